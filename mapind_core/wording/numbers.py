@@ -16,7 +16,7 @@ from mapind_core.network.model import Network
 from mapind_core.wording.continuous import ContinuousVoice
 from mapind_core.wording.discrete import DiscreteVoice
 from mapind_core.wording.sentences import assignment, chance, count, named, names, number, percent, set_percent
-from mapind_core.wording.verdicts import Told
+from mapind_core.wording.verdicts import MOST_NAMED, Told
 from mapind_core.wording.voices import AnyVoice
 
 MOST_DECIMALS = 12
@@ -126,8 +126,20 @@ def watched(network: Network, found: Doubt) -> str:
     if found.verdict:
         tried = f"Estimated from {found.verdict.draws:,} trials, each judged against its own answer. "
     if found.unwatched:
-        return f"{tried}Not tried, as continuous or too slow: {names(network, found.unwatched, len(found.unwatched))}."
+        return tried + _unwatched(network, found, len(found.unwatched))
     return tried or "No observation that is left says anything about the answer by itself."
+
+
+def _unwatched(network: Network, found: Doubt, most: int) -> str:
+    """The candidates that were not tried in the drawn networks, with the reason for each."""
+    slow = [name for name in found.unwatched if network.is_discrete(name)]
+    continuous = [name for name in found.unwatched if not network.is_discrete(name)]
+    reasons = {"continuous": continuous, "too slow": slow}
+    return " ".join(
+        f"Not tried as a further observation, being {reason}: {names(network, nodes, most)}."
+        for reason, nodes in reasons.items()
+        if nodes
+    )
 
 
 def _tipping(voice: AnyVoice, found: TippingPoints) -> Told:
@@ -164,6 +176,7 @@ def _doubt(voice: AnyVoice, found: Doubt, survey: Survey) -> Told:
         headline,
         f"{_estimate(found)} Its probability lay between {chance(low)} and {chance(high)} in 9 trials of 10.",
         _verdict(voice, found.verdict, survey, bool(found.unwatched)) if found.verdict else "",
+        _unwatched(network, found, MOST_NAMED),
         f"Without counts, and so taken as {number(found.cases)} cases a row: {names(network, rest)}." if rest else "",
         untried(network, found.untried),
     )

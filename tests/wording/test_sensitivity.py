@@ -3,7 +3,7 @@
 import pytest
 
 import mapind_core as mi
-from mapind_core.explanation.sensitivity import tipping
+from mapind_core.explanation.sensitivity import rough, tipping
 from mapind_core.explanation.sensitivity.curve import curve
 from mapind_core.explanation.sensitivity.findings import checking
 from mapind_core.wording import findings, numbers
@@ -34,6 +34,19 @@ def test_no_observation_is_cleared_while_a_continuous_one_can_change_the_answer(
     pump = mi.example_workspace("pump")
     _, every, _ = said(mi.explain(pump.network, pump.evidence, pump.hypothesis))
     assert every.details[1].endswith("at least one observation that was tried could change the answer alone.")
+
+
+def test_the_candidates_that_were_not_tried_under_doubt_are_named(monkeypatch):
+    nodes = [choice("h", [0.8, 0.2]), switched("x", "h", [0, 2], [1, 1]), choice("sign", [[0.5, 0.5], [0.6, 0.4]], "h")]
+    ex, continuous = (
+        mi.explain(mi.Network(nodes), {}, "h"),
+        "Not tried as a further observation, being continuous: *x*.",
+    )
+    for candidates in (None, ["x"]):
+        assert starred(said(ex, candidates=candidates)[1].details[-1]) == continuous
+    monkeypatch.setattr(rough, "VERDICT_WORK", 1)
+    slow = "Not tried as a further observation, being too slow: *sign*."
+    assert starred(said(ex)[1].details[-1]) == f"{continuous} {slow}"
 
 
 def test_only_a_whole_search_is_called_stable():
