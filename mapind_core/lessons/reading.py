@@ -25,7 +25,7 @@ from mapind_core.workspace.value import Settings, Workspace
 
 SUFFIX = re.compile(r"\.toml\b", re.IGNORECASE)  # A browser or an editor may have added to it: `rain.toml (1).txt`.
 _NUMBERED = re.compile(r"^(\d{1,8})[-_ ]+(?=.)")  # a number in front of a file's name only orders the list
-_KEY = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_KEY = r"""(?:[\w-]++|"(?>[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _DEEP_KEY = re.compile(rf"(?<![\w\\-])(?:{_KEY}[ \t]*+\.[ \t]*+){{{MAX_NESTING}}}")
 
 Arrange = Callable[[Network], Network]

@@ -19,11 +19,11 @@ from mapind_core.workspace.value import Workspace
 
 # A bare word may hold an interval such as (0,5], brackets as in f(x), and a slash that starts no comment.
 _INTERVAL = r"[(\[][-+.0-9a-zA-Z]++[,;] ?[-+.0-9a-zA-Z]++[)\]\[]"
-_WORD = rf'(?:{_INTERVAL}|[^\s,;{{}}()|"/]|\([^\s,;{{}}()|"]*+\)|/(?![/*]))++'
-_PLAIN_LABELS = re.compile(r"[\w.+-]++(?:, ?[\w.+-]++){0,64}+(?=\))")
+_WORD = rf'(?>{_INTERVAL}|[^\s,;{{}}()|"/]|\([^\s,;{{}}()|"]*+\)|/(?![/*]))++'
+_PLAIN_LABELS = re.compile(r"[\w.+-]++(?>, ?[\w.+-]++){0,64}+(?=\))")
 # A property ends with its line where the semicolon is missing.
 _REMARK = rf"(?<!:)(?:{C_COMMENT})"
-_PROPERTY = re.compile(rf'(?:{STRING}(?=\s*+;)|"[^"\n]*+"|{_REMARK}|\\.|\{{[^{{}}\n]*+\}}|[^;\n}}][\w ]*+){{0,9999}}+')
+_PROPERTY = re.compile(rf'(?>{STRING}(?=\s*+;)|"[^"\n]*+"|{_REMARK}|\\.|\{{[^{{}}\n]*+\}}|[^;\n}}][\w ]*+){{0,9999}}+')
 _STRING_OR_REMARK = re.compile(rf"({STRING}?)|{_REMARK}")
 
 _BARE_NAME = re.compile(r"(?:[\w.+<>=?-]|/(?!/))+")

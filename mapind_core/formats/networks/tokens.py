@@ -8,11 +8,12 @@ from mapind_core.errors import MapindError, TooLarge
 from mapind_core.formats.faults import fault
 from mapind_core.limits import MAX_TABLE_ENTRIES, check_items, check_nesting
 
-# Repeats are possessive throughout: no input may make a pattern backtrack.
+# Repeats are possessive throughout: no input may make a pattern backtrack. A group that is repeated in this way must
+# be atomic, as in (?>ab)*+. Before Python 3.11.5, (?:ab)*+ keeps the text that its last, failed round had passed.
 C_COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 NO_COMMENT = r"(?!)"
-STRING = r'"(?:[^"\\]++|\\(?s:.))*+"'
-UNSIGNED = r"(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?+"
+STRING = r'"(?>[^"\\]++|\\(?s:.))*+"'
+UNSIGNED = r"(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?>[eE][-+]?[0-9]++)?+"
 IDENTIFIER = re.compile(r"[^\W\d]\w*+")
 
 _NUMBER = rf"[-+]?(?:{UNSIGNED}|(?ai:nan|inf(?:inity)?))(?![\w.+-])"
@@ -29,7 +30,7 @@ class Tokens:
     def __init__(self, text: str, comment: str = NO_COMMENT, word: str = r"\S++", line: int = 1) -> None:
         self.text = text
         self._comment = comment
-        self._gap = re.compile(rf"(?:\s++|{comment})*+")
+        self._gap = re.compile(rf"(?>\s++|{comment})*+")
         self._word = re.compile(word)
         self._counted, self._line = 0, line
         self._items = 0
