@@ -16,6 +16,7 @@ MAX_NESTING = 64
 # Without the next two, a file within the other limits could still fill the memory.
 MAX_NETWORK_ENTRIES = 30_000_000  # a `default` row makes a huge table from one line
 MAX_ITEMS = 1_000_000  # names, attributes and elements, each of which costs far more than a table's number
+MAX_R_OBJECTS = 500_000  # in a file of R, where each text is one. A fitted node has about 40
 MAX_CELLS = 10_000_000  # of a table of cases
 MOST_STAKE = 1e9  # A stake lies between this and its inverse, so that products of stakes stay within a float.
 MOST_COST = 1e15  # so that costs times stakes stay far within a float

@@ -1,7 +1,6 @@
-"""Bytes in and out: reading within the size limit, gzip, decoding and atomic writing."""
+"""Bytes in and out: reading within the size limit, unpacking, decoding and atomic writing."""
 
 import codecs
-import gzip
 import io
 import os
 import re
@@ -10,6 +9,7 @@ import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from mapind_core.errors import MapindError, TooLarge
@@ -19,6 +19,12 @@ FilePath = str | os.PathLike[str]
 # The encodings that an XML declaration is believed about. Programs declare UTF-8, UTF-16 or Latin-1 out of habit,
 # whatever they then write, and the bytes tell those apart by themselves.
 _REGIONAL = re.compile(r"(windows|cp)-?(?!1252)\d|iso.?8859.(?!1$)|koi8|shift.jis|euc|gb|big5|mac")
+# How a packed file starts, by the module that unpacks it. Some builds of Python lack the last two.
+_PACKINGS = {
+    "gzip": re.compile(rb"\x1f\x8b"),
+    "bz2": re.compile(rb"BZh[1-9]1AY&SY"),
+    "lzma": re.compile(rb"\xfd7zXZ\0"),
+}
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -28,14 +34,17 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def unpacked(data: bytes) -> bytes:
-    """The data, decompressed if it is gzipped. Decompression stops at the size limit."""
-    if not _within_limit(data).startswith(b"\x1f\x8b"):
+    """The data, decompressed if it is packed with gzip, bzip2 or xz. Decompression stops at the size limit."""
+    _within_limit(data)
+    packing = next((name for name, start in _PACKINGS.items() if start.match(data)), None)
+    if packing is None:
         return data
+    module = import_module(packing)
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+        with module.open(io.BytesIO(data)) as file:
             return _within_limit(file.read(MAX_FILE_BYTES + 1))
-    except (OSError, EOFError, zlib.error):
-        raise MapindError("The gzip file is damaged or cut short. Download or compress it again.") from None
+    except (OSError, EOFError, zlib.error, getattr(module, "LZMAError", OSError)):
+        raise MapindError(f"The {packing} file is damaged or cut short. Download or compress it again.") from None
 
 
 def decoded(data: bytes) -> str:

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 
 from mapind_core.errors import MapindError
 
+NO_LINE = 0  # in place of a line's number, for a file that is not text
+
 
 def fault(line: int, message: str) -> MapindError:
-    return MapindError(f"Line {line}: {message}")
+    return MapindError(_at(line, message))
 
 
 @contextmanager
@@ -16,7 +18,7 @@ def located(line: int) -> Iterator[None]:
     try:
         yield
     except MapindError as error:
-        raise type(error)(f"Line {line}: {error}") from None
+        raise type(error)(_at(line, str(error))) from None
 
 
 def not_chance(line: int, name: str, kind: str) -> MapindError:
@@ -35,3 +37,7 @@ def noisy(line: int, name: str, kind: str = "noisy-MAX") -> MapindError:
 
 def dynamic(line: int) -> MapindError:
     return fault(line, "This is a dynamic network, a template over time. Unroll it, and save the unrolled network.")
+
+
+def _at(line: int, message: str) -> str:
+    return message if line == NO_LINE else f"Line {line}: {message}"

@@ -33,9 +33,16 @@ def _read_json(text: str) -> Opened:
     return Opened(Workspace(gaussian.read(document, text)))
 
 
+def _read_r(data: bytes) -> Opened:
+    from mapind_core.formats.networks import bnlearn  # which imports rdata, and so pandas
+
+    return bnlearn.read(unpacked(data))  # R packs its files itself, so a gzipped one is packed twice.
+
+
 _READERS: dict[str, Callable[[str], Opened]] = {
     ".bif": bif.read,
     ".net": hugin.read,
+    ".oobn": hugin.read,
     ".dne": netica.read,
     ".dnet": netica.read,
     ".dsc": dsc.read,
@@ -44,8 +51,13 @@ _READERS: dict[str, Callable[[str], Opened]] = {
     ".mapind": _read_json,
     **dict.fromkeys([".xdsl", ".xml", ".bifxml", ".xbif", ".xmlbif"], _read_xml),
 }
+_R_SUFFIXES = (".rda", ".rdata", ".rds")
+_UNREADABLE = {
+    ".neta": "This is Netica's binary format. In Netica, choose File > Save As and the text type .dne.",
+    ".dsl": "This is GeNIe's old format. Open it in GeNIe, and choose File > Save As and the type .xdsl.",
+}
 _WRITERS = {".bif": bif.write, ".net": hugin.write, ".xdsl": xdsl_writer.write, ".json": gaussian.write}
-READABLE = tuple(_READERS)
+READABLE = (*_READERS, *_R_SUFFIXES)
 WRITABLE = tuple(_WRITERS)
 
 
@@ -145,8 +157,10 @@ def _warn(notes: tuple[str, ...]) -> None:
 
 
 def _read(data: bytes, suffix: str) -> Opened:
-    if suffix == ".neta":
-        raise MapindError("This is Netica's binary format. In Netica, choose File > Save As and the text type .dne.")
+    if suffix in _UNREADABLE:
+        raise MapindError(_UNREADABLE[suffix])
+    if suffix in _R_SUFFIXES:
+        return _read_r(unpacked(data))
     if suffix not in _READERS:
         raise MapindError(f"Its name must end in one of {', '.join(READABLE)}, with or without .gz.")
     text = decoded(unpacked(data))
@@ -159,5 +173,5 @@ def _read(data: bytes, suffix: str) -> Opened:
 def _split(filename: str) -> tuple[str, str]:
     """The stem and the last known suffix, which a browser or an editor may have added to: `asia.bif (1).gz`."""
     name = Path(filename).name
-    known = [found for found in re.finditer(r"\.[a-zA-Z]+", name) if found[0].lower() in (*READABLE, ".neta")]
+    known = [found for found in re.finditer(r"\.[a-zA-Z]+", name) if found[0].lower() in (*READABLE, *_UNREADABLE)]
     return (name[: known[-1].start()], known[-1][0].lower()) if known else (name, "")

@@ -116,6 +116,38 @@ def test_genies_cases_are_read_whole_or_reported():
     assert noted(result, "left out", "'B'") and noted(result, "numbered", "'A (2)'")
 
 
+def case_with(entry):
+    return xdsl(PUMP, f'<cases><case name="A"><evidence node="drip" state="yes"/>{entry}</case></cases>')
+
+
+def test_soft_evidence_is_a_likelihood_for_each_state():
+    result = case_with('<softevidence node="leak">0.99 0.01</softevidence>')
+    assert result.workspace.cases == {"A": {"drip": "yes", "leak": {"no": 0.99, "yes": 0.01}}}
+    assert not noted(result, "'A'")
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *(f'<softevidence node="leak">{text}</softevidence>' for text in ("", "1", "0 0", "2 -1", "nan 1", "0,9 0,1")),
+        '<softevidence node="drip">0.5 0.5</softevidence>',
+        '<softevidence node="leak" slice="1">0.5 0.5</softevidence>',
+        '<softevidence node="absent"/>',
+        '<evidence node="leak" value="1.5"/>',
+        '<evidence state="yes"/>',
+        '<control node="leak" state="yes"/>',
+    ],
+)
+def test_no_case_opens_without_a_part_of_it(entry):
+    result = case_with(entry)
+    assert result.workspace.cases == {} and noted(result, "left out", "'A'")
+
+
+def test_a_cases_remarks_are_left_out_with_a_note():
+    result = case_with('<comment>Seen twice</comment><target node="leak"/>')
+    assert result.workspace.cases == {"A": {"drip": "yes"}} and noted(result, "comments", "'A'")
+
+
 def test_a_cost_is_read_unless_it_depends_on_another_node():
     costs = element("node", "drip", cost="25") + element("node", "leak", parents="seal", cost="1 2")
     result = xdsl(PUMP, f"<observationcost>{costs}</observationcost>")

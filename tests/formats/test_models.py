@@ -1,5 +1,6 @@
 """Models that are more than plain tables open as the Bayesian network that they stand for, and say what changed."""
 
+import re
 import tracemalloc
 from itertools import product
 
@@ -9,7 +10,7 @@ import pytest
 import mapind_core as mi
 from mapind_core.errors import TooLarge
 from mapind_core.formats.networks import drafts
-from tests.formats.sampling import element, noted, opened, text_of, xdsl
+from tests.formats.sampling import DISCRETE, element, noted, opened, text_of, xdsl
 
 PLATE = 'dynamic="plate"'
 COPY = "0.9 0.1 0.2 0.8"
@@ -24,13 +25,13 @@ def words(numbers):
 
 
 def test_noisy_max_is_the_strongest_of_independent_causes():
-    owners = [[1, 2, 0], [1, 0]]  # the first order is not its own inverse
+    used = [[1, 2, 0], [1, 0]]  # the row of each state; the first order is not its own inverse
     rows = np.random.default_rng(0).dirichlet(np.ones(3), 6)
     nodes = element("cpt", "a", "x y z", probabilities="0.2 0.3 0.5") + coin("b")
     nodes += element("noisymax", "c", "high low none", "a b", strengths="1 2 0 1 0", parameters=words(rows))
     expected = np.zeros((3, 2, 3))
     for i, j, *caused in product(range(3), range(2), range(3), range(3), range(3)):
-        expected[owners[0][i], owners[1][j], min(caused)] += rows[[i, 3 + j, 5], caused].prod()
+        expected[i, j, min(caused)] += rows[[used[0][i], 3 + used[1][j], 5], caused].prod()
     result = xdsl(nodes)
     assert result.workspace.network["c"].table == pytest.approx(expected, abs=1e-15)
     assert noted(result, "Noisy-MAX", "'c'")
@@ -53,6 +54,7 @@ DIAGRAMS = {
     ".xdsl": f"""<smile><nodes>{coin("warning")}{element("decision", "spray", "no yes", "warning")}
         {element("cpt", "pest", "no yes", "spray", probabilities=COPY)}
         {element("utility", "gain", "", "pest", utilities="5 -5")}{element("mau", "all", "", "gain", weights="1")}
+        {element("maux", "twice", "", "all", expression="2*all")}
         </nodes></smile>""",
     ".net": f"""node warning {{ states = ("no" "yes"); }} decision spray {{ states = ("no" "yes"); }}
         node pest {{ states = ("no" "yes"); }} utility gain {{ }}
@@ -195,6 +197,26 @@ def test_a_faulty_choose_is_refused(equation, message):
         flow(equation)
 
 
+def bounded(bounds, root='rejectoutliers="true"'):
+    """`y` has a mean of -20 or 20, and a standard deviation just over 2."""
+    nodes = coin("a") + element("equation", "x", "", "a", definition="x=Choose(a,-10,10)+Normal(0,1)")
+    nodes += f'<equation id="y"><parents>x</parents><definition {bounds}>y=-2*x+Normal(0,0.1)</definition></equation>'
+    return opened(f"<smile {root}><nodes>{nodes}</nodes></smile>", ".xdsl")
+
+
+@pytest.mark.parametrize("bounds", ['lower="0" upper="1"', 'lower="-25"', 'lower="-inf" upper="25"', 'upper="nan"'])
+def test_bounds_that_bind_are_refused(bounds):
+    with pytest.raises(mi.MapindError, match=r"'y' outside its bounds.*truncated.*widen"):
+        bounded(bounds)
+    assert bounded(bounds, root="") == bounded(bounds, root='rejectoutliers="false"') == bounded("")
+
+
+def test_bounds_far_out_in_the_tails_are_left_out_with_a_note():
+    result = bounded('lower="-35" upper="35"')
+    assert result.workspace == bounded("").workspace and noted(result, "Bounds", "'y'")
+    assert bounded('lower="-INF" upper="INF"').notes == ()
+
+
 def netica(attributes, before=""):
     soil = "node soil { states = (sand, loam, clay); probs = (0.2, 0.5, 0.3); };"
     return opened(f"bnet garden {{ {before} {soil} node mud {attributes}; }};", ".dne")
@@ -245,9 +267,31 @@ def test_hugins_rows_need_not_sum_to_one():
     assert noted(result, "scaled", "'wet'") and len(result.notes) == 1
 
 
+def with_row(name, first, second):
+    """A sample in which the first row of (0.7, 0.3) has other numbers."""
+    text = text_of(name)
+    start, end = re.search(r"0?\.7[, ]+0?\.3", text).span()
+    separator = ", " if "," in text[start:end] else " "
+    return opened(f"{text[:start]}{first}{separator}{second}{text[end:]}", "." + name.partition(".")[2])
+
+
+@pytest.mark.parametrize("name", DISCRETE)
+def test_a_row_of_zeros_was_not_entered_in_any_format(name):
+    result = with_row(name, 0, 0)
+    (node,) = (node for node in result.workspace.network if not node.entered)
+    assert EVEN in node.table.reshape(-1, 2).tolist() and noted(result, "not entered", repr(node.name))
+
+
+@pytest.mark.parametrize("name", DISCRETE)
+def test_round_off_below_zero_is_zero_in_any_format(name):
+    assert with_row(name, 1, "-2.9802322E-8") == with_row(name, 1, 0)
+    with pytest.raises(mi.MapindError, match=r"negative|must be probabilities"):
+        with_row(name, 1, -0.001)
+
+
 def test_a_lone_class_is_a_network():
     plain = text_of("garden.net")
     lone = plain.replace("net\n{", "class model\n{ inputs = (); outputs = (wet);").replace("}\nnode", "node", 1) + "}"
-    assert opened(lone, ".net") == opened(plain, ".net")
+    assert opened(lone, ".net") == opened(lone, ".oobn") == opened(plain, ".net")
     with pytest.raises(mi.MapindError, match=r"object-oriented.*'other'.*plain network"):
         opened(lone + " class other { }", ".net")

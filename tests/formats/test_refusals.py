@@ -87,6 +87,9 @@ def test_decimal_commas_are_never_misread(name):
     [
         (b"", "a.bif", "empty"),
         (b"\0\1", "a.neta", r"Save As.*\.dne"),
+        (b"net a { };", "a.DSL", r"GeNIe's old format.*\.xdsl"),
+        (b"bnet a { param b { kind = DISCONNECTED; }; };", "a.dne", "fragment.*'b' is disconnected.*In Netica"),
+        (b"bnet a { node b { kind = DISCONNECTED; }; };", "a.dne", "fragment.*'b' is disconnected.*In Netica"),
         (b"x", "a.docx", r"\.bif, \.net"),
         (gzip.compress(b"network a {}" * 50)[:-9], "a.bif.gz", "cut short"),
         ("network a {}".encode("utf-16-le"), "a.bif", "UTF-16"),

@@ -4,15 +4,18 @@ import gzip
 import os
 import re
 import xml.etree.ElementTree as ET
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
+import pyagrum
 import pytest
 from pgmpy.models import LinearGaussianBayesianNetwork
 from pgmpy.readwrite import BIFReader, NETReader, XDSLReader
 
 import mapind_core as mi
 from mapind_core import formats
+from mapind_core.examples import catalogue
+from mapind_core.workspace.value import ReportText, Settings
 from tests.formats.sampling import noted, read
 
 PGMPY = {".bif": BIFReader, ".net": NETReader, ".xdsl": XDSLReader}
@@ -237,7 +240,7 @@ def test_xdsl_keeps_the_rules_of_genies_schema():
 
 
 def test_xdsl_keeps_a_workspaces_question():
-    cases = {"Monday": {"John calls": ">5", "2 é": "a"}, "Vague": {"2 é": ("a", "b")}}
+    cases = {"Monday": {"John calls": ">5", "2 é": "a"}, "Vague": {"2 é": {"a": 3, "b": 1}}, "Exact": {"in %": 2.0}}
     workspace = mi.Workspace(calls(), {"2 é": "b"}, ("John calls",), frozenset({"in %"}), cases, costs={"2 é": 12.5})
     file = formats.exported(workspace, ".xdsl")
     back = formats.opened(file.data, "back.xdsl").workspace
@@ -245,10 +248,82 @@ def test_xdsl_keeps_a_workspaces_question():
     assert back.costs == {"Node_2_e": 12.5}
     assert [part.tag for part in ET.fromstring(file.data)] == ["nodes", "observationcost", "cases", "extensions"]
     monday = {"John_calls_2": "State_5_2", "Node_2_e": "a"}
-    assert back.cases == {"Monday": monday, "Evidence": {"Node_2_e": "b"}}
-    assert noted(file, "uncertain", "'Vague'") and noted(file, "as the case 'Evidence'")
+    assert back.cases == {
+        "Monday": monday,
+        "Vague": {"Node_2_e": {"a": 0.75, "b": 0.25}},
+        "Evidence": {"Node_2_e": "b"},
+    }
+    assert noted(file, "continuous findings", "'Exact'") and noted(file, "as the case 'Evidence'")
 
 
 def test_a_format_without_a_question_says_what_it_leaves_out(tmp_path):
     with pytest.warns(UserWarning, match="no place for.*: 'evidence', 'hypothesis'.$"):
         mi.save(mi.Workspace(read("rows.bif"), {"wet": "dry"}, ("rain",)), tmp_path / "garden.net")
+
+
+EXTRAS = {
+    "stakes": ("stakes", {"rain": {"yes": 5.0}}),
+    "settings": ("settings", Settings(wrong=9.0)),
+    "reports": ("titles and notes of reports", {"Monday": ReportText("A title")}),
+    "typed": ("unfinished rows of tables", {"rain": {0: ("0.1", "")}}),
+}
+
+
+@pytest.mark.parametrize("suffix", formats.WRITABLE)
+@pytest.mark.parametrize("field", EXTRAS)
+def test_every_format_lists_what_only_a_saved_file_keeps(field, suffix):
+    words, value = EXTRAS[field]
+    workspace = mi.Workspace(read("line.json" if suffix == ".json" else "rows.bif"), **{field: value})
+    assert noted(formats.exported(workspace, suffix), f"only a saved file keeps: '{words}'.")
+
+
+def test_no_part_of_a_workspace_is_forgotten_by_that_list():
+    question = {"network", "evidence", "hypothesis", "unobservable", "cases", "open_case", "costs"}
+    assert {field.name for field in fields(mi.Workspace)} == question | set(EXTRAS)
+
+
+@pytest.mark.parametrize("suffix", PGMPY)
+def test_the_counts_of_learned_rows_are_listed_as_left_out(suffix):
+    assert noted(formats.exported(changed(read("rows.bif"), "rain", counts=40), suffix), "learned row", "'rain'")
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ({"evidence": {"2 é": "a"}, "cases": {"Monday": {"2 é": "a"}}}, ("no evidence", "case 'Monday'")),
+        ({"evidence": {"2 é": "a"}, "cases": {"Evidence": {"2 é": "b"}}}, ("no evidence", "case 'Evidence*'")),
+        ({"evidence": {"in %": 2.0}}, ("no place", "'evidence'")),
+        ({"unobservable": frozenset(calls().nodes)}, ("no place", "'what can be observed'")),
+    ],
+)
+def test_xdsl_says_what_becomes_of_the_present_question(question, words):
+    assert noted(formats.exported(mi.Workspace(calls(), **question), ".xdsl"), *words)
+
+
+def assert_opens_in_pyagrum_or_says_why(workspace, path):
+    file = formats.exported(workspace, path.suffix)
+    path.write_bytes(file.data)
+    try:
+        opens = pyagrum.loadBN(str(path)).size() == len(workspace.network.nodes)
+    except pyagrum.GumException:
+        opens = False
+    assert opens != noted(file, "pyAgrum"), file.notes
+
+
+@pytest.mark.parametrize("suffix", PGMPY)
+@pytest.mark.parametrize("name", [entry.name for entry in catalogue()])
+def test_each_example_opens_in_pyagrum_or_says_why_not(name, suffix, tmp_path):
+    workspace = mi.example_workspace(name)
+    if suffix == ".bif" and len(workspace.network.sizes) < len(workspace.network.nodes):
+        with pytest.raises(mi.MapindError, match="BIF cannot hold continuous nodes"):
+            formats.exported(workspace, suffix)
+    else:
+        assert_opens_in_pyagrum_or_says_why(workspace, tmp_path / f"{name}{suffix}")
+
+
+@pytest.mark.parametrize("suffix", [".bif", ".xdsl"])
+@pytest.mark.parametrize("text", [*AWKWARD, "12", "-1", "1.5", "1e5", "1e5a", "1a", "0-3_days", "a-b.c?", "type", "_a"])
+def test_awkward_names_open_in_pyagrum_or_say_why_not(text, suffix, tmp_path):
+    for name, states in [(text, ("a", "b")), ("a", (text, "b")), ("a", ("only",))]:
+        network = mi.Network([mi.DiscreteNode(name, states, (), np.full(len(states), 1 / len(states)))], "awkward")
+        assert_opens_in_pyagrum_or_says_why(mi.Workspace(network), tmp_path / f"awkward{suffix}")

@@ -10,7 +10,14 @@ from mapind_core.formats.networks.details import properties
 from mapind_core.formats.networks.drafts import Draft, Drafts
 from mapind_core.formats.networks.rows import Rows, declared_states
 from mapind_core.formats.networks.tokens import C_COMMENT, STRING, Tokens, quoted, unquoted
-from mapind_core.formats.networks.writing import continuous, network_alone, numbers, refuse, states_where
+from mapind_core.formats.networks.writing import (
+    continuous,
+    network_alone,
+    numbers,
+    refuse,
+    states_where,
+    with_one_state,
+)
 from mapind_core.formats.results import Opened
 from mapind_core.limits import check_items
 from mapind_core.wording import file_notes
@@ -31,6 +38,10 @@ _SYNTAX = re.compile(r"[;={}]|v(?=ariable)|p(?=robability)")
 # What pgmpy's reader takes for syntax, even inside quotes.
 _HARD_STATE = re.compile(r'[,(){}"\\]|[^\S ]|^ | $|(?:table|default) *[-+.\deE]')
 _HARD_NAME = re.compile(rf"{_HARD_STATE.pattern}|[ |]")
+# pyAgrum's reader takes no quotes, and no name that is a keyword or a number. A state may be a whole number.
+_PYAGRUM_NAME = re.compile(r"(?![0-9]+[eE][0-9])[0-9]*[A-Za-z_][A-Za-z0-9_.?-]*")
+_PYAGRUM_STATE = re.compile(rf"[-+]?[0-9]+|{_PYAGRUM_NAME.pattern}")
+_KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete", "table", "default")
 
 
 def read(text: str) -> Opened:
@@ -160,6 +171,9 @@ def write(workspace: Workspace, notes: Notes) -> str:
     hard_names = [name for name in network.nodes if _HARD_NAME.search(name) or spellings[name.lower()] > 1]
     notes.add(file_notes.PGMPY_BIF_NAMES, *hard_names)
     notes.add(file_notes.PGMPY_BIF_STATES, *states_where(network, _HARD_STATE.search))
+    notes.add(file_notes.PYAGRUM_BIF, *(name for name in network.nodes if _stops_pyagrum(name, _PYAGRUM_NAME)))
+    notes.add(file_notes.PYAGRUM_BIF, *states_where(network, lambda state: _stops_pyagrum(state, _PYAGRUM_STATE)))
+    notes.add(file_notes.PYAGRUM_ONE_STATE, *with_one_state(network))
     notes.add(file_notes.BIF_CHOICES, *network.choices)
     lines = [f"network {_text(network.name or 'unknown')} {{"]
     about = {"credit": network.credit, "description": network.description}
@@ -180,6 +194,10 @@ def write(workspace: Workspace, notes: Notes) -> str:
             lines.append(f"  {'(' + ', '.join(label) + ')' if label else 'table'} {numbers(row, ', ')};")
         lines.append("}")
     return "\n".join(lines) + "\n"
+
+
+def _stops_pyagrum(name: str, allowed: re.Pattern[str]) -> bool:
+    return name in _KEYWORDS or not allowed.fullmatch(name)
 
 
 def _name(name: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mapind_core.errors import NodeError, TooLarge, did_you_mean
 from mapind_core.formats.faults import fault, located
@@ -22,6 +22,7 @@ from mapind_core.wording.file_notes import Notes
 from mapind_core.workspace.value import Workspace
 
 NO_STATE = -1  # in place of a state's index, for a row of a deterministic table that the file leaves open
+_ROUND_OFF = 1e-6  # how far below zero a program in single precision may leave 1 minus the rest of a row
 
 
 @dataclass
@@ -71,21 +72,25 @@ class Draft:
         return np.asarray(indices[:, None] == np.arange(self.width), dtype=float)
 
     def fill(self, numbers: ArrayLike, child_slowest: bool = False) -> None:
+        """Take the table. A row of zeros was never entered, and gets equal probabilities."""
+        rows = without_round_off(self.as_rows(numbers, child_slowest))
+        if (empty := ~np.any(rows, axis=1, keepdims=True)).any():
+            self._mark_as_not_entered()
+            rows = np.where(empty, 1 / self.width, rows)
         self.node = DiscreteNode(
             self.name,
             tuple(self.states or ()),
             tuple(parent.name for parent in self.discrete_parents),
-            self._by_parents(self.as_rows(numbers, child_slowest)),
+            self._by_parents(rows),
             state_labels=self.state_labels,
             edges=self.edges,
             choice=self.choice,
             **self.details,
         )
 
-    def fill_with_gaps(self, rows: Array, missing: NDArray[np.bool_]) -> None:
-        """Missing entries share what is left of their row equally. A row of zeros is missing whole."""
-        missing = missing | (rows == 0).all(axis=1, keepdims=True)
-        if missing.any():
+    def fill_with_gaps(self, rows: Array) -> None:
+        """NaN is a missing entry. Those of a row share what is left of it equally."""
+        if (missing := np.isnan(rows)).any():
             self._mark_as_not_entered()
             with np.errstate(all="ignore"):
                 left = np.maximum(1 - np.where(missing, 0, rows).sum(axis=1, keepdims=True), 0)
@@ -94,13 +99,18 @@ class Draft:
 
     def fill_evenly(self) -> None:
         """The table of a choice, or the placeholders of a node that the file has no numbers for."""
-        rows = math.prod(self.rows)
-        if not self.choice:
-            self._mark_as_not_entered()
+        shape = math.prod(self.rows), self.width
         if self.states is None:
-            self._make_continuous(np.tile([0.0, 1.0] + [0.0] * len(self.continuous_parents), (rows, 1)))
+            self.fill_regressions(np.full(shape, np.nan))
         else:
-            self.fill(np.full(rows * self.width, 1 / self.width))
+            self.fill(np.full(shape, 1 / self.width if self.choice else 0.0))
+
+    def fill_regressions(self, rows: Array) -> None:
+        """Each row is an intercept, a variance and the coefficients. NaN is missing, and is taken from N(0, 1)."""
+        if (missing := np.isnan(rows)).any():
+            self._mark_as_not_entered()
+            rows = np.where(missing, [0.0, 1.0] + [0.0] * len(self.continuous_parents), rows)
+        self._make_continuous(rows)
 
     def fill_normals(self, normals: Iterable[Linear]) -> None:
         """Take a distribution for each assignment of the discrete parents, the last varying fastest."""
@@ -173,6 +183,11 @@ class Drafts:
         """For a utility or a constant, which is no variable of a Bayesian network."""
         self._left_out[name] = kind
         self.notes.add(file_notes.UTILITIES if kind == "utility" else file_notes.CONSTANTS, name)
+
+    def leave_out_objects(self, networks: Iterable[str], others: Iterable[str]) -> None:
+        """For a file that holds more than the network that is being read."""
+        self.notes.add(file_notes.OTHER_NETWORKS, *networks)
+        self.notes.add(file_notes.OTHER_OBJECTS, *others)
 
     def takes_table(self, name: str, parents: Sequence[str]) -> bool:
         """Whether to read what the file says a node depends on. That of a utility or a decision is of no use here."""
@@ -252,6 +267,12 @@ class Drafts:
         if len(matches) != 1:
             raise fault(line, f"{subject}, which is not a node.{did_you_mean(name, self._by_name)}")
         return matches[0]
+
+
+def without_round_off(probabilities: Array) -> Array:
+    """The probabilities, with zero for each that is only just below it."""
+    just_below = (probabilities < 0) & (probabilities >= -_ROUND_OFF)
+    return np.where(just_below, 0.0, probabilities) if just_below.any() else probabilities
 
 
 def check_count(numbers: ArrayLike, wanted: int, subject: str, line: int) -> None:

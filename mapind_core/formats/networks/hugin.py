@@ -15,7 +15,7 @@ from mapind_core.formats.networks.drafts import Draft, Drafts
 from mapind_core.formats.networks.identifiers import Rule, renamed
 from mapind_core.formats.networks.linear import Linear, mean_and_spread, read_normal, written_mean
 from mapind_core.formats.networks.tokens import Tokens, quoted
-from mapind_core.formats.networks.writing import continuous, network_alone, numbers, states_where, texts
+from mapind_core.formats.networks.writing import continuous, network_alone, numbers, states_where, texts, with_one_state
 from mapind_core.formats.results import Opened
 from mapind_core.network.checks import ROUNDING
 from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node, falling
@@ -171,7 +171,7 @@ def _fill(draft: Draft, potential: Attributes) -> None:
         unnormalised = (np.abs(sums - 1) > ROUNDING) & (sums > 0) & np.isfinite(sums)
         if unnormalised.any():
             draft.notes.add(file_notes.NORMALISED, draft.name)
-        draft.fill_with_gaps(rows / np.where(unnormalised, sums, 1), missing=np.zeros(rows.shape, dtype=bool))
+        draft.fill(rows / np.where(unnormalised, sums, 1))
 
 
 def _only_an_expression(draft: Draft) -> MapindError:
@@ -196,7 +196,8 @@ def write(workspace: Workspace, notes: Notes) -> str:
     notes.add(file_notes.PGMPY_NET_TEXT, *(name for name in network.nodes if name.endswith("node")))
     notes.add(file_notes.PGMPY_NET_TEXT, *states_where(network, _HARD_STATE.search))
     notes.add(file_notes.PGMPY_NET_TEXT, *filter(_HARD_TEXT.search, texts(network)))
-    notes.add(file_notes.PGMPY_KINDS, *continuous(network), *network.choices)
+    notes.add(file_notes.UNREAD_KINDS, *continuous(network), *network.choices)
+    notes.add(file_notes.PYAGRUM_ONE_STATE, *with_one_state(network))
     about = {"name": network.name, "credit": network.credit, "HR_Desc": network.description}
     blocks = [_written("net", {key: quoted(value) for key, value in about.items() if value})]
     blocks += map(_written_node, network)

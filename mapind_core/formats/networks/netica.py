@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-import numpy as np
-
 from mapind_core.formats.faults import dynamic, fault, not_chance
 from mapind_core.formats.networks.attributes import Attributes
 from mapind_core.formats.networks.details import described, label_properties, numbers_in
@@ -79,6 +77,8 @@ def _block(tokens: Tokens, blocks: _Blocks | None = None, visual: bool = False) 
                 blocks.classes[name] = node
             else:
                 blocks.nodes.append((name, node))
+        elif key == "param" and blocks is not None:
+            _refuse_fragment(name, _block(tokens))
         elif key == "visual" and blocks is None and not visual:
             if centre := _block(tokens, visual=True).spans.get("center"):
                 block.spans.setdefault("center", centre)
@@ -87,6 +87,13 @@ def _block(tokens: Tokens, blocks: _Blocks | None = None, visual: bool = False) 
             tokens.take(";")
     tokens.take(";")
     return block
+
+
+def _refuse_fragment(name: str, node: Attributes) -> None:
+    """Netica saves the loose end of a link as a node of its own kind."""
+    if node.text("kind").lower() == "disconnected":
+        advice = "In Netica, connect it to a parent or paste the fragment into its network, and save that."
+        raise fault(node.line, f"This is a fragment of a network: the link {name!r} is disconnected. {advice}")
 
 
 def _inheriting(name: str, node: Attributes, bases: list[str], classes: dict[str, Attributes]) -> Attributes:
@@ -107,6 +114,7 @@ def _inheriting(name: str, node: Attributes, bases: list[str], classes: dict[str
 
 
 def _declare(drafts: Drafts, name: str, node: Attributes) -> None:
+    _refuse_fragment(name, node)
     kind = node.text("kind").lower() or "nature"
     if kind in _LEFT_OUT:
         drafts.leave_out(name, _LEFT_OUT[kind])
@@ -175,13 +183,12 @@ def _state_finder(draft: Draft, node: Attributes) -> Callable[[str], int | None]
 
 def _fill(draft: Draft, node: Attributes) -> None:
     if "probs" in node:
-        rows = draft.as_rows(_probabilities(draft, node))
-        draft.fill_with_gaps(rows, missing=np.isnan(rows))
+        draft.fill_with_gaps(draft.as_rows(_probabilities(draft, node)))
     elif "functable" in node:
         find = _state_finder(draft, node)
         gaps = (*_UNDEFINED, _IMPOSSIBLE)
         rows = draft.certain_table(node.names("functable"), lambda word: NO_STATE if word in gaps else find(word))
-        draft.fill_with_gaps(rows, missing=np.isnan(rows))
+        draft.fill(rows)
 
 
 def _probabilities(draft: Draft, node: Attributes) -> "array[float]":

@@ -1,26 +1,39 @@
 """What the writers share. Each is `write(workspace, notes)`, and notes whatever its format changes or cannot hold."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 
 from mapind_core.errors import MapindError, listed
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, DiscreteNode
 from mapind_core.wording import file_notes
 from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.workspace.value import Settings, Workspace
 
 
 def network_alone(workspace: Workspace, notes: Notes) -> Network:
     """The workspace's network, for a format that has no place for a question."""
+    note_left_behind(workspace, notes)
+    return workspace.network
+
+
+def note_left_behind(workspace: Workspace, notes: Notes, kept: Collection[str] = ()) -> None:
+    """Note all that a workspace has beside its distribution, except for the parts that are named in `kept`."""
+    report, settings = workspace.settings.report_text, workspace.settings
     parts = {
         "evidence": workspace.evidence,
         "hypothesis": workspace.hypothesis,
         "what can be observed": workspace.unobservable,
         "named cases": workspace.cases,
         "costs": workspace.costs,
+        "stakes": workspace.stakes,
+        "settings": replace(settings, report_title="", report_notes="") != Settings(),
+        "titles and notes of reports": any(report) or workspace.reports,
+        "unfinished rows of tables": workspace.typed,
     }
-    notes.add(file_notes.NO_QUESTION, *(name for name, part in parts.items() if part))
-    return workspace.network
+    notes.add(file_notes.NO_QUESTION, *(name for name, part in parts.items() if part and name not in kept))
+    network = workspace.network
+    notes.add(file_notes.NO_COUNTS, *(name for name in network.sizes if network.discrete(name).counts is not None))
 
 
 def numbers(values: Array, separator: str = " ") -> str:
@@ -36,6 +49,10 @@ def refuse(names: Iterable[str], reason: str) -> None:
 
 def continuous(network: Network) -> list[str]:
     return [node.name for node in network if not isinstance(node, DiscreteNode)]
+
+
+def with_one_state(network: Network) -> list[str]:
+    return [name for name, size in network.sizes.items() if size == 1]
 
 
 def states_where(network: Network, test: Callable[[str], object]) -> list[str]:

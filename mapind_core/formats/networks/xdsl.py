@@ -7,7 +7,7 @@ from itertools import product
 
 from mapind_core.errors import MapindError, TooLarge
 from mapind_core.formats.faults import fault, located, noisy, not_chance
-from mapind_core.formats.networks import noisy_max, xdsl_question
+from mapind_core.formats.networks import noisy_max, xdsl_bounds, xdsl_question
 from mapind_core.formats.networks.details import described, label_properties, numbers_in, position
 from mapind_core.formats.networks.drafts import Draft, Drafts
 from mapind_core.formats.networks.elements import Element
@@ -24,7 +24,7 @@ APP = "mapind"
 NODE_PROPERTIES = ("units", "entered", "edges")
 NETWORK_PROPERTIES = ("credit",)
 _KINDS = ("cpt", "deterministic", "equation", "noisymax", "decision")
-_UTILITIES = ("utility", "mau")
+_UTILITIES = ("utility", "mau", "maux")
 _MADE_LABEL = re.compile(r"F[0-9]+")  # GeNIe numbers the states of its diagnostic targets so
 _SLICE_GAP = 200  # pixels between the centres of two slices' nearest nodes
 
@@ -56,6 +56,7 @@ def read(root: Element) -> Opened:
             _fill(draft, table)
     about = _comment(genie, app, NETWORK_PROPERTIES)
     network = drafts.network(genie.attributes.get("name", root.id), about.get("credit", ""), about["description"])
+    drafts.notes.add(file_notes.FAR_BOUNDS, *xdsl_bounds.far_bounds(root, network))
     workspace = xdsl_question.read(root, nodes, network, drafts.notes)
     return Opened(workspace, drafts.notes.mentions(network))
 

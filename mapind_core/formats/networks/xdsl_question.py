@@ -2,16 +2,19 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection, Mapping
 
 from mapind_core.formats.networks.details import numbers_in
 from mapind_core.formats.networks.elements import Element
 from mapind_core.formats.networks.unrolling import Instance
 from mapind_core.limits import MAX_OPENING_ASSIGNMENTS
-from mapind_core.network.findings import Findings
+from mapind_core.network.findings import Finding, Findings
 from mapind_core.network.model import Network
 from mapind_core.wording import file_notes
 from mapind_core.wording.file_notes import Notes
 from mapind_core.workspace.value import Workspace
+
+_CASE_REMARKS = ("comment", "target")  # the elements of a case that say nothing about what was observed
 
 
 def read(root: Element, nodes: list[Instance], network: Network, notes: Notes) -> Workspace:
@@ -63,14 +66,14 @@ def _costs(root: Element, nodes: list[Instance], network: Network, notes: Notes)
 
 def _cases(root: Element, network: Network, notes: Notes) -> dict[str, Findings]:
     """A case is read whole or not at all, since a part of it would be another patient."""
-    states = {name: set(network.discrete(name).states) for name in network.sizes}
+    states = {name: dict.fromkeys(network.discrete(name).states) for name in network.sizes}
     cases: dict[str, Findings] = {}
     repeats: Counter[str] = Counter()
     for case in (case for section in root.all("cases") for case in section.all("case")):
         name = given = case.attributes.get("name", "").strip()
-        entries = [entry.attributes for entry in case.all("evidence")]
-        findings = {entry["node"]: entry["state"] for entry in entries if entry.keys() == {"node", "state"}}
-        if len(findings) < len(entries) or any(state not in states.get(node, ()) for node, state in findings.items()):
+        entries = [entry for entry in case.children if entry.tag not in _CASE_REMARKS]
+        findings = {entry.attributes["node"]: finding for entry in entries if (finding := _finding(entry, states))}
+        if len(findings) < len(entries):
             notes.add(file_notes.UNREAD_CASES, name)
             continue
         while not name or name in cases:
@@ -78,5 +81,20 @@ def _cases(root: Element, network: Network, notes: Notes) -> dict[str, Findings]
             name = f"{given or 'Case'} ({repeats[given] + 1})"
         if name != given:
             notes.add(file_notes.RENAMED_CASES, name)
+        if case.all(*_CASE_REMARKS):
+            notes.add(file_notes.CASE_REMARKS, name)
         cases[name] = findings
     return cases
+
+
+def _finding(entry: Element, states: Mapping[str, Collection[str]]) -> Finding | None:
+    """The state or the likelihoods that an element of a case gives. Any other element gives None."""
+    attributes = entry.attributes
+    own = states.get(attributes.get("node", ""), ())
+    if entry.tag == "evidence" and attributes.keys() == {"node", "state"} and attributes["state"] in own:
+        return attributes["state"]
+    if entry.tag == "softevidence" and attributes.keys() == {"node"}:
+        likelihoods = numbers_in(entry.text)
+        if len(likelihoods) == len(own) and any(likelihoods) and all(0 <= each < math.inf for each in likelihoods):
+            return dict(zip(own, likelihoods, strict=True))
+    return None

@@ -11,7 +11,15 @@ import numpy as np
 from mapind_core.formats.networks.details import properties
 from mapind_core.formats.networks.identifiers import Rule, renamed
 from mapind_core.formats.networks.linear import written_mean
-from mapind_core.formats.networks.writing import continuous, numbers, refuse, states_where, texts
+from mapind_core.formats.networks.writing import (
+    continuous,
+    note_left_behind,
+    numbers,
+    refuse,
+    states_where,
+    texts,
+    with_one_state,
+)
 from mapind_core.formats.networks.xdsl import APP, NETWORK_PROPERTIES, NODE_PROPERTIES
 from mapind_core.limits import check_table_size
 from mapind_core.network.findings import Evidence
@@ -33,7 +41,8 @@ def write(workspace: Workspace, notes: Notes) -> str:
     refuse(filter(_NOT_XML.search, every_text), "XML cannot hold the control characters in {}. Remove them.")
     network = renamed(_with_two_states(original, notes), _IDENTIFIERS, notes)
     ids = dict(zip(original.nodes, network.nodes, strict=True))
-    notes.add(file_notes.PGMPY_KINDS, *continuous(original), *original.choices)
+    notes.add(file_notes.UNREAD_KINDS, *continuous(original), *original.choices)
+    note_left_behind(workspace, notes, _kept_parts(workspace))
 
     identifier = network.name if _IDENTIFIERS.pattern.fullmatch(network.name) else "Network"
     root = ET.Element("smile", version="1.0", id=identifier, numsamples="10000")
@@ -55,9 +64,19 @@ def write(workspace: Workspace, notes: Notes) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ET.tostring(root, encoding="unicode")}\n'
 
 
+def _kept_parts(workspace: Workspace) -> list[str]:
+    """The parts of the question that the file holds. `_write_cases` notes the named cases that it cannot write."""
+    kept = ["hypothesis", "named cases", "costs"]
+    if not Evidence.of(workspace.network, workspace.evidence).values:
+        kept.append("evidence")
+    if any(_role(workspace, name).get("diagtype") == "observation" for name in workspace.network.nodes):
+        kept.append("what can be observed")  # In a file that lists no observation, every node is observable.
+    return kept
+
+
 def _with_two_states(network: Network, notes: Notes) -> Network:
     """A node with one state gets a second that never occurs, for which its children repeat their rows."""
-    single = {name: None for name, size in network.sizes.items() if size == 1}
+    single = dict.fromkeys(with_one_state(network))
     notes.add(file_notes.SECOND_STATE, *single)
 
     def padded(node: Node) -> Node:
@@ -103,23 +122,22 @@ def _role(workspace: Workspace, name: str) -> dict[str, str]:
 
 def _write_cases(root: ET.Element, workspace: Workspace, network: Network, ids: dict[str, str], notes: Notes) -> None:
     cases = dict(workspace.cases)
-    present = None
-    if workspace.evidence and workspace.evidence not in cases.values():
-        present = "Evidence"
-        while present in cases:
+    if workspace.evidence and "evidence" in _kept_parts(workspace):
+        present = next((name for name, findings in cases.items() if findings == workspace.evidence), "Evidence")
+        while cases.setdefault(present, workspace.evidence) != workspace.evidence:
             present += "*"
-        cases[present] = workspace.evidence
+        notes.add(file_notes.EVIDENCE_AS_CASE, present)
     section = ET.Element("cases")
     for name, findings in cases.items():
         evidence = Evidence.of(workspace.network, findings)
-        if evidence.likelihoods or evidence.values:
+        if evidence.values:
             notes.add(file_notes.UNWRITTEN_CASES, name)
             continue
-        if name == present:
-            notes.add(file_notes.EVIDENCE_AS_CASE, name)
         case = ET.SubElement(section, "case", name=name)
         for node, index in evidence.states.items():
             ET.SubElement(case, "evidence", node=ids[node], state=network.discrete(ids[node]).states[index])
+        for node, likelihoods in evidence.likelihoods.items():
+            ET.SubElement(case, "softevidence", node=ids[node]).text = numbers(likelihoods / likelihoods.sum())
     if len(section) > 0:
         root.append(section)
 
