@@ -102,6 +102,8 @@ DOUBTING_SHARE = 0.25  # and for the sensitivity
 COMPARING_SHARE = 0.5  # of a report's time, which comparing named cases may add to it
 COMMAND_SECONDS = 20.0
 HEURISTIC_SECONDS = 5.0
+OVERRUN = 0.15  # the share of a time limit by which a step may pass it, before the step is abandoned
+LEAST_SECONDS = 0.1  # that each part of some work gets, however short its limit
 
 CACHE_BYTES = 64_000_000  # of results that a server keeps for all its users
 CLOSED_TABS_BYTES = 256_000_000  # of work that it keeps for a refresh, besides the copy that was used last

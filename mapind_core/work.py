@@ -7,6 +7,9 @@ was found. There are three ways to run it:
     finish(work)                    in a script, to its end or to a deadline
     yield from inside(work)         as a part of other work
     Job(work)                       on a server, a slice at a time (see `jobs`)
+
+Some steps cannot be made short, such as one elimination of a large network. So the engine's inner loops call
+`check_time`, which abandons a step that has run well past its deadline. The result before that step is then the answer.
 """
 
 import math
@@ -20,7 +23,7 @@ from time import monotonic
 from typing import TypeVar
 
 from mapind_core.arguments import between
-from mapind_core.limits import SILENT_SECONDS
+from mapind_core.limits import LEAST_SECONDS, OVERRUN, SILENT_SECONDS
 
 T = TypeVar("T")
 
@@ -34,6 +37,8 @@ class Pause:
 
 Work = Iterator[T | Pause]
 
+_NO_RESULT = Pause()
+
 
 def inside(work: Work[T]) -> Generator[Pause, None, T]:
     """Run work within other work. Its steps become pauses, and its answer is the value of the `yield from`."""
@@ -44,21 +49,64 @@ def inside(work: Work[T]) -> Generator[Pause, None, T]:
     return result
 
 
-def limited(work: Iterator[T], seconds: float) -> Iterator[T]:
-    """The work, up to the first result that comes after `seconds`. Time spent waiting for a turn does not count."""
-    left, resumed = between("seconds", seconds, 0, math.inf), monotonic()
-    for step in work:
-        left -= monotonic() - resumed
-        yield step
-        if left <= 0 and not isinstance(step, Pause):
-            return
-        resumed = monotonic()
+class _OutOfTime(Exception):
+    """A step is abandoned. It is no `MapindError`, so that nothing takes it for a refusal and tries another method."""
 
 
-def finish(work: Work[T], seconds: float = math.inf, label: str = "Working") -> T:
-    """The answer; or the first result that comes after `seconds`."""
+_cutoff = ContextVar("cutoff", default=math.inf)  # the moment at which the running step is abandoned
+
+
+def check_time() -> None:
+    """Abandon the running step if its time is up. The caller must leave nothing half changed that outlives the step."""
+    if monotonic() > _cutoff.get():
+        raise _OutOfTime
+
+
+class TimeLimit:
+    """A number of seconds, which parts of some work share. Time spent waiting for a turn does not count."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = between("seconds", seconds, 0, math.inf)
+        self._left = 0.0  # until a step is abandoned. What one part saves or overruns passes to the next.
+
+    def part(self, work: Work[T], share: float = 1.0, untried: T | Pause = _NO_RESULT) -> Work[T]:
+        """The work, up to the first result that comes after its share of the time, or the last before it is abandoned.
+
+        `untried` is the result if there is no other by then. Without it, the work goes on until it has one.
+        """
+        wanted = share * self.seconds
+        self._left = max(self._left + (1 + OVERRUN) * wanted, LEAST_SECONDS)
+        has_result = False
+        while True:
+            started = monotonic()
+            cutoff = started + self._left if has_result or untried is not _NO_RESULT else math.inf
+            token = _cutoff.set(min(cutoff, _cutoff.get()))
+            try:
+                check_time()
+                step = next(work)
+            except StopIteration:
+                return
+            except _OutOfTime:
+                if monotonic() <= cutoff:  # The time that is up is that of some work around this.
+                    raise
+                break
+            finally:
+                _cutoff.reset(token)
+                spent = monotonic() - started
+                wanted, self._left = wanted - spent, self._left - spent
+            yield step
+            if not isinstance(step, Pause):
+                has_result = True
+                if wanted <= 0:
+                    return
+        if not has_result:
+            yield untried
+
+
+def finish(work: Work[T], seconds: float = math.inf, label: str = "Working", untried: T | Pause = _NO_RESULT) -> T:
+    """The answer, or the best result in about `seconds`. `untried` is as in `TimeLimit.part`."""
     with watched(label) as watch:
-        for step in limited(work, seconds):
+        for step in TimeLimit(seconds).part(work, untried=untried):
             watch.progress = getattr(step, "progress", None)
             if not isinstance(step, Pause):
                 result = step

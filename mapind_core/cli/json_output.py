@@ -57,7 +57,7 @@ def _plan(plan: AnyPlan) -> dict[str, Any]:
 def _sensitivity(dossier: Dossier) -> dict[str, Any]:
     """Each doubt has its sentences, and its figures unless it was refused."""
     parts = {}
-    for (name, found), told in zip(vars(dossier.sensitivity).items(), sensitivity.told(dossier).values(), strict=True):
+    for (name, found), told in zip(dossier.sensitivity.parts.items(), sensitivity.told(dossier).values(), strict=True):
         if isinstance(found, TippingPoints):
             figures = vars(found) | {"points": [asdict(point) for point in found]}
         else:

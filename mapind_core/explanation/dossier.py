@@ -7,7 +7,7 @@ from mapind_core.explanation.planning.result import AnyPlan
 from mapind_core.explanation.sensitivity.study import Doubts, Sensitivity, studying
 from mapind_core.explanation.survey import Depth, Survey, surveying
 from mapind_core.limits import DOUBTING_SHARE, PLANNING_SHARE
-from mapind_core.work import Work, inside, limited
+from mapind_core.work import TimeLimit, Work, inside
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,8 @@ def compiling(
     explanation: Explanation, start: Survey, depth: Depth, planning: Work[AnyPlan], doubts: Doubts, seconds: float
 ) -> Work[Dossier]:
     """Take a survey on, plan the tests, and doubt the numbers and the findings, each in its share of the time."""
-    survey = yield from inside(limited(surveying(start, depth), (1 - PLANNING_SHARE - DOUBTING_SHARE) * seconds))
-    plan = yield from inside(limited(planning, PLANNING_SHARE * seconds))
-    sensitivity = yield from inside(studying(explanation, doubts, survey.candidates, DOUBTING_SHARE * seconds))
+    limit = TimeLimit(seconds)
+    survey = yield from inside(limit.part(surveying(start, depth), 1 - PLANNING_SHARE - DOUBTING_SHARE, start))
+    plan = yield from inside(limit.part(planning, PLANNING_SHARE))
+    sensitivity = yield from inside(studying(explanation, doubts, survey.candidates, limit, DOUBTING_SHARE))
     yield Dossier(explanation, survey, plan, sensitivity)

@@ -153,7 +153,7 @@ def survey(
 ) -> Survey:
     """What the Explain page shows: the sets that it measures, and its `.verdict`."""
     start = Survey.of(checked_explanation(explanation), candidates, Criterion.of(distance, epsilon, d, standardise))
-    return finish(surveying(start, Depth()), seconds, "Surveying")
+    return finish(surveying(start, Depth()), seconds, "Surveying", untried=start)
 
 
 def surveying(found: Survey, depth: Depth) -> Iterator[Survey]:

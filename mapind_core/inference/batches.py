@@ -13,6 +13,7 @@ from mapind_core.inference.factors import BATCH, Factor, Indices, connected, pro
 from mapind_core.inference.plan import make_plan
 from mapind_core.inference.posterior import Posterior
 from mapind_core.limits import require_room, room
+from mapind_core.work import check_time
 
 FLOATS_IN_CACHE = 2**21  # Larger batches leave the processor's cache, and run slower.
 LOG_TINY = -600.0  # A result above this cannot have been hurt by underflow.
@@ -47,6 +48,7 @@ class CaseQuery:
     def _without_logs(self, batch: Mapping[str, Indices]) -> list[Factor]:
         buckets = into_buckets(select(self._plain, batch), self._plan)
         for name, clique in self._plan.cliques.items():
+            check_time()
             *others, largest = sorted(buckets.pop(name), key=lambda factor: factor.logs.size)
             scope = (*clique, BATCH)
             first, second = product(others, scope, np.multiply), product([largest], scope)

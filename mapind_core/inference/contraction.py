@@ -14,6 +14,7 @@ import numpy as np
 from mapind_core.inference.factors import BATCH, Factor, Mask, product, summed
 from mapind_core.inference.plan import EliminationPlan
 from mapind_core.network.nodes import Array
+from mapind_core.work import check_time
 
 SMALLEST = 1e-300  # Floats keep their full precision down to about 1e-308.
 WORTH_CONTRACTING = 10_000  # entries for each node of a plan, over all the cases
@@ -50,6 +51,7 @@ def joints(factors: Sequence[Factor], plan: EliminationPlan, cases: int) -> Iter
     total = _multiplied([Factor((BATCH,), np.ones(cases)), *buckets.waiting[BATCH]])
     separators = dict.fromkeys(senders[BATCH], total)  # for each message, the joint of its nodes and the case
     for name in reversed(plan.cliques):
+        check_time()
         (small, large), (scope, values) = sides.pop(name), messages.pop(name)
         # Where the message is zero, so is the joint, and what lies outside makes no difference.
         outside = _multiplied([separators.pop(name), Factor(scope, 1 / np.maximum(values, SMALLEST))])
@@ -82,6 +84,7 @@ class _Buckets:
 
     def sum_out(self, name: str) -> tuple[list[Factor], Factor]:
         """The node's two sides, and the message that it passes on."""
+        check_time()
         small, large = _two_sides(name, self.waiting.pop(name))
         message = _contracted(small, large, {*small.scope, *large.scope} - {name})
         self.waiting[self.first_of(message.scope)].append(message)

@@ -13,6 +13,7 @@ from mapind_core.inference.factors import BATCH, Factor, batch_size, product, su
 from mapind_core.inference.plan import EliminationPlan, make_plan
 from mapind_core.limits import require_room
 from mapind_core.network.nodes import Array
+from mapind_core.work import check_time
 
 Step = Callable[[Array], tuple[Array, Array]]  # a clique's logs to (message, conditional)
 Conditionals = dict[str, Array]  # each as (*clique, batch)
@@ -52,6 +53,7 @@ def eliminate(
     steps = plan.maximal_cliques if by_clique or kept is None else [(clique, 1) for clique in plan.cliques.values()]
     with np.errstate(divide="ignore"):
         for clique, count in steps:
+            check_time()
             scope = (*clique, BATCH)
             logs = product([factor for name in clique[:count] for factor in buckets.pop(name)], scope)
             message, conditional = step(logs.reshape(-1, *logs.shape[count:]))
@@ -128,6 +130,7 @@ def clique_tables(
     tables: dict[str, Array] = {}
     last_child = {clique[1]: name for name, clique in reversed(plan.cliques.items()) if len(clique) > 1}
     for name, clique in reversed(plan.cliques.items()):
+        check_time()
         table = conditionals[name]
         if len(clique) > 1:
             parent = clique[1]

@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 
 from mapind_core.inference.factors import BATCH
 from mapind_core.limits import room
+from mapind_core.work import check_time
 
 Neighbours = dict[str, set[str]]
 Score = Callable[[str, Neighbours, Mapping[str, int]], float]
@@ -77,6 +78,7 @@ def _greedy(start: Neighbours, sizes: Mapping[str, int], keep: Collection[str], 
     while keys:
         # A node that adds no edge can go at once, so the scores are brought up to date only when none is left.
         if not heap or heap[0][0] > 0:
+            check_time()
             for other in keys.keys() & changed:
                 keys[other] = key(other)
                 heapq.heappush(heap, keys[other])

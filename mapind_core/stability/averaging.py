@@ -12,6 +12,7 @@ import numpy as np
 
 from mapind_core.limits import room
 from mapind_core.network.nodes import Array
+from mapind_core.work import check_time
 
 COPIES = 16
 T_QUANTILE = 2.131  # of Student's t, at 97.5%, for that many copies
@@ -55,7 +56,9 @@ def batches(count: int, floats_each: int) -> Iterator[slice]:
     """Slices of range(count) that are small enough for the memory budget, and for the processor's cache."""
     fitting = max(min(room() // 8, FLOATS_AT_ONCE) // max(floats_each, 1), 1)
     step = 2 ** (fitting.bit_length() - 1)  # Sobol points are even only in powers of two.
-    return (slice(start, min(start + step, count)) for start in range(0, count, step))
+    for start in range(0, count, step):
+        check_time()
+        yield slice(start, min(start + step, count))
 
 
 def refining(

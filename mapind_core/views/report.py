@@ -44,7 +44,7 @@ from mapind_core.views.graph import Look, Mark, scene, still_script
 from mapind_core.wording import numbers, plans, sensitivity, sentences, shift_sentences, surveys, verdicts
 from mapind_core.wording.glossary import GLOSSARY
 from mapind_core.wording.voices import AnyVoice, voice
-from mapind_core.work import Pause, Work, finish, inside, limited
+from mapind_core.work import Pause, TimeLimit, Work, finish, inside
 from mapind_core.workspace.value import PlanTerms, Workspace
 
 MOST_CARDS = 16  # More cannot be read on a sheet of paper.
@@ -75,7 +75,7 @@ def report(
 ) -> str:
     """A self-contained HTML page about the explanation, whose first sheet needs no statistics.
 
-    `candidates` are the nodes that could still be observed; None is all. The survey starts no new step after `seconds`,
+    `candidates` are the nodes that could still be observed; None is all. The search ends after about `seconds`,
     and the page says how far it went. The other options are those of `plan`, `shift` and `sensitivity`.
     """
     between("seconds", seconds, 0, math.inf)
@@ -97,7 +97,7 @@ def reporting(
     """Take a survey on to its end or to the time limit, work out the rest, and make the page."""
     planning: Work[AnyPlan] = explanation.planning(survey.candidates, **terms)
     dossier = yield from inside(compiling(explanation, survey, Depth(), planning, doubts, seconds))
-    compared = (yield from inside(limited(comparing, COMPARING_SHARE * seconds))) if comparing else None
+    compared = (yield from inside(TimeLimit(seconds).part(comparing, COMPARING_SHARE))) if comparing else None
     yield from rendering(dossier, title, notes, compared)
 
 

@@ -21,7 +21,10 @@ def voice_for(dossier: Dossier) -> AnyVoice:
 def told(dossier: Dossier, words: AnyVoice | None = None) -> dict[str, Told]:
     """What is known of each doubt, by its name."""
     words, found = words or voice_for(dossier), dossier.sensitivity
-    said = {doubt: Told(OPEN, f"The network is too large to try what happens if {doubt.lower()}.") for doubt in DOUBTS}
+    said = {}
+    for doubt, part in zip(DOUBTS, found.parts, strict=True):
+        cause = "The time limit was too short" if part in found.out_of_time else "The network is too large"
+        said[doubt] = Told(OPEN, f"{cause} to try what happens if {doubt.lower()}.")
     if found.one_number is not None:
         said[ONE_NUMBER] = numbers.one_number(words, found.one_number)
     if found.all_numbers is not None:

@@ -2,11 +2,9 @@
 
 import math
 from collections.abc import Generator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from mapind_core.arguments import between
 from mapind_core.errors import TooLarge
 from mapind_core.explanation.base import Names
 from mapind_core.explanation.discrete import DiscreteExplanation
@@ -17,7 +15,7 @@ from mapind_core.explanation.sensitivity.rough import Doubt, checked_cases
 from mapind_core.explanation.sensitivity.tipping import TippingPoints
 from mapind_core.limits import NUDGE_SHARE
 from mapind_core.stability.shift.result import EUCLIDEAN, Criterion
-from mapind_core.work import Pause, Work, finish, inside, limited
+from mapind_core.work import Pause, TimeLimit, Work, finish, inside
 
 T = TypeVar("T")
 
@@ -40,11 +38,16 @@ class Doubts:
 
 @dataclass(frozen=True)
 class Sensitivity:
-    """A part is None if it would have passed the memory budget."""
+    """A part is None if it would have passed the memory budget, or if it had no result within the time limit."""
 
     one_number: OneNumber | None
     all_numbers: AllNumbers | None
     findings: FindingDoubts | None
+    out_of_time: tuple[str, ...] = ()  # the names of the parts that are None for lack of time
+
+    @property
+    def parts(self) -> dict[str, OneNumber | AllNumbers | FindingDoubts | None]:
+        return {"one_number": self.one_number, "all_numbers": self.all_numbers, "findings": self.findings}
 
 
 def one_number(explanation: Explanation, doubts: Doubts) -> Work[OneNumber]:
@@ -59,18 +62,25 @@ def all_numbers(explanation: Explanation, doubts: Doubts, candidates: Names | No
     return shaking(explanation, doubts.share, doubts.criterion)
 
 
-def studying(explanation: Explanation, doubts: Doubts, candidates: Names | None, seconds: float) -> Work[Sensitivity]:
-    """Each doubt gets a third of the time, and starts no new step after that."""
+def studying(
+    explanation: Explanation, doubts: Doubts, candidates: Names | None, limit: TimeLimit, share: float = 1.0
+) -> Work[Sensitivity]:
+    """Each doubt gets a third of that share of the time. The draws, which can use any amount, come last."""
+    out_of_time: list[str] = []
 
-    def part(work: Work[T]) -> Generator[Pause, None, T | None]:
-        with suppress(TooLarge):
-            return (yield from inside(limited(work, seconds / 3)))
-        return None
+    def part(name: str, work: Work[T]) -> Generator[Pause, None, T | None]:
+        try:
+            found = yield from inside(limit.part(work, share / 3, untried=None))
+        except TooLarge:
+            return None
+        if found is None:
+            out_of_time.append(name)
+        return found
 
-    one = yield from part(one_number(explanation, doubts))
-    every = yield from part(all_numbers(explanation, doubts, candidates))
-    findings = yield from part(checking(explanation, doubts.criterion))
-    yield Sensitivity(one, every, findings)
+    one = yield from part("one_number", one_number(explanation, doubts))
+    findings = yield from part("findings", checking(explanation, doubts.criterion))
+    every = yield from part("all_numbers", all_numbers(explanation, doubts, candidates))
+    yield Sensitivity(one, every, findings, tuple(out_of_time))
 
 
 def sensitivity(
@@ -90,5 +100,5 @@ def sensitivity(
     the other options are those of `shift`.
     """
     doubts = Doubts(cases, share, Criterion.of(distance, epsilon, standardise=standardise))
-    work = studying(checked_explanation(explanation), doubts, candidates, between("seconds", seconds, 0, math.inf))
+    work = studying(checked_explanation(explanation), doubts, candidates, TimeLimit(seconds))
     return finish(work, label="Doubting the numbers and the findings")

@@ -22,6 +22,7 @@ from mapind_core.inference.continuous.densities import Densities
 from mapind_core.inference.factors import Indices, Mask
 from mapind_core.inference.ranking import LOG_TIE
 from mapind_core.network.nodes import Array
+from mapind_core.work import check_time
 
 FEW_COMPONENTS = 16  # up to here, looking for components that coincide costs more than it saves
 MOST_TERMS = 2**26  # starts times components, in one density: every component can have a start, up to 8,192
@@ -154,6 +155,7 @@ class Terrain:
 
     def _terms(self, owners: Indices, points: Array) -> tuple[Array, Array, Array, Array]:
         """The log density at each point, then each component's relative density, log gradient and precision there."""
+        check_time()
         precision = self.precision.take(owners, -1)
         offsets = self.means.take(owners, -1)
         offsets -= points[:, None]
