@@ -55,6 +55,7 @@ DOUBT_CASES = 50.0  # that a row is worth, unless the user or its own counts say
 NUDGE_SHARE = 0.1  # by which the numbers behind a continuous answer are moved, unless the user says otherwise
 MOST_SHARE = 0.9  # that the user can set it to, so that a spread stays well above zero
 FIRST_DRAWS = 100  # networks before the first, rough result. Each later one has twice as many
+FEWEST_DRAWS = 10  # networks between one result and the next, where ROUND_WORK would allow fewer
 VERDICT_DRAWS = 1000  # networks in which each candidate is tried alone
 NUDGE_DRAWS = 400  # networks in which a continuous answer is found again
 NUDGE_ROUND = 25  # of those, between one result and the next
@@ -71,6 +72,7 @@ SINGLES_WORK = 3e9  # for a plan's first test, where every candidate should get 
 GAUSSIAN_WORK = 4e8  # to try every set of measurements of one size: a few seconds
 TIPPING_WORK = 2e9  # to try the answer's rivals, from the likeliest down: a few seconds
 VERDICT_WORK = 3e9  # to try the candidates in all the drawn networks: about ten seconds
+ROUND_WORK = 3e8  # to draw networks between one result and the next: a second or two
 QUICK_WORK = 1e9  # to estimate a large set that nobody asked about, such as all the candidates together
 QUICK_BYTES = 2**24  # for such a set's exact table
 
@@ -102,6 +104,7 @@ DOUBTING_SHARE = 0.25  # and for the sensitivity
 COMPARING_SHARE = 0.5  # of a report's time, which comparing named cases may add to it
 COMMAND_SECONDS = 20.0
 HEURISTIC_SECONDS = 5.0
+DOUBT_SECONDS = 30.0  # after which a script gets its estimate under doubt, however rough
 OVERRUN = 0.15  # the share of a time limit by which a step may pass it, before the step is abandoned
 LEAST_SECONDS = 0.1  # that each part of some work gets, however short its limit
 

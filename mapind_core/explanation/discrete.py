@@ -20,7 +20,7 @@ from mapind_core.inference.certainty import NEARLY_ONE, settled
 from mapind_core.inference.elimination import log_total
 from mapind_core.inference.ranking import Ranking, rank
 from mapind_core.inference.stakes import NO_STAKES, Stakes
-from mapind_core.limits import DOUBT_ERROR, HEURISTIC_SECONDS, ROUGH_ERROR, STANDARD_ERROR
+from mapind_core.limits import DOUBT_ERROR, DOUBT_SECONDS, HEURISTIC_SECONDS, ROUGH_ERROR, STANDARD_ERROR
 from mapind_core.network.findings import Evidence
 from mapind_core.stability.decision import decisions
 from mapind_core.stability.measure import DiscreteGauge
@@ -202,12 +202,13 @@ class DiscreteExplanation(BaseExplanation):
         cases: float | None = None,
         candidates: Names | None = (),
         standard_error: float = DOUBT_ERROR,
-        seconds: float = math.inf,
+        seconds: float = DOUBT_SECONDS,
     ) -> Doubt:
         """How often the answer holds if each row of each table rests on only so many `cases`.
 
         By default a learned row is worth its own count, and any other 50. With `candidates`, or None for all, the
-        result also says how often each of them could overturn the answer alone.
+        result also says how often each of them could overturn the answer alone. If `seconds` pass before
+        `standard_error` is reached, the result's own `standard_error` and `interval` are wider.
         """
         return finish(self.doubting(cases, candidates, standard_error), seconds, "Drawing other numbers")
 

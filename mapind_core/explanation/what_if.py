@@ -6,13 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mapind_core.explanation.continuous import ContinuousExplanation
+from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
+from mapind_core.inference.certainty import settled
 from mapind_core.inference.chances import probabilities_of
+from mapind_core.inference.factors import Factor
 from mapind_core.inference.posterior import Posterior
 from mapind_core.inference.ranking import rank
 from mapind_core.network.choices import require_choices
 from mapind_core.network.findings import Evidence, Finding
-from mapind_core.stability.outcomes import tabulate
+from mapind_core.network.nodes import Array
+from mapind_core.stability.outcomes import Outcomes, new_answers, tabulate
 from mapind_core.stability.question import Question
 from mapind_core.stability.shift.result import JENSEN_SHANNON, Criterion
 
@@ -53,6 +57,18 @@ def asked_of(explanation: Explanation, posterior: Posterior, criterion: Criterio
     best = rank(posterior, hypothesis, explanation.stakes).best if overturns else explanation.ranking.best
     (probability,) = probabilities_of(posterior, [explanation.assignment])
     return WhatIf({}, explanation.question.named(best), probability, overturns)
+
+
+def given_joint(explanation: DiscreteExplanation, changes: Changes, logs: Array) -> WhatIf:
+    """`what_if`, where log P(h, e) under the changed findings is known already, for each assignment in C order."""
+    question, shape = explanation.question, [explanation.network.sizes[name] for name in explanation.hypothesis]
+    joint = [Factor(question.hypothesis, logs.reshape(shape))]
+    judged = Outcomes.of(question, joint)
+    overturns = bool(judged.overturn[0])
+    best = new_answers(question, joint)[0] if overturns else question.best
+    star = joint[0].logs[question.best]
+    probability = settled(np.exp(star - judged.total[0]), star > -np.inf and np.isfinite(logs).sum() == 1)
+    return WhatIf(changes, question.named(best), float(probability), overturns)
 
 
 def of_modes(criterion: Criterion | None) -> Criterion | None:

@@ -3,7 +3,7 @@
 The factors that hold a node are gathered into two sides, and summing the node out is one matrix product of those. On
 the way back, the joint of each side is another. A side is usually far smaller than its clique, so on large cliques this
 is several times as fast as `elimination`. The factors inside this module hold plain probabilities in place of logs, so
-it serves only where `worth_contracting` has proved that none can underflow.
+it serves only where `worth_contracting` has proved that none can underflow, or where the result shows that none did.
 """
 
 import math
@@ -20,9 +20,13 @@ SMALLEST = 1e-300  # Floats keep their full precision down to about 1e-308.
 WORTH_CONTRACTING = 10_000  # entries for each node of a plan, over all the cases
 
 
+def has_large_cliques(plan: EliminationPlan, cases: int = 1) -> bool:
+    return plan.total * cases > WORTH_CONTRACTING * len(plan.cliques)
+
+
 def worth_contracting(factors: Sequence[Factor], plan: EliminationPlan, cases: int = 1) -> bool:
     """Whether the cliques are large enough, and no product or sum can pass the range of a float."""
-    if plan.total * cases <= WORTH_CONTRACTING * len(plan.cliques):
+    if not has_large_cliques(plan, cases):
         return False
     sizes = _sizes(factors)
     lowest = sum(logs.min(where=logs > -np.inf, initial=0) for _, logs in factors)
@@ -31,12 +35,14 @@ def worth_contracting(factors: Sequence[Factor], plan: EliminationPlan, cases: i
 
 
 def contract(factors: Sequence[Factor], plan: EliminationPlan) -> list[Factor]:
-    """What `eliminate` leaves by sum, in logs, of factors that have no batch axis."""
+    """What `eliminate` leaves by sum, in logs."""
     buckets = _Buckets(factors, plan)
     for name in plan.cliques:
         buckets.sum_out(name)
     with np.errstate(divide="ignore"):
-        return [Factor((*scope, BATCH), np.log(values[..., None])) for scope, values in buckets.waiting[BATCH]]
+        left = [Factor(scope, np.log(values)) for scope, values in buckets.waiting[BATCH]]
+    scopes = [(*(name for name in factor.scope if name != BATCH), BATCH) for factor in left]
+    return [Factor(scope, product([factor], scope)) for factor, scope in zip(left, scopes, strict=True)]
 
 
 def joints(factors: Sequence[Factor], plan: EliminationPlan, cases: int) -> Iterator[tuple[str, Array]]:

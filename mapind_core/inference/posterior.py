@@ -119,6 +119,11 @@ class Posterior:
     def sample(self, nodes: Sequence[str], count: int, rng: np.random.Generator) -> dict[str, Indices]:
         return self.sampler(nodes)(count, rng)
 
+    def likelihood(self, name: str) -> Array:
+        """The weight that its finding gives each state of a discrete node."""
+        soft = self.evidence.likelihoods
+        return soft[name] if name in soft else np.exp(self._certainty(name).logs)
+
     def _tree(self, nodes: Sequence[str]) -> _Tree:
         factors = self.factors(nodes)
         return _Tree(factors, make_plan([factor.scope for factor in factors], self.network.sizes))

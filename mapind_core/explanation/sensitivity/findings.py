@@ -7,14 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapind_core.errors import ImpossibleEvidence
+from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.sensitivity.tried import Tried
 from mapind_core.explanation.spread import marginal, tail_chance
-from mapind_core.explanation.what_if import WhatIf, changed, what_if
+from mapind_core.explanation.what_if import WhatIf, changed, given_joint, what_if
 from mapind_core.inference.certainty import settled
-from mapind_core.limits import VALUE_HALVINGS, VALUE_REACH, VALUE_STEP
+from mapind_core.inference.retraction import Retractions
+from mapind_core.limits import VALUE_HALVINGS, VALUE_REACH, VALUE_STEP, room
 from mapind_core.network.choices import UnsetChoice, require_choices
 from mapind_core.network.findings import Finding, states_left
+from mapind_core.network.nodes import Array
+from mapind_core.stability.measure import BUCKET_OVERHEAD
 from mapind_core.stability.shift.result import Criterion
 from mapind_core.work import Pause, Work
 
@@ -66,28 +70,76 @@ def checking(
     found = FindingDoubts((), len(explanation.observations))
     if found.complete:
         yield found
+    joints = _retracted(explanation)
     for name, finding in explanation.observations.items():
-        surprise, absent, others = None, None, []
-        with suppress(UnsetChoice):
-            absent = what_if(explanation, {name: None}, criterion)
-            surprise = _surprise(explanation, name, finding)
-        if other_values:
-            for case in _other_values(explanation, name, finding, criterion):
-                if case is not None:
-                    others.append(case)
-                yield Pause(found.progress)
-        found = FindingDoubts((*found.each, FindingDoubt(name, surprise, absent, tuple(others))), found.total)
+        if isinstance(explanation, DiscreteExplanation) and joints:
+            doubt = _from_joint(explanation, name, finding, joints[name], other_values)
+        else:
+            doubt = yield from _asking_again(explanation, name, finding, criterion, other_values, found.progress)
+        found = FindingDoubts((*found.each, doubt), found.total)
         yield found
 
 
+def _retracted(explanation: Explanation) -> dict[str, Array]:
+    """log P(x, h, the other findings) for each observed node X, if two passes give them sooner than a query each."""
+    network, evidence, nodes = explanation.network, explanation.posterior.evidence, explanation.observations
+    unset = any(name not in evidence.states for name in network.choices)
+    if not nodes or unset or evidence.values or not isinstance(explanation, DiscreteExplanation):
+        return {}
+    if explanation.ranking.possible is None:
+        return {}
+    passes = Retractions(explanation.posterior, explanation.hypothesis, nodes)
+    bookkeeping = BUCKET_OVERHEAD * len(passes.tables) * sum(network.sizes[name] for name in nodes)
+    return passes.joints() if passes.floats <= room() and passes.work <= bookkeeping else {}
+
+
+def _from_joint(
+    explanation: DiscreteExplanation, name: str, finding: Finding, joint: Array, other_values: bool
+) -> FindingDoubt:
+    """`joint` is log P(x, h, the other findings), as (state, assignment)."""
+    states, logs = explanation.network.discrete(name).states, np.logaddexp.reduce(joint, axis=1)
+    others = [
+        given_joint(explanation, {name: state}, joint[number])
+        for number, state in enumerate(states)
+        if other_values and logs[number] > -np.inf and states_left(finding) != [state]
+    ]
+    absent = given_joint(explanation, {name: None}, np.logaddexp.reduce(joint, axis=0))
+    return FindingDoubt(name, _chance(explanation, name, logs - np.logaddexp.reduce(logs)), absent, tuple(others))
+
+
+def _asking_again(
+    explanation: Explanation,
+    name: str,
+    finding: Finding,
+    criterion: Criterion | None,
+    other_values: bool,
+    progress: float,
+) -> Generator[Pause, None, FindingDoubt]:
+    """A whole inference for each change of one finding."""
+    surprise, absent, others = None, None, []
+    with suppress(UnsetChoice):
+        absent = what_if(explanation, {name: None}, criterion)
+        surprise = _surprise(explanation, name, finding)
+    if other_values:
+        for case in _other_values(explanation, name, finding, criterion):
+            if case is not None:
+                others.append(case)
+            yield Pause(progress)
+    return FindingDoubt(name, surprise, absent, tuple(others))
+
+
 def _surprise(explanation: Explanation, name: str, finding: Finding) -> float:
-    evidence, rest = explanation.posterior.evidence, changed(explanation, {name: None})
+    rest = changed(explanation, {name: None})
     require_choices(explanation.network, rest.evidence, [name])
     if isinstance(finding, float):
         return tail_chance(rest, name, finding)
-    logs = rest.log_table([name])
-    likelihoods = evidence.likelihoods.get(name, np.arange(len(logs)) == evidence.states.get(name)).astype(float)
-    likelihoods /= likelihoods.max()
+    return _chance(explanation, name, rest.log_table([name]))
+
+
+def _chance(explanation: Explanation, name: str, logs: Array) -> float:
+    """The chance of a discrete node's finding, from log P(state | the other findings)."""
+    likelihoods = explanation.posterior.likelihood(name)
+    likelihoods = likelihoods / likelihoods.max()
     return float(settled(np.exp(logs) @ likelihoods, (likelihoods[logs > -np.inf] == 1).all()))
 
 

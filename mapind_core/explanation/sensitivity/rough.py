@@ -6,7 +6,7 @@ candidate could do alone, which needs more of the network. Both are seeded, so t
 """
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -15,17 +15,21 @@ import numpy as np
 from mapind_core.arguments import between
 from mapind_core.errors import TooLarge
 from mapind_core.explanation.sensitivity.conditioned import bearing, pinned, rows_in_use, unobserved_family
+from mapind_core.inference.batches import LOG_TINY
 from mapind_core.inference.certainty import settled
-from mapind_core.inference.elimination import by_sum, eliminate
+from mapind_core.inference.contraction import contract, has_large_cliques
+from mapind_core.inference.elimination import by_maximum, by_sum, eliminate, log_total
 from mapind_core.inference.factors import BATCH, Factor, connected
-from mapind_core.inference.plan import make_plan
+from mapind_core.inference.plan import EliminationPlan, make_plan
 from mapind_core.inference.posterior import likelihoods
 from mapind_core.inference.scopes import floats_for_tables, tables_over
 from mapind_core.limits import (
     CASES_RANGE,
     DOUBT_CASES,
+    FEWEST_DRAWS,
     FIRST_DRAWS,
     QUICK_WORK,
+    ROUND_WORK,
     VERDICT_DRAWS,
     VERDICT_WORK,
     require_room,
@@ -76,6 +80,12 @@ class Doubt:
     verdict: VerdictDoubt | None  # None if no candidate was tried
     unwatched: Subset  # candidates that could matter alone, and are continuous or would have taken too long
     progress: float = 1.0
+
+    @property
+    def standard_error(self) -> float:
+        """Of `holds`, after the draws that were made. It is above zero even if they all agree."""
+        share = (self.holds * self.draws + 2) / (self.draws + 4)
+        return math.sqrt(share * (1 - share) / self.draws)
 
 
 class _Networks:
@@ -164,23 +174,27 @@ def doubting(gauge: DiscreteGauge, cases: float | None) -> Work[Doubt]:
     require_room(floats, "Drawing other numbers")
     reached = linked(question.posterior, question.hypothesis, ())
     candidates = tuple(name for name in gauge.candidates if name in reached)
-    singles = yield from _watching(gauge, cases, candidates)
-    unwatched = tuple(name for name in candidates if not singles or name not in singles.nodes)
+    singles, watching = None, False
 
     # Where they are cheap, as many networks are drawn as the least certain share would need, which steadies the range.
     cheap = math.ceil(min(0.25 / gauge.standard_error**2, QUICK_WORK / floats))
-    beliefs, kept, wanted, goal = np.empty(0), 0, FIRST_DRAWS, math.inf
+    longest_round = max(FEWEST_DRAWS, int(ROUND_WORK / floats))
+    first = min(FIRST_DRAWS, longest_round)
+    beliefs, kept, wanted, goal = np.empty(0), 0, first, math.inf
     while len(beliefs) < goal:
         for count in _batches(wanted - len(beliefs), floats):
-            judged = Outcomes.of(question, eliminate(networks.draw(count), plan, by_sum))
+            judged = Outcomes.of(question, _summed_out(networks.draw(count), plan, question.network.sizes))
             beliefs, kept = np.append(beliefs, judged.beliefs), kept + int(count - judged.overturn.sum())
             yield Pause(len(beliefs) / goal)
         goal = max(cheap, samples_needed(kept, wanted, gauge.standard_error))
+        if not watching and (wanted > first or wanted >= goal):  # The first estimate does not wait for the candidates.
+            singles, watching = (yield from _watching(gauge, cases, candidates)), True
         if singles:
             for _ in singles.drawing(VERDICT_DRAWS if wanted >= goal else min(wanted, VERDICT_DRAWS)):
                 yield Pause(min(1.0, wanted / goal))
         chances = settled(beliefs / question.weights(question.best), question.certain)
         low, high = np.percentile(chances, PERCENTILES, method="nearest").tolist()
+        watched = set(singles.nodes if singles else ())
         yield Doubt(
             draws=wanted,
             holds=kept / wanted,
@@ -191,10 +205,22 @@ def doubting(gauge: DiscreteGauge, cases: float | None) -> Work[Doubt]:
             drawn=networks.drawn,
             untried=networks.untried,
             verdict=singles.result() if singles else None,
-            unwatched=unwatched,
+            unwatched=tuple(name for name in candidates if name not in watched),
             progress=min(1.0, wanted / goal),
         )
-        wanted = min(2 * wanted, goal)
+        wanted = min(2 * wanted, wanted + longest_round, goal)
+
+
+def _summed_out(factors: list[Factor], plan: EliminationPlan, sizes: Mapping[str, int]) -> list[Factor]:
+    """What the plan leaves of drawn networks, on any scale.
+
+    A drawn entry can be too small for a float, so matrix products serve only if their result shows no harm.
+    """
+    if has_large_cliques(plan):
+        left = contract([Factor(scope, logs - logs.max()) for scope, logs in factors], plan)
+        if log_total(left, sizes, by_maximum).min() > LOG_TINY:
+            return left
+    return eliminate(factors, plan, by_sum)
 
 
 def _watching(gauge: DiscreteGauge, cases: float | None, candidates: Subset) -> Generator[Pause, None, _Singles | None]:
