@@ -79,6 +79,7 @@ QUICK_BYTES = 2**24  # for such a set's exact table
 # Effort, in sets.
 FEW_CANDIDATES = 10  # up to here, a survey measures every subset
 FIRST_PAIRED, MOST_PAIRED = 25, 250  # of many candidates, the weakest are paired first, and the strongest never
+MOST_EXAMPLES = 5  # of the smallest sets that change the answer, for which a report or the command shows an outcome
 SEARCH_SIZE = 3  # the largest sets that are searched unasked
 
 # Learning.
@@ -102,10 +103,11 @@ REPORT_SECONDS = 12.0
 PLANNING_SHARE = 0.3  # of a report's or the command's time, for the plan
 DOUBTING_SHARE = 0.25  # and for the sensitivity
 COMPARING_SHARE = 0.5  # of a report's time, which comparing named cases may add to it
+DETAIL_SHARE = 0.05  # and which the examples, or a figure that needs more inference, may add
 COMMAND_SECONDS = 20.0
 HEURISTIC_SECONDS = 5.0
 DOUBT_SECONDS = 30.0  # after which a script gets its estimate under doubt, however rough
-OVERRUN = 0.15  # the share of a time limit by which a step may pass it, before the step is abandoned
+OVERRUN = 0.1  # the share of a time limit by which a step may pass it, before the step is abandoned
 LEAST_SECONDS = 0.1  # that each part of some work gets, however short its limit
 
 CACHE_BYTES = 64_000_000  # of results that a server keeps for all its users

@@ -15,7 +15,7 @@ Some steps cannot be made short, such as one elimination of a large network. So 
 import math
 import sys
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -101,6 +101,14 @@ class TimeLimit:
                     return
         if not has_result:
             yield untried
+
+    def attempt(self, step: Callable[[], T], share: float) -> T | None:
+        """The result of one step that can be done without, or None if it is abandoned."""
+
+        def work() -> Iterator[T]:
+            yield step()
+
+        return finish(self.part(work(), share, untried=None))
 
 
 def finish(work: Work[T], seconds: float = math.inf, label: str = "Working", untried: T | Pause = _NO_RESULT) -> T:

@@ -18,7 +18,7 @@ from mapind_core.formats.disk import write_atomically
 from mapind_core.limits import COMMAND_SECONDS
 from mapind_core.wording import summary
 from mapind_core.wording.voices import voice
-from mapind_core.work import Work, finish
+from mapind_core.work import TimeLimit, Work, finish
 
 EXAMPLES = """\b
 Examples:
@@ -94,14 +94,15 @@ def explain(
         settings.row_cases if cases is None else cases, settings.share if share is None else share, criterion
     )
     start = Survey.of(explanation, free, criterion)
-    dossier = finish(compiling(explanation, start, Depth(listing=True), planning, doubts, seconds), label="Explaining")
+    limit = TimeLimit(seconds)
+    dossier = finish(compiling(explanation, start, Depth(listing=True), planning, doubts, limit), label="Explaining")
     words = voice(explanation, criterion)
     if report is not None:
         from mapind_core.views.report import rendering  # Plotly is slow to import.
 
         # A saved title and notes are about the saved question.
         title, notes = ("", "") if own_question else settings.report_text
-        page = finish(rendering(dossier, title, notes), label="Making the report")
+        page = finish(rendering(dossier, limit, title, notes), label="Making the report")
         write_atomically(report, [page.encode()])
     if as_json:
         typer.echo(json.dumps(json_output.as_json(words, dossier), indent=2))

@@ -102,6 +102,8 @@ class DiscreteExplanation(BaseExplanation):
     @cached_property
     def loss(self) -> float:
         """E[w(true h), where the answer is not the true h]. Without stakes it is the chance of being wrong."""
+        if not self.stakes:
+            return 1 - self.probability
         factors, sizes = self.posterior.factors(self.hypothesis), self.network.sizes
         mean_weight = math.exp((log_total(factors + self.stakes.factors, sizes) - log_total(factors, sizes)).item())
         return max(0.0, mean_weight - self.probability * float(self.question.weights(self.ranking.best)))
@@ -159,7 +161,8 @@ class DiscreteExplanation(BaseExplanation):
         seconds: float = HEURISTIC_SECONDS,
     ) -> WeakestSet:
         """The set with the lowest strength, or the highest gain, that a heuristic finds in about `seconds`."""
-        return finish(self.seeking(candidates, max_size, by), seconds, "Seeking")
+        untried = WeakestSet(best=None, measured=0, progress=0.0, exhaustive=False)
+        return finish(self.seeking(candidates, max_size, by), seconds, "Seeking", untried)
 
     def seeking(
         self, candidates: Names | None = None, max_size: int = 3, by: Measure = "strength"

@@ -1,12 +1,16 @@
 """All that is worked out for one case within one time limit, for the report and the command."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from mapind_core.errors import TooLarge
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.planning.result import AnyPlan
 from mapind_core.explanation.sensitivity.study import Doubts, Sensitivity, studying
 from mapind_core.explanation.survey import Depth, Survey, surveying
-from mapind_core.limits import DOUBTING_SHARE, PLANNING_SHARE
+from mapind_core.limits import DETAIL_SHARE, DOUBTING_SHARE, MOST_EXAMPLES, PLANNING_SHARE
+from mapind_core.stability.result import Overturn, Stability
+from mapind_core.stability.row import Row, Subset
 from mapind_core.work import TimeLimit, Work, inside
 
 
@@ -19,11 +23,31 @@ class Dossier:
 
 
 def compiling(
-    explanation: Explanation, start: Survey, depth: Depth, planning: Work[AnyPlan], doubts: Doubts, seconds: float
+    explanation: Explanation, start: Survey, depth: Depth, planning: Work[AnyPlan], doubts: Doubts, limit: TimeLimit
 ) -> Work[Dossier]:
     """Take a survey on, plan the tests, and doubt the numbers and the findings, each in its share of the time."""
-    limit = TimeLimit(seconds)
     survey = yield from inside(limit.part(surveying(start, depth), 1 - PLANNING_SHARE - DOUBTING_SHARE, start))
     plan = yield from inside(limit.part(planning, PLANNING_SHARE))
     sensitivity = yield from inside(studying(explanation, doubts, survey.candidates, limit, DOUBTING_SHARE))
-    yield Dossier(explanation, survey, plan, sensitivity)
+    yield Dossier(explanation, _with_examples(survey, limit), plan, sensitivity)
+
+
+def _with_examples(survey: Survey, limit: TimeLimit) -> Survey:
+    """The same survey, in which the first of the smallest sets have their overturning outcomes, or none if time is up.
+
+    Otherwise a row looks for them when a sentence asks, which takes a query or more for each.
+    """
+    shown = [row for row in survey.minimal[:MOST_EXAMPLES] or [survey.verdict.smallest] if isinstance(row, Stability)]
+    outcomes: dict[Subset, tuple[Overturn, ...]] = {row.nodes: () for row in shown}
+
+    def describe() -> None:
+        for row in shown:
+            with suppress(TooLarge):
+                outcomes[row.nodes] = row.overturning
+
+    limit.attempt(describe, DETAIL_SHARE)
+    rows: dict[Subset, Row] = {row.nodes: replace(row, find_overturning=outcomes.__getitem__) for row in shown}
+    sets = survey.sets
+    if sets is not None:
+        sets = replace(sets, minimal_rows=tuple(rows.get(row.nodes, row) for row in sets.minimal_rows))
+    return replace(survey, rows={**survey.rows, **rows}, sets=sets)

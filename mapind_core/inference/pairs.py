@@ -19,6 +19,7 @@ from mapind_core.inference.elimination import Conditionals, clique_tables
 from mapind_core.inference.factors import summed
 from mapind_core.inference.plan import EliminationPlan
 from mapind_core.network.nodes import Array
+from mapind_core.work import check_time
 
 Block = tuple[slice, slice, Array]  # rows, columns, and P(row's state, column's state, case) as (case, row, column)
 Scope = tuple[str, ...]
@@ -200,6 +201,7 @@ class PairTree:
         for branch in reversed(self.branches):
             if branch.lone:
                 continue
+            check_time()
             table = conditionals.pop(branch.clique[0])
             above = separators.pop(branch)
             separator = above.reshape(len(above), *[1] * (len(branch.clique) - len(branch.scope)), *above.shape[1:])
@@ -289,6 +291,7 @@ def _carry(table: Array, clique: Scope, matrix: _Matrix, scope: Scope, result: A
     left, width = left.reshape(len(left), stack, -1, inner), result.shape[-1]
     step = max(1, CARRIED_AT_ONCE * width // max(result.size, right.size))
     for start in range(0, width, step):
+        check_time()
         columns = right[..., start : start + step].reshape(len(right), stack, inner, -1)
         result[..., start : start + step] = (left @ columns).reshape(*result.shape[:-1], -1)
 

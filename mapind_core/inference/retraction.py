@@ -47,7 +47,7 @@ class Retractions:
 
         # Two factors can be equal, so each is known by its identity.
         wanted = set(map(id, [*messages.values(), *self.findings]))
-        derivatives = {}
+        derivatives: dict[int, Factor] = {}
         for name in [BATCH, *reversed(self.plan.cliques)]:
             scope = (*self.plan.cliques.get(name, ()), BATCH)
             outside = [] if name == BATCH else [derivatives.pop(id(messages[name]))]

@@ -11,7 +11,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import jinja2
@@ -33,7 +33,7 @@ from mapind_core.explanation.sensitivity.study import Doubts
 from mapind_core.explanation.sensitivity.tipping import TippingPoints
 from mapind_core.explanation.survey import Depth, Survey
 from mapind_core.inference.marginals import marginals
-from mapind_core.limits import COMPARING_SHARE, NUDGE_SHARE, REPORT_SECONDS
+from mapind_core.limits import COMPARING_SHARE, DETAIL_SHARE, NUDGE_SHARE, REPORT_SECONDS
 from mapind_core.network.graph import ancestral
 from mapind_core.stability.row import by_weakness
 from mapind_core.stability.shift.result import EUCLIDEAN, Criterion
@@ -96,12 +96,16 @@ def reporting(
 ) -> Work[str]:
     """Take a survey on to its end or to the time limit, work out the rest, and make the page."""
     planning: Work[AnyPlan] = explanation.planning(survey.candidates, **terms)
-    dossier = yield from inside(compiling(explanation, survey, Depth(), planning, doubts, seconds))
-    compared = (yield from inside(TimeLimit(seconds).part(comparing, COMPARING_SHARE))) if comparing else None
-    yield from rendering(dossier, title, notes, compared)
+    limit = TimeLimit(seconds)
+    dossier = yield from inside(compiling(explanation, survey, Depth(), planning, doubts, limit))
+    compared = (yield from inside(limit.part(comparing, COMPARING_SHARE))) if comparing else None
+    yield from rendering(dossier, limit, title, notes, compared)
 
 
-def rendering(dossier: Dossier, title: str, notes: str, compared: Comparison | None = None) -> Work[str]:
+def rendering(
+    dossier: Dossier, limit: TimeLimit, title: str, notes: str, compared: Comparison | None = None
+) -> Work[str]:
+    """The page. The graph's bars and the figures of a shift need more inference, and are left out if time is up."""
     explanation, survey, plan = dossier.explanation, dossier.survey, dossier.plan
     words, network = voice(explanation, survey.criterion), explanation.network
     title = (
@@ -109,9 +113,9 @@ def rendering(dossier: Dossier, title: str, notes: str, compared: Comparison | N
     )
     first_page = _first_page(words.lay(), survey) | _plan(words, survey, plan) | _doubts(dossier)
     yield Pause()
-    graph, graph_note = _graph(explanation, survey, plan)
+    graph, graph_note = _graph(explanation, survey, plan, limit)
     yield Pause()
-    figures = [*_figures(words, survey), *_nudge_figures(dossier)]
+    figures = [*_figures(words, survey, limit), *_nudge_figures(dossier)]
     yield _template().render(
         first_page,
         title=title,
@@ -178,7 +182,7 @@ def _right_in_100(probability: float) -> int:
     return 100 if probability == 1 else min(round(100 * probability), 99)
 
 
-def _graph(explanation: Explanation, survey: Survey, plan: AnyPlan) -> tuple[dict[str, Any], str]:
+def _graph(explanation: Explanation, survey: Survey, plan: AnyPlan, limit: TimeLimit) -> tuple[dict[str, Any], str]:
     """The whole network or, of a large one, the question and the tests that matter most."""
     network, findings = explanation.network, list(explanation.evidence)
     shown = network.nodes
@@ -188,18 +192,20 @@ def _graph(explanation: Explanation, survey: Survey, plan: AnyPlan) -> tuple[dic
         shown = layout.neighbourhood(network, [*first, *plan.tests, *findings, *tests], MOST_CARDS)
     beliefs = None
     with suppress(TooLarge):
-        beliefs = marginals(ancestral(network, [*shown, *findings]), explanation.evidence)
+        drawn = ancestral(network, [*shown, *findings])
+        beliefs = limit.attempt(partial(marginals, drawn, explanation.evidence), DETAIL_SHARE)
     look = Look(dict.fromkeys(plan.tests, Mark("in the plan")) | dict.fromkeys(plan.opening, CHECK_NEXT))
     workspace = Workspace(network, explanation.evidence, explanation.hypothesis, frozenset(survey.left_out))
     drawing = scene(workspace, beliefs, look, layout.layered(network, shown, ACROSS))
     return drawing, sentences.not_drawn(len(set(findings) - set(shown)), len(set(survey.candidates) - set(shown)))
 
 
-def _figures(words: AnyVoice, survey: Survey) -> Iterator[tuple[str, str, go.Figure]]:
+def _figures(words: AnyVoice, survey: Survey, limit: TimeLimit) -> Iterator[tuple[str, str, go.Figure]]:
     """Each with its heading and caption."""
     if isinstance(words.explanation, ContinuousExplanation) and survey.verdict.useful:
         with suppress(TooLarge):
-            yield from _shift_figures(words.explanation, min(survey.verdict.useful, key=lambda row: row.size))
+            figures = _shift_figures(words.explanation, min(survey.verdict.useful, key=lambda row: row.size))
+            yield from limit.attempt(lambda: list(figures), DETAIL_SHARE) or ()
     if survey.small:
         extent = surveys.heatmap_extent(survey, heatmaps.MOST_NODES)
         caption = extent if survey.shows_spans else f"The darker a cell, the likelier it is to {words.change}. {extent}"

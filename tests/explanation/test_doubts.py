@@ -105,6 +105,26 @@ def test_the_draws_come_rough_first_and_a_slow_verdict_keeps_the_nodes_that_matt
     assert steps[-1].unwatched == ("x1", "x2", "x3", "x4")
 
 
+def test_where_a_draw_is_slow_the_first_estimate_has_few_and_does_not_wait_for_the_candidates(monkeypatch):
+    ex = mi.explain(network_of(h=("", [0.6, 0.4]), x=("h", [[0.9, 0.1], [0.1, 0.9]])), {}, "h")
+    monkeypatch.setattr(rough, "ROUND_WORK", 1)
+    first, second, *_, last = (step for step in ex.doubting(50, None, 0.05) if not isinstance(step, Pause))
+    assert (first.draws, first.verdict, first.unwatched) == (10, None, ("x",))
+    assert (second.draws, second.verdict.draws, second.unwatched) == (20, 20, ())
+    assert first.standard_error > 0.1 and last.standard_error <= 0.05 and last.verdict.draws == 1000
+
+
+@pytest.mark.parametrize("cases", [50, 0.001])  # With the second, most drawn entries are too small for a float.
+@pytest.mark.parametrize("seed", range(25))
+def test_matrix_products_give_the_same_draws_as_logarithms(seed, cases, monkeypatch):
+    ex = asked(staked_case(seed))
+    in_logs = ex.under_doubt(cases, standard_error=0.05)
+    monkeypatch.setattr(rough, "has_large_cliques", lambda _: True)
+    contracted = ex.under_doubt(cases, standard_error=0.05)
+    assert contracted.holds == in_logs.holds
+    assert contracted.probability_range == pytest.approx(in_logs.probability_range)
+
+
 def test_a_hypothesis_too_large_to_list_is_doubted_too():
     net = network_of(**{f"n{i}": ("", [0.7, 0.3]) for i in range(16)})
     doubt = mi.explain(net, {}, net.nodes).under_doubt(50, standard_error=0.01)
@@ -117,8 +137,10 @@ def test_a_number_of_cases_must_be_a_positive_number(cases):
         mi.explain(mi.example("asia"), {}, "lung").under_doubt(cases)
 
 
+@pytest.mark.parametrize("in_two_passes", [True, False])
 @pytest.mark.parametrize(("make", "seed"), [(make, seed) for make in (random_case, staked_case) for seed in range(25)])
-def test_each_findings_surprise_absence_and_other_values(make, seed):
+def test_each_findings_surprise_absence_and_other_values(make, seed, in_two_passes, monkeypatch):
+    monkeypatch.setattr("mapind_core.explanation.sensitivity.findings.BUCKET_OVERHEAD", 1e9 if in_two_passes else 0)
     brute = make(seed)
     ex, star = asked(brute), brute.tied()[0]
 

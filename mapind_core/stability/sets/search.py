@@ -36,6 +36,7 @@ def searching(
     The two differ only for a continuous hypothesis.
     """
     search = _Search(gauge, max_size, strict, known or {})
+    yield search.result()  # If the first step is abandoned, this says that nothing was tried.
     for _ in search.pruned() if search.monotone else search.unpruned():
         yield search.result()
     search.progress = 1.0

@@ -22,7 +22,7 @@ MOST_POOLED = 150  # one move pairs at most this many nodes: those that did best
 
 @dataclass(frozen=True)
 class WeakestSet:
-    best: Row | None  # None only if there is no candidate
+    best: Row | None  # None if there is no candidate, or none was measured in time
     measured: int  # sets; one that was reached twice counts twice
     progress: float  # the share of all starting sets that were tried
     exhaustive: bool  # every set was measured, so `best` is the true best
