@@ -1,5 +1,7 @@
 import os
 
+import pytest
+
 # Tests run in a process for each core, and BLAS's own threads would only compete with those. It reads this when NumPy
 # is first imported.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -8,3 +10,9 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 def pytest_make_parametrize_id(val, argname):
     """Bytes stay out of a test's name. Every process must find the same names, and a gzip or zip holds the time."""
     return argname if isinstance(val, bytes) else None
+
+
+@pytest.fixture(autouse=True)
+def _no_step_is_abandoned(monkeypatch):
+    """What a short time limit gives must not depend on the machine's load. Its own tests have a clock of their own."""
+    monkeypatch.setattr("mapind_core.work.LEAST_SECONDS", 600)

@@ -26,6 +26,7 @@ TICK = 0.001
 def clock(monkeypatch):
     """Each look at it takes a tick."""
     ticks = count()
+    monkeypatch.setattr(work, "LEAST_SECONDS", LEAST_SECONDS)
     monkeypatch.setattr(work, "monotonic", lambda: TICK * next(ticks))
     return work.monotonic
 

@@ -37,7 +37,8 @@ def _with_examples(survey: Survey, limit: TimeLimit) -> Survey:
 
     Otherwise a row looks for them when a sentence asks, which takes a query or more for each.
     """
-    shown = [row for row in survey.minimal[:MOST_EXAMPLES] or [survey.verdict.smallest] if isinstance(row, Stability)]
+    smallest = survey.minimal[:MOST_EXAMPLES] or (survey.verdict.smallest,)
+    shown = [row for row in smallest if isinstance(row, Stability)]
     outcomes: dict[Subset, tuple[Overturn, ...]] = {row.nodes: () for row in shown}
 
     def describe() -> None:
