@@ -44,7 +44,7 @@ def unpacked(data: bytes) -> bytes:
         with module.open(io.BytesIO(data)) as file:
             return _within_limit(file.read(MAX_FILE_BYTES + 1))
     except (OSError, EOFError, zlib.error, getattr(module, "LZMAError", OSError)):
-        raise MapindError(f"The {packing} file is damaged or cut short. Download or compress it again.") from None
+        raise MapindError("The compressed file is damaged or cut short. Download or compress it again.") from None
 
 
 def decoded(data: bytes) -> str:

@@ -127,6 +127,12 @@ def test_export_tells_of_a_made_identifier():
     assert any("identifier" in note and "John calls" in note for note in page.run().texts(".mi-notice"))
 
 
+def test_export_lists_the_present_evidence_as_left_behind():
+    page = Page("network", ORCHARD.observe({"spray": "s1"}))
+    page.app.session_state["editors"] = "Save and export"
+    assert any("no place" in note and "evidence" in note for note in page.run().texts(".mi-notice"))
+
+
 def test_sampled_rows_always_make_the_choices():
     rows = pd.read_csv(BytesIO(trial_table(ORCHARD.network, ORCHARD.hypothesis)))
     assert rows[list(ORCHARD.network.choices)].notna().all(axis=None) and rows.isna().any(axis=None)
