@@ -1,7 +1,7 @@
 """Strength and gain by sampling, for a set with too many outcomes to tabulate.
 
-Outcomes are drawn from P(r | e), and each is judged exactly. One that overturns h* proves the set relevant.
-No number of them proves it independent.
+Outcomes are drawn by importance sampling, which favours the rare states of the hypothesis, and each is judged exactly.
+One that overturns h* proves the set relevant. No number of them proves it independent.
 """
 
 import math
@@ -15,6 +15,7 @@ from mapind_core.inference.batches import CaseQuery
 from mapind_core.inference.elimination import log_total
 from mapind_core.inference.factors import Indices, select
 from mapind_core.limits import SAMPLING_WORK, room
+from mapind_core.stability.importance import Proposal
 from mapind_core.stability.outcomes import describe, judge_cases
 from mapind_core.stability.question import Question, Subset
 from mapind_core.stability.result import Overturn, Stability
@@ -26,12 +27,14 @@ Z = 1.96
 
 def estimate(question: Question, nodes: Subset, standard_error: float, most_work: float = SAMPLING_WORK) -> Stability:
     """Sample until the strength's standard error is at most `standard_error`. The same question repeats exactly."""
-    draw, rng = question.posterior.sampler(nodes), np.random.default_rng(0)
+    proposal = Proposal.of(question.posterior, question.hypothesis)
+    draw, rng = proposal.posterior.sampler(nodes), np.random.default_rng(0)
     query = CaseQuery(question.posterior, question.hypothesis, nodes)
     most_at_once = max(1, min(16_384, room() // (8 * len(question.network.nodes))))
-    count, kept, gain = 0, 0, 0.0
+    count, mass, squares, lost, gain = 0, 0.0, 0.0, 0.0, 0.0  # the draws, and sums over their weights
+    strength, effective, wanted = 1.0, 0.0, samples_needed(0, 0, standard_error)
     witnesses: dict[str, Indices] = {}
-    while count < (wanted := samples_needed(kept, count, standard_error)):
+    while count < wanted:
         if wanted * query.work > most_work:
             raise TooLarge(
                 f"Estimating the strength of these {len(nodes)} nodes would take {wanted:,} samples of "
@@ -40,25 +43,33 @@ def estimate(question: Question, nodes: Subset, standard_error: float, most_work
         size = min(max(wanted - count, PILOT) if count else PILOT, most_at_once)
         cases = draw(size, rng)
         distinct, repeats = np.unique(np.array(list(cases.values())), axis=1, return_counts=True)
-        judged = judge_cases(question, query, dict(zip(nodes, distinct, strict=True)))
-        count, kept = count + size, kept + int(repeats[~judged.overturn].sum())
-        gain += float(repeats @ judged.gains())
+        outcomes, weights = dict(zip(nodes, distinct, strict=True)), np.ones(len(repeats))
+        judged = judge_cases(question, query, outcomes)
+        if proposal.tilts:
+            weights = np.concatenate(list(map(proposal.outcome_weights, query.batches(outcomes, PILOT))))
+        shares = repeats * weights
+        count, mass, squares = count + size, mass + float(shares.sum()), squares + float(shares @ weights)
+        lost, gain = lost + float(shares @ judged.overturn), gain + float(shares @ judged.gains())
+        # The weighted draws are worth (Σw)² / Σw² plain ones, which is Kish's effective sample size.
+        strength, effective = max(1 - lost / mass, 0.0), mass**2 / squares
+        wanted = round(samples_needed(strength * effective, effective, standard_error) * count / effective)
         if not witnesses and judged.overturn.any():
-            commonest = np.argsort(-repeats * judged.overturn, kind="stable")[: judged.overturn.sum()]
+            commonest = np.argsort(np.where(judged.overturn, -shares, 1), kind="stable")[: judged.overturn.sum()]
             witnesses = dict(zip(nodes, distinct[:, commonest[:MOST_DESCRIBED]], strict=True))
+    low, high = wilson_interval(strength * effective, effective)
     verdict = False if witnesses else None
     overturning = partial(_overturning, question, witnesses)
-    return Stability(nodes, verdict, kept / count, gain / count, wilson_interval(kept, count), overturning)
+    return Stability(nodes, verdict, strength, gain / mass, (min(low, strength), max(high, strength)), overturning)
 
 
-def wilson_interval(successes: float, count: int) -> tuple[float, float]:
+def wilson_interval(successes: float, count: float) -> tuple[float, float]:
     """A 95% interval for a proportion, which stays honest at zero and at one."""
     centre = (successes + Z**2 / 2) / (count + Z**2)
     spread = Z * math.sqrt(successes * (count - successes) / count + Z**2 / 4) / (count + Z**2)
     return max(0.0, min(centre - spread, successes / count)), min(1.0, max(centre + spread, successes / count))
 
 
-def samples_needed(kept: int, count: int, standard_error: float) -> int:
+def samples_needed(kept: float, count: float, standard_error: float) -> int:
     # However sure the first samples look, enough are drawn for rare outcomes to get a chance.
     least = math.ceil(min(10 / standard_error, 0.25 / standard_error**2))
     share = (kept + 2) / (count + 4)

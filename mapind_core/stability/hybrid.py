@@ -25,6 +25,10 @@ from mapind_core.stability.question import Question, Subset, requisite
 from mapind_core.stability.result import Overturn, Stability
 
 FAR_OUT = (2, 5, 12, 40, 1000)  # times R's spread. An outcome too rare to be drawn still proves relevance
+RARE_ERROR = (
+    0.025  # of a rare hypothesis's figures, as a share of each, since they may lie far below any absolute error
+)
+RARE_POINTS, RARE_WORK = 2**15, 2e7  # outcomes, and floats worked on, after which that is given up
 DESCRIBED_FROM = 8192  # outcomes, when those that overturn are gathered into kinds
 
 
@@ -66,6 +70,9 @@ def average(simulator: Simulator, measure: Callable[[Draws, Outcomes], Array], s
         return measure(cases, simulator.judge(cases)), weights
 
     for found in refining(drawn, simulator.dimensions, simulator.floats, HYBRID_WORK / simulator.floats):
+        affordable = found.points < min(RARE_POINTS, RARE_WORK / simulator.floats)
+        if simulator.tilted and affordable and (found.error > RARE_ERROR * found.mean).any():
+            continue
         if found.settled(int(found.error.argmax()), standard_error) and found.unseen <= standard_error:
             break
     return found

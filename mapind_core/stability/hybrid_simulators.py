@@ -2,6 +2,7 @@
 
 Where the posterior has few components they are listed, and drawing is quasi-random. Where it has many, as for a
 stretch of an HMM, each outcome's densities become factors along a batch axis and the discrete nodes are eliminated.
+Both favour a rare hypothesis by importance sampling: see `importance`.
 """
 
 from collections.abc import Iterator
@@ -33,6 +34,7 @@ from mapind_core.limits import require_room
 from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Array
 from mapind_core.stability.averaging import EVENNESS
+from mapind_core.stability.importance import Proposal, tilt
 from mapind_core.stability.outcomes import Outcomes, new_answers
 from mapind_core.stability.question import Question, Subset
 
@@ -50,6 +52,23 @@ class Listing:
     def _update(self) -> Update:
         return Update.of(self.question.posterior, self.question.hypothesis, self.nodes)
 
+    @cached_property
+    def _tilt(self) -> Array | None:
+        """λ(h) for each assignment, if any is rare."""
+        weights = np.exp(self._update.log_weights).sum(axis=0)
+        return tilt(weights.reshape(count_cases(self.question.network, self.question.hypothesis), -1).sum(axis=1))
+
+    @cached_property
+    def _proposal(self) -> Update:
+        if self._tilt is None:
+            return self._update
+        logs = self._update.log_weights
+        return replace(self._update, log_weights=logs + np.log(self._tilt).repeat(logs.shape[1] // len(self._tilt)))
+
+    @property
+    def tilted(self) -> bool:
+        return self._tilt is not None
+
     @property
     def dimensions(self) -> int:
         return 1 + self._update.known
@@ -59,10 +78,13 @@ class Listing:
         return self._update.floats
 
     def draw(self, cube: Array, spread: float = 1.0) -> tuple[Draws, Array]:
-        update = self._update
+        update = self._proposal
         drawn, weights = update.draw(cube, EVENNESS, spread)
         states = np.unravel_index(drawn.states, self._shape(update.discrete)) if update.discrete else ()
-        return dict(zip(update.discrete + update.continuous, (*states, *drawn.values.T), strict=True)), weights
+        cases = dict(zip(update.discrete + update.continuous, (*states, *drawn.values.T), strict=True))
+        if self._tilt is not None:
+            weights = weights / (self._tilt @ np.exp(self._logs(cases)).reshape(len(self._tilt), -1))
+        return cases, weights
 
     def judge(self, cases: Draws) -> Outcomes:
         return Outcomes.of_listed(self.question, self._logs(cases))
@@ -106,6 +128,10 @@ class Eliminating:
         require_room(floats, naming(network, "Judging one outcome of {}", self.nodes))
         return floats
 
+    @property
+    def tilted(self) -> bool:
+        return bool(self._proposal.tilts)
+
     def draw(self, cube: Array, spread: float = 1.0) -> tuple[Draws, Array]:
         network, evidence, count = self.question.network, self.question.evidence, len(cube)
         cases: Draws = dict(self._sampler(count, self.rng))
@@ -114,7 +140,10 @@ class Eliminating:
             normal, _ = condition(network, group.nodes, evidence.values, evidence.states | cases, count, wanted)
             values = normal.mean + np.matvec(normal.root, self.rng.normal(0, spread, (count, normal.root.shape[2])))
             cases |= zip(normal.nodes, values.T, strict=True)
-        return {name: cases[name] for name in self.nodes}, np.ones(count)
+        cases, weights = {name: cases[name] for name in self.nodes}, np.ones(count)
+        if self.tilted:
+            weights *= self._proposal.outcome_weights(self._over_hypothesis(cases))
+        return cases, weights
 
     def judge(self, cases: Draws) -> Outcomes:
         tables = Outcomes.of(self.question, self._over_hypothesis(cases))
@@ -138,9 +167,13 @@ class Eliminating:
         return [group for group in every if not set(self._continuous).isdisjoint(group.nodes)]
 
     @cached_property
+    def _proposal(self) -> Proposal:
+        return Proposal.of(self.question.posterior, self.question.hypothesis)
+
+    @cached_property
     def _sampler(self) -> Sampler:
         discrete_parents = coupled(self.question.posterior, self._continuous).discrete_parents
-        return self.question.posterior.sampler(tuple(dict.fromkeys(self._discrete + discrete_parents)))
+        return self._proposal.posterior.sampler(tuple(dict.fromkeys(self._discrete + discrete_parents)))
 
     @cached_property
     def _touched(self) -> list[Group]:
