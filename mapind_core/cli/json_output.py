@@ -45,13 +45,11 @@ def _told(told: verdicts.Told) -> dict[str, Any]:
 
 
 def _plan(plan: AnyPlan) -> dict[str, Any]:
-    budgets = {"budgets": [asdict(budget) for budget in plan.budgets]}
-    if isinstance(plan, Measurements):
-        return budgets
-    figures = {
-        field: getattr(plan, field) for field in ("total", "optimal", "loss", "right", "mean_tests", "mean_cost")
-    }
-    return figures | {"first": _step(plan.first)} | budgets
+    figures = {field: getattr(plan, field) for field in ("total", "optimal", "exact", "searched", "max_tests")}
+    if not isinstance(plan, Measurements):
+        figures |= {field: getattr(plan, field) for field in ("loss", "right", "mean_tests", "mean_cost")}
+        figures |= {"exact_effort": plan.exact_effort, "first": _step(plan.first)}
+    return figures | {"budgets": [asdict(budget) for budget in plan.budgets]}
 
 
 def _sensitivity(dossier: Dossier) -> dict[str, Any]:
@@ -73,7 +71,7 @@ def _step(step: Step) -> dict[str, Any]:
         outcome = key if isinstance(key, str) else [end if math.isfinite(end) else None for end in (key.low, key.high)]
         branches.append({"outcome": outcome, **_step(following)})
     figures = {"chance": step.chance, "assignment": step.assignment, "probability": step.probability}
-    return {"test": step.test, **figures, "branches": branches}
+    return {"test": step.test, **figures, "exact": step.exact, "branches": branches}
 
 
 def _fields(row: Row | None) -> dict[str, Any] | None:

@@ -177,7 +177,7 @@ class ContinuousExplanation(BaseExplanation):
         wrong: float = 1,
         seconds: float = math.inf,
     ) -> Measurements:
-        """For each number of measurements, those that leave the least spread. Costs break ties; `wrong` is unused."""
+        """For each number of measurements, those of the lowest cost + `wrong` × the share of the variance left."""
         return finish(self.planning(candidates, max_tests, costs, wrong), seconds, "Planning")
 
     def planning(

@@ -61,7 +61,10 @@ def count_endings(plan: Plan) -> int:
 def budgets(voice: AnyVoice, plan: AnyPlan) -> tuple[str, list[Bar]]:
     """What no test, one, two and more buy, in the measure that the plan is chosen by, and the name of that measure."""
     if isinstance(plan, Measurements):
-        bars = [_spread_bar(voice, each) for each in [plan.budgets[0], *plans.useful_choices(plan)]]
+        choices = [plan.budgets[0], *plans.useful_choices(plan)]
+        bars = [_choice_bar(voice, plan, each) for each in choices]
+        if plan.terms.priced:
+            return "Cost of measurements and uncertainty together", bars
         single = len(plan.budgets[0].spread) == 1
         return "The standard deviation that is left" if single else "The share of the variance that is left", bars
     now = plan.budgets[0]
@@ -80,8 +83,10 @@ def budgets(voice: AnyVoice, plan: AnyPlan) -> tuple[str, list[Bar]]:
     return measure, bars
 
 
-def _spread_bar(voice: AnyVoice, chosen: Choice) -> Bar:
+def _choice_bar(voice: AnyVoice, plan: Measurements, chosen: Choice) -> Bar:
     label, about = names(voice.network, chosen.nodes, len(chosen.nodes)) or "Now", "" if chosen.exact else "≈"
+    if plan.terms.priced:
+        return label, chosen.total / (plan.budgets[0].total or 1), about + number(chosen.total)
     if len(chosen.spread) > 1:
         return label, chosen.share, about + chance(chosen.share)
     ((name, spread),) = chosen.spread.items()

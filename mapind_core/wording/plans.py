@@ -25,14 +25,13 @@ from mapind_core.wording.voices import AnyVoice
 DOUBTS = {
     "cut": "a measured value is cut into a few ranges",
     "lookahead": "not every order of tests was tried",
-    "unfinished": "the search has not ended",
 }
 
 
 def lead(voice: AnyVoice, plan: AnyPlan, scoped: bool = False) -> list[str]:
     """A headline and its details. If the tests are `scoped`, some nodes were marked as not observable."""
     if isinstance(plan, Measurements):
-        return _measurements(voice, plan)
+        return _measurements(voice, plan, scoped)
     if plan.first.test is None:
         return _no_test(plan, scoped)
     root = merged(plan)
@@ -64,7 +63,9 @@ def ending(voice: AnyVoice, box: Box) -> tuple[str, str]:
 
 def figure(box: Box, probability: float) -> str:
     """One of a box's probabilities, marked if it comes from a sample."""
-    return chance(probability) if all(step.exact for step in box.members) else roughly(probability)
+    if all(step.exact for step in box.members) or chance(probability).startswith("<"):
+        return chance(probability)  # A bound is rough enough, and a rare outcome must not read as one in a thousand.
+    return roughly(probability)
 
 
 def tree_lines(voice: AnyVoice, box: Box, indent: str = "") -> Iterator[str]:
@@ -94,7 +95,7 @@ def lines(voice: AnyVoice, plan: AnyPlan, scoped: bool = False) -> list[str]:
 def useful_choices(plan: Measurements) -> list[Choice]:
     """The budgets that buy anything more than the one before."""
     pairs = zip(plan.budgets, plan.budgets[1:], strict=False)
-    return [after for before, after in pairs if after.share < before.share - 1e-9]
+    return [after for before, after in pairs if after.total < before.total - 1e-9 * plan.terms.wrong]
 
 
 def choice(voice: AnyVoice, chosen: Choice) -> str:
@@ -103,28 +104,70 @@ def choice(voice: AnyVoice, chosen: Choice) -> str:
 
 
 def spread_left(voice: AnyVoice, chosen: Choice) -> str:
-    about = "" if chosen.exact else "an estimated "
+    about = _estimated(chosen.exact)
     if len(chosen.spread) > 1:
         return f"{about}{chance(chosen.share)} of the uncertainty"
     ((name, spread),) = chosen.spread.items()
     return f"a give-or-take of {about}{quantity(voice.network, name, spread)}"
 
 
-def _measurements(voice: AnyVoice, plan: Measurements) -> list[str]:
-    proved, now = all(each.optimal for each in plan.budgets), spread_left(voice, plan.budgets[0])
+def _measurements(voice: AnyVoice, plan: Measurements, scoped: bool) -> list[str]:
+    if not plan.max_tests:
+        return ["Stop here: the tests are used up."]
+    now = spread_left(voice, plan.budgets[0])
     several = len(plan.budgets[0].spread) > 1  # What is left is then told as a share of what there is now.
-    doubt = [] if proved else ["Not every choice was tried, so these are not proved best."]
+    terms = [*_price_of_spread(plan), *_doubt_of_measurements(plan)]
     if not (useful := useful_choices(plan)):
         stands = [] if several else [f"It has {now}."]
-        return [f"No measurement {'would' if proved else 'was found to'} narrow the answer.", *stands, *doubt]
-    first, *more = useful
+        return [_no_measurement(plan, scoped), *stands, *terms]
+    first, *more = useful[-1:] if plan.terms.priced else useful
     said = [
-        f"Measure {names(voice.network, first.nodes)}.",
+        f"Measure {names(voice.network, first.nodes, len(first.nodes))}.",
         f"{'That' if several else f'The answer has {now} now, and that'} leaves {spread_left(voice, first)}.",
     ]
+    if plan.terms.priced:
+        total = f"{_estimated(first.exact)}{number(first.total)}"
+        said.append(f"It costs {number(first.cost)}, or {total} with the uncertainty that is left.")
     if more:
         said.append(f"With {count(len(more[-1].nodes), 'measurement')}, take {choice(voice, more[-1])}")
-    return [*said, *doubt]
+    return [*said, *terms]
+
+
+def _no_measurement(plan: Measurements, scoped: bool) -> str:
+    noun = "observable measurement" if scoped else "measurement"
+    if plan.searched < plan.max_tests:
+        return "The search has not yet chosen a measurement."
+    sets = f"single {noun}" if plan.max_tests == 1 else f"set of up to {plan.max_tests} {noun}s"
+    if plan.terms.priced:
+        return f"No {sets} {'is' if plan.optimal else 'was found to be'} worth what it costs."
+    return f"No {sets} {'would' if plan.optimal else 'was found to'} narrow the answer."
+
+
+def _price_of_spread(plan: Measurements) -> list[str]:
+    """As `_price_of_error`, for a continuous answer."""
+    wrong = number(plan.terms.wrong)
+    price = f"The answer’s present uncertainty is taken to cost {wrong}, and that falls in step with its variance."
+    return [price] if plan.terms.priced or plan.terms.wrong != 1 else []
+
+
+def _doubt_of_measurements(plan: Measurements) -> list[str]:
+    if plan.searched < plan.max_tests:
+        return [f"It is not proved best, since {_unfinished(plan)}."]
+    return [] if plan.optimal else ["Some choices were estimated or not tried, so this is not proved best."]
+
+
+def _unfinished(plan: AnyPlan) -> str:
+    """How far a search has come, as a clause."""
+    tests = "measurement" if isinstance(plan, Measurements) else "test"
+    if not plan.searched:
+        return f"the search has not ended, and has not yet tried every single {tests}"
+    return (
+        f"the search has not ended, and has got as far as {count(plan.searched, tests)} of the {plan.max_tests} allowed"
+    )
+
+
+def _estimated(exact: bool) -> str:
+    return "" if exact else "an estimated "
 
 
 def _no_test(plan: Plan, scoped: bool) -> list[str]:
@@ -134,7 +177,12 @@ def _no_test(plan: Plan, scoped: bool) -> list[str]:
     helps = "is worth what it costs" if plan.terms.priced else "would improve on the answer"
     if plan.optimal:
         return [f"Stop here: no {tests} {helps}.", *_price_of_error(plan)]
-    return [f"No {tests} was found that {helps}.", *_price_of_error(plan), _proof(plan, scoped)]
+    found = (
+        "The search has not yet chosen a test."
+        if "unfinished" in plan.why_not
+        else f"No {tests} was found that {helps}."
+    )
+    return [found, *_price_of_error(plan), _proof(plan, scoped)]
 
 
 def _price_of_error(plan: Plan) -> list[str]:
@@ -156,25 +204,32 @@ def _then(network: Network, root: Box) -> str:
 
 
 def _effort(plan: Plan, root: Box) -> str:
-    most, mean = _depth(root), f"{plan.mean_tests:.2g}"
-    tests = (
-        count(most, "test") if math.isclose(plan.mean_tests, most) else f"{mean} tests on average, and at most {most}"
+    depths, about = set(_depths(root)), _estimated(plan.exact_effort)
+    if len(depths) == 1:
+        tests = count(max(depths), "test")
+    else:
+        tests = f"{about}{plan.mean_tests:.1f} tests on average, and at most {max(depths)}"
+    return (
+        f"It takes {tests}, at a mean cost of {about}{number(plan.mean_cost)}."
+        if plan.mean_cost
+        else f"It takes {tests}."
     )
-    return f"It takes {tests}, at a mean cost of {number(plan.mean_cost)}." if plan.mean_cost else f"It takes {tests}."
 
 
-def _depth(box: Box) -> int:
-    return max((1 + _depth(child) for child in box.children), default=0)
+def _depths(box: Box) -> list[int]:
+    """The number of tests on each path from this box."""
+    return [1 + depth for child in box.children for depth in _depths(child)] or [0]
 
 
 def _benefit(voice: AnyVoice, plan: Plan) -> str:
-    about = "" if plan.exact else "an estimated "
+    about = _estimated(plan.exact)
     before, after = chance(plan.budgets[0].right), f"{about}{chance(plan.right)}"
     if voice.explanation.stakes:
         saved = f"{about}{loss_saved(plan, plan.budgets[-1])}"
         return f"Mistakes then cost {saved} less, and the chance of being right goes from {before} to {after}."
-    if before == after:
-        return f"The chance of being right rises from {before} by less than 0.1 points."
+    if before == chance(plan.right):
+        fewer = f"{about}{loss_saved(plan, plan.budgets[-1])} fewer mistakes"
+        return f"The chance of being right rises from {before} by less than 0.1 points, which is {fewer}."
     return f"The chance of being right rises from {before} to {after}."
 
 
@@ -192,4 +247,7 @@ def _plans_tried(plan: Plan, scoped: bool) -> str:
 def _proof(plan: Plan, scoped: bool) -> str:
     if plan.optimal:
         return f"No {_plans_tried(plan, scoped)} does better."
-    return f"It is not proved best, since {joined(doubt for why, doubt in DOUBTS.items() if why in plan.why_not)}."
+    doubts = [doubt for why, doubt in DOUBTS.items() if why in plan.why_not]
+    if "unfinished" in plan.why_not:
+        doubts.append(_unfinished(plan))
+    return f"It is not proved best, since {joined(doubts)}."

@@ -18,18 +18,21 @@ def budget(workspace: Workspace) -> None:
     st.segmented_control("Most tests", sorted({*BUDGETS, now}), required=True, label_visibility="collapsed", **chosen)
 
 
-def show(workspace: Workspace, with_wrong: bool) -> None:
-    """A continuous answer is never plainly wrong, so it is shown without that box."""
+def loss(discrete: bool) -> str:
+    """What the tests are weighed against. A continuous answer is never plainly wrong."""
+    return "a wrong answer" if discrete else "the answer’s present uncertainty"
+
+
+def show(workspace: Workspace, discrete: bool) -> None:
     network, priced = workspace.network, sentences.count(len(workspace.costs), "test")
     with st.popover(f"Costs ({priced})" if workspace.costs else "Costs", key="costs"):
         text.caption("Use any unit, such as money or minutes, and the same for all. A test without a cost is free.")
-        if with_wrong:
-            pickers.number(
-                "A wrong answer costs",
-                workspace.settings.wrong,
-                lambda cost: state.act(lambda now: costs.with_wrong(now, cost)),
-                "wrong",
-            )
+        pickers.number(
+            f"{loss(discrete).capitalize()} costs",
+            workspace.settings.wrong,
+            lambda cost: state.act(lambda now: costs.with_wrong(now, cost)),
+            "wrong",
+        )
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             name = st.selectbox("Test", workspace.candidates, format_func=network.title, key="cost-node", width=260)
             if name is not None:

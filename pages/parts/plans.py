@@ -1,14 +1,14 @@
 """The user's plan, which the Plan page and the taxonomy show, and how far the user has followed it."""
 
-from functools import partial
-
 import streamlit as st
 
+from mapind_core.explanation.planning.head_start import with_head_start
 from mapind_core.explanation.planning.result import AnyPlan
 from mapind_core.jobs import SLICE, Job
 from mapind_core.limits import PAGE_SECONDS
 from mapind_core.network.findings import Findings
 from mapind_core.wording import plans
+from mapind_core.work import Work
 from mapind_core.workspace import results
 from mapind_core.workspace.value import PlanTerms, Workspace
 from pages.parts import progress, state, surveys
@@ -42,7 +42,12 @@ def terms(workspace: Workspace) -> PlanTerms:
 
 def job(workspace: Workspace) -> Job[AnyPlan]:
     asked = terms(workspace)
-    start = partial(results.explanation(workspace).planning, workspace.candidates, **asked)
+
+    def start() -> Work[AnyPlan]:
+        explanation = results.explanation(workspace)
+        planning: Work[AnyPlan] = explanation.planning(workspace.candidates, **asked)
+        return with_head_start(planning, explanation, surveys.so_far(workspace))
+
     key = results.question(workspace), repr(asked)
     return progress.job("plan", key, start, wait=2 * SLICE, budget=PAGE_SECONDS, shared=workspace.network)
 

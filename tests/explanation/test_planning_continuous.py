@@ -137,9 +137,27 @@ def test_gaussian_measurements_are_the_best_of_their_size(seed, exhaustive, monk
 
 def test_of_measurements_that_tie_the_cheaper_and_the_fewer_are_taken():
     net = mi.Network([normal("h"), normal("a", h=1), normal("b", h=1), normal("echo", a=1), normal("idle")])
-    plan = mi.explain(net, {}, "h").plan(costs={"a": 5, "b": 2})
+    plan = mi.explain(net, {}, "h").plan(costs={"a": 5, "b": 2}, wrong=1e9)
     assert [(b.nodes, b.cost) for b in plan.budgets] == [((), 0), (("b",), 2), (("a", "b"), 7), (("a", "b"), 7)]
     assert plan.optimal and plan.progress == 1
+
+
+@pytest.mark.parametrize("gaussian", [True, False])
+@pytest.mark.parametrize("seed", range(8))
+def test_measurements_have_the_lowest_cost_and_loss_together(seed, gaussian, monkeypatch):
+    if not gaussian:
+        monkeypatch.setattr(measurements, "_one_gaussian", lambda *_: None)
+    rng = np.random.default_rng(seed)
+    net, hypothesis = random_network(rng, 7), ["x2", "x5"][seed % 2 :]
+    ex, (part,) = mi.explain(net, {}, hypothesis), components(net)
+    costs, now = {name: float(rng.choice([0, 3, 10, 60])) for name in ex.unknown}, variances_left(part, hypothesis, ())
+
+    def total(nodes):
+        return sum(map(costs.get, nodes)) + 100 * np.mean(variances_left(part, hypothesis, nodes) / now)
+
+    for budget in ex.plan(costs=costs, wrong=100).budgets:
+        lowest = min(total(nodes) for size in range(budget.tests + 1) for nodes in combinations(ex.unknown, size))
+        assert (budget.total, total(budget.nodes)) == pytest.approx((lowest, lowest), rel=1e-4) and budget.optimal
 
 
 def test_a_noiseless_measurement_leaves_nothing():

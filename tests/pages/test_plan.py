@@ -7,6 +7,7 @@ import pytest
 import mapind_core as mi
 from mapind_core.cli import main
 from mapind_core.examples import catalogue
+from tests.continuous_oracle import normal
 from tests.pages.app import Page
 from tests.wording.test_plans import CLINIC
 
@@ -29,6 +30,20 @@ def test_pasted_costs_change_the_plan_and_a_bad_one_changes_nothing():
     assert page.run().texts(".mi-headline")[0] == "Observe confirm first."
     page.app.text_area(key="cost-lines").set_value("screen\t-10")
     assert "Line 1 of the costs" in page.run().text and page.workspace.costs == {"screen": 10, "confirm": 1}
+
+
+def test_costs_count_for_a_continuous_answer_on_the_page_and_in_the_command(tmp_path, capsys):
+    net = mi.Network([normal("h"), normal("fine", 0.1, h=1), normal("rough", h=1)])
+    page = Page("plan", mi.Workspace(net).with_hypothesis(["h"]))
+    assert page.texts(".mi-headline")[0] == "Measure fine."
+    page.app.text_area(key="cost-lines").set_value("fine\t60\nrough\t1")
+    assert "say what the answer’s present uncertainty costs" in page.run().text
+    page.app.text_input(key="wrong").set_value("100")
+    assert page.run().texts(".mi-headline")[0] == "Measure rough."
+    mi.save_workspace(page.workspace, path := tmp_path / "priced.json")
+    main(["explain", str(path), "--json"])
+    plan = json.loads(capsys.readouterr().out)["plan"]
+    assert (plan["total"], plan["exact"], plan["searched"]) == (pytest.approx(51), True, 3)
 
 
 def test_the_command_takes_costs_and_prints_the_plan(tmp_path, capsys):

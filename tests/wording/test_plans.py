@@ -1,6 +1,7 @@
 """A plan's sentences and its tree claim what was computed, and no more."""
 
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from mapind_core.views import plans as views
 from mapind_core.wording import plans
 from mapind_core.wording.voices import voice
 from mapind_core.work import finish
+from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import Brute, network_of
 from tests.reading import starred
 
@@ -50,6 +52,45 @@ def test_a_search_that_has_not_ended_claims_no_proof():
     for plan in list(EX.planning())[:-1]:
         said = " ".join(plans.lead(voice(EX), plan))
         assert "the search has not ended" in said and "does better" not in said and "Stop here" not in said
+
+
+def test_a_search_that_has_not_ended_says_how_far_it_went():
+    said = {plan.searched: plans.lead(voice(EX), plan) for plan in reversed(list(EX.planning()))}
+    assert said[0][0] == "The search has not yet chosen a test." and "not yet tried every single test" in said[0][-1]
+    assert "as far as 1 test of the 3 allowed" in said[1][-1] and "as far as 2 tests of the 3" in said[2][-1]
+
+
+def test_the_effort_is_an_estimate_only_once_a_test_follows_a_reading():
+    readings = [switched(name, "h", [0, 2], [1, 1]) for name in "xy"]
+    ex, costs = mi.explain(mi.Network([choice("h", [0.5, 0.5]), *readings]), {}, "h"), {"x": 1, "y": 1}
+    assert lead(ex, ["x"], costs=costs, wrong=100)[2].startswith("It takes 1 test, at a mean cost of 1. ")
+    said = lead(ex, costs=costs, wrong=100)[2]
+    assert said.startswith("It takes an estimated 1.") and "at a mean cost of an estimated 1." in said
+    assert "about 1." in repr(ex.plan(costs=costs, wrong=100))
+
+
+def test_screening_is_told_by_the_mistakes_that_it_saves():
+    ex = mi.explain(mi.Network([choice("h", [0.9997, 0.0003]), switched("x", "h", [0, 5], [1, 1])]), {}, "h")
+    *said, positive = plans.lines(voice(ex), ex.plan())
+    assert re.search(r"an estimated 7[345]\.\d% fewer mistakes", said[2]) and "(<0.1%)" in positive
+
+
+def test_measurements_say_how_their_costs_were_weighed():
+    ex = mi.explain(mi.Network([normal("h"), normal("a", h=1), normal("b", h=1)]), {}, "h")
+    price = "The answer’s present uncertainty is taken to cost {}, and that falls in step with its variance."
+    terms = {"costs": {"a": 4, "b": 1}, "wrong": 30}
+    said = lead(ex, **terms)
+    assert said[0] == "Measure *a* and *b*."
+    assert said[2:] == ["It costs 5, or 15 with the uncertainty that is left.", price.format(30)]
+    assert [figure for *_, figure in views.budgets(voice(ex), ex.plan(**terms))[1]] == ["30", "16", "15"]
+    said = lead(ex, costs=terms["costs"])
+    assert (said[0], said[-1]) == ("No set of up to 3 measurements is worth what it costs.", price.format(1))
+
+
+def test_measurements_that_were_not_tried_are_not_called_useless():
+    ex = mi.explain(mi.Network([normal("h"), normal("a", h=1)]), {}, "h")
+    assert lead(ex, max_tests=0) == ["Stop here: the tests are used up."]
+    assert lead(ex, seconds=0)[0] == "The search has not yet chosen a measurement."
 
 
 def test_a_plan_with_a_cut_measurement_marks_its_estimates():

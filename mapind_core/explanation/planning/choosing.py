@@ -54,8 +54,8 @@ class View(NamedTuple):
     starts: Indices  # (1 + test,): the first row of each, starting with row 0
     chance: Array  # (path, row)
     loss: Array  # (path, row, column): of stopping after both outcomes
+    noise: Array  # (path, row): how far a sampled loss after it may be off, as a multiple of its square root; else zero
     joint: Array | None = None  # (assignment, path, row), if the hypothesis is listed
-    noise: float = 0.0  # how far a sampled loss may be off, as a multiple of its square root
 
 
 class Solved(NamedTuple):
@@ -66,16 +66,19 @@ class Solved(NamedTuple):
     tests: float
     chance: float
     loss: float  # of stopping at once
+    noise: float  # of a total, as `choose` takes it
 
 
-def choose(totals: Array, tests: Array, noise: float = 0.0) -> tuple[Indices, Array, Array]:
+def choose(totals: Array, tests: Array, noise: Array | float = 0.0) -> tuple[Indices, Array, Array]:
     """The best option along the last axis, with its total and tests. Of those that tie, it has the fewest tests.
 
     Answers that tie differ by at most TIE times the loss, so the same tolerance keeps a blurred tie from being a gain.
+    Sampled totals tie within `noise` times their square root. It has the shape of the result.
     """
     lowest = totals.min(axis=-1, keepdims=True)
     highest = lowest * (1 + TIE)
-    if noise:
+    if np.any(noise):
+        noise = np.expand_dims(noise, -1)
         highest += noise * (np.sqrt(lowest) + noise)
     tied = np.where(totals <= highest, tests, np.inf)
     fewest = np.where(tied <= tied.min(axis=-1, keepdims=True) * (1 + ROUND_OFF), totals, np.inf)
@@ -118,12 +121,12 @@ def solve(view: View, terms: Terms) -> dict[Path, Solved]:
         second, after, more = np.zeros(chance.shape, np.intp), terms.wrong * view.loss[..., 0], np.zeros(chance.shape)
     after[:, 0], more[:, 0] = terms.wrong * view.loss[:, 0, 0], 0
     totals = np.where(done, np.inf, np.add.reduceat(after, starts, axis=1) + chance[:, :1] * costs)
-    first, total, tests = choose(totals, np.add.reduceat(more, starts, axis=1) + chance[:, :1] * counts, noise)
+    first, total, tests = choose(totals, np.add.reduceat(more, starts, axis=1) + chance[:, :1] * counts, noise[:, 0])
 
     last = [STOP, *(Policy(names[i], (STOP,) * (ends[i] - starts[i])) for i in range(1, len(names)))]
     policies = [
         Policy(names[best], tuple([last[i] for i in seconds[starts[best] : ends[best]]])) if best else STOP
         for best, seconds in zip(first.tolist(), second, strict=True)
     ]
-    figures = (figure.tolist() for figure in (total, tests, chance[:, 0], view.loss[:, 0, 0]))
+    figures = (figure.tolist() for figure in (total, tests, chance[:, 0], view.loss[:, 0, 0], noise[:, 0]))
     return dict(zip(view.paths, map(Solved, policies, *figures), strict=True))

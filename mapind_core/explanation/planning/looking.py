@@ -109,7 +109,8 @@ class _ByTree:
             loss = np.maximum(loss, loss.mT)  # The tree fills the table below its diagonal.
         columns = self.tree.first_column
         tests = sorted(columns, key=columns.__getitem__)
-        return View(paths, tests, np.array([0, *map(columns.get, tests)]), joint.sum(axis=0), loss, joint)
+        starts, chance = np.array([0, *map(columns.get, tests)]), joint.sum(axis=0)
+        return View(paths, tests, starts, chance, loss, np.zeros(chance.shape), joint)
 
     def _table(self, assignments: Indices, paths: Sequence[Path]) -> Generator[Pause, None, Array]:
         """P(h, path, row, column | e)."""
@@ -160,7 +161,7 @@ class _ByElimination:
                 yield Pause()
             for own in place.values() if self.pairs else ():
                 loss[:, own, own] = 0  # No test is paired with itself.
-            yield View(paths, self.tests, self.starts[:-1], chance, loss)
+            yield View(paths, self.tests, self.starts[:-1], chance, loss, np.zeros(chance.shape))
 
     def _tables(self, paths: Sequence[Path], nodes: Subset) -> tuple[Array, Array]:
         """The chance and the loss, each as (path, outcome of the first node, outcome of the second)."""

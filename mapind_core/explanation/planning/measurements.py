@@ -1,8 +1,11 @@
-"""For a continuous hypothesis: the sets of measurements that leave it the least spread.
+"""For a continuous hypothesis: the sets of measurements that narrow it most for what they cost.
 
-A set is judged by the variance that it leaves, averaged over its outcomes, as a share of the variance now. Every set is
-tried while that is affordable. After that, the set before gains its best further member, and members are swapped for as
-long as that helps.
+The loss is the squared error, scaled so that answering now costs `wrong`. The best set R has the lowest Bayes risk,
+
+    total = Σ cost(r) + wrong × E[Var(H | R, e)] / Var(H | e)
+
+where the ratio, or share, is averaged over the hypothesis nodes. Every set is tried while that is affordable. After
+that, the set before gains its best further member, and members are swapped for as long as that helps.
 """
 
 import math
@@ -38,25 +41,27 @@ MOST_SWAPS = 3  # rounds
 
 
 def measuring(belief: Belief, tests: Subset, terms: Terms) -> Iterator[Measurements]:
-    """Every step yields the budgets so far, so a deadline can end it."""
+    """Every step yields the best sets so far, so a deadline can end it."""
     finder = _Finder(belief, tests, terms)
     budgets, progress = [finder.best], 0.0
     for count in range(1, terms.max_tests + 1):
-        yield Measurements(tuple(budgets), terms.max_tests, (count - 1) / terms.max_tests)
+        yield Measurements(tuple(budgets), terms, count - 1, (count - 1) / terms.max_tests)
         for pause in finder.improving(count):
             progress = max(progress, (count - 1 + 0.9 * (pause.progress or 0)) / terms.max_tests)
-            yield Measurements(tuple(budgets), terms.max_tests, progress)
+            better = [replace(finder.best, tests=count, optimal=False)] if finder.best.total < budgets[-1].total else []
+            yield Measurements((*budgets, *better), terms, count - 1, progress)
         budgets.append(replace(finder.best, tests=count, optimal=finder.proved))
-    yield Measurements(tuple(budgets), terms.max_tests)
+    yield Measurements(tuple(budgets), terms, terms.max_tests)
 
 
 class _Finder:
     def __init__(self, belief: Belief, tests: Subset, terms: Terms) -> None:
         self.belief, self.terms = belief, terms
         self.tests = tests if belief.std.any() else ()
+        self.costs = np.array([terms.cost(name) for name in tests])
         self.place = {name: number for number, name in enumerate(tests)}
         self.best, self.proved = self.choice((), belief.std**2), True
-        self.alone: dict[str, float] = {}  # the share that each single measurement leaves
+        self.alone: dict[str, float] = {}  # the total of each single measurement
         self.normal: Gaussians | None = None  # the joint posterior, if it is a single Gaussian
 
     def improving(self, count: int) -> Iterator[Pause]:
@@ -81,8 +86,8 @@ class _Finder:
 
     def choice(self, nodes: Subset, variances: Array, exact: bool = True) -> Choice:
         spread = dict(zip(self.belief.hypothesis, np.sqrt(variances).tolist(), strict=True))
-        cost = sum(map(self.terms.cost, nodes), 0.0)
-        return Choice(len(nodes), nodes, cost, spread, float(self._share(variances)), exact)
+        cost, share = sum(map(self.terms.cost, nodes), 0.0), float(self._share(variances))
+        return Choice(len(nodes), nodes, cost, spread, share, cost + self.terms.wrong * share, exact)
 
     def _share(self, variances: Array) -> Array:
         """A hypothesis node that has no variance now is left out of the average."""
@@ -103,8 +108,9 @@ class _Finder:
                 some = sets[part]
                 rows = np.array([[self.place[name] for name in nodes] for nodes in some])
                 variances = _gaussian_variances(self.normal, rows, len(self.belief.hypothesis))
-                shares = self._share(variances)
-                for row in np.flatnonzero(shares <= min(shares.min(), self.best.share) * (1 + TIE) + NOTHING_LEFT):
+                totals = self.costs[rows].sum(axis=1) + self.terms.wrong * self._share(variances)
+                highest = min(totals.min(), self.best.total) * (1 + TIE) + self.terms.wrong * NOTHING_LEFT
+                for row in np.flatnonzero(totals <= highest):
                     self._offer(self.choice(some[row], variances[row]))
                 yield Pause(part.stop / len(sets))
             return
@@ -119,16 +125,18 @@ class _Finder:
             else:
                 self.proved &= found.exact
                 if len(nodes) == 1:
-                    self.alone[nodes[0]] = found.share
+                    self.alone[nodes[0]] = found.total
                 self._offer(found)
             yield Pause(number / len(sets))
 
     def _offer(self, new: Choice) -> None:
         """Of sets that tie, the cheaper is the better, and then the smaller."""
         old = self.best
-        tie = 1 + (TIE if new.exact and old.exact else ESTIMATE_TIE)
-        lower = new.share * tie + NOTHING_LEFT < old.share
-        tied = new.share <= old.share * tie + NOTHING_LEFT
+        tie = TIE if new.exact and old.exact else ESTIMATE_TIE
+        margin = self.terms.wrong * (tie * min(new.share, old.share) + NOTHING_LEFT)
+        # The costs are taken apart first, so that a large cost that both sets have cannot hide their shares.
+        saving = (old.cost - new.cost) + self.terms.wrong * (old.share - new.share)
+        lower, tied = saving > margin, saving >= -margin
         if lower or (tied and (new.cost, len(new.nodes)) < (old.cost, len(old.nodes))):
             self.best = new
 

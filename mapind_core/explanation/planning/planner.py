@@ -4,6 +4,7 @@ The discrete tests are searched exactly. If there are continuous tests, a second
 and its plan is taken only where it is the better one.
 """
 
+import math
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,7 @@ from dataclasses import replace
 from mapind_core.errors import TooLarge
 from mapind_core.explanation.planning.looking import Exact
 from mapind_core.explanation.planning.result import Budget, Doubt, Plan, Step
-from mapind_core.explanation.planning.sample import sampling
+from mapind_core.explanation.planning.sample import Sample, sampling
 from mapind_core.explanation.planning.search import Search
 from mapind_core.explanation.planning.steps import Builder
 from mapind_core.explanation.planning.table import TableSearch, table_pays
@@ -21,6 +22,8 @@ from mapind_core.inference.ranking import TIE
 from mapind_core.stability.gauge import Gauge
 from mapind_core.stability.question import Question, Subset
 from mapind_core.work import Pause, Work
+
+MOST_IN_TAILS = 3  # continuous tests whose tails one sample can explore together
 
 Route = tuple[Search | TableSearch, Builder]
 
@@ -37,17 +40,17 @@ def planning(question: Question, tests: Subset, terms: Terms, stop: Step) -> Ite
     for found in _plans(question, () if question.certain else tests, terms, stop):
         if isinstance(found, Plan):
             plan = found
-        if len(plan.budgets) <= terms.max_tests:
+        if plan.searched < terms.max_tests:
             share = found.progress if isinstance(found, Pause) else None
-            progress = max(progress, (len(plan.budgets) - 1 + 0.9 * (share or 0)) / terms.max_tests)
+            progress = max(progress, (plan.searched + 0.9 * (share or 0)) / terms.max_tests)
             yield replace(plan, why_not=plan.why_not | {"unfinished"}, progress=progress)
     yield plan
 
 
 def _plans(question: Question, tests: Subset, terms: Terms, stop: Step) -> Work[Plan]:
-    """A plan for each budget. A pause's progress is the share of the next one."""
+    """Each better plan as it is found. A pause's progress is the share of the budget in hand."""
     first, budgets = stop, [_budget(stop, terms)]
-    yield Plan(first, tuple(budgets), terms)
+    yield Plan(first, tuple(budgets), terms, 0)
     doubts: set[Doubt] = set()
     routes = (yield from _routes(question, tests, terms, doubts)) if terms.max_tests else []
     for count in range(1, terms.max_tests + 1):
@@ -56,17 +59,34 @@ def _plans(question: Question, tests: Subset, terms: Terms, stop: Step) -> Work[
             if count > len(search.tests):
                 continue
             try:
-                policy = yield from search.deepen()
-                step = yield from builder.step(policy, stop)
+                for step in _deepening(search, builder, stop):
+                    if isinstance(step, Pause):
+                        yield step
+                    elif _better(found := _budget(step, terms), best, search.noise):
+                        first, best = step, found
+                        unproved = replace(best, tests=count, optimal=False)
+                        yield Plan(first, (*budgets, unproved), terms, count - 1, frozenset(doubts))
             except TooLarge:
                 doubts.add("lookahead")
                 continue
             if not search.proved:
                 doubts.add("lookahead")
-            if _better(found := _budget(step, terms), best, search.noise) or not doubts:
+            if not doubts:  # Of plans that tie, a full search's own choice is taken.
+                assert isinstance(step, Step)
                 first, best = step, found
         budgets.append(replace(best, tests=count, optimal=not doubts))
-        yield Plan(first, tuple(budgets), terms, frozenset(doubts))
+        yield Plan(first, tuple(budgets), terms, count, frozenset(doubts))
+
+
+def _deepening(search: Search | TableSearch, builder: Builder, stop: Step) -> Work[Step]:
+    """Search one test deeper. The results are the first step of each policy on the way, and last that of the best."""
+    policy = search.policy
+    for pause in search.deepen():
+        if search.policy != policy:
+            policy = search.policy
+            yield (yield from builder.step(policy, stop))
+        yield pause
+    yield (yield from builder.step(search.policy, stop))
 
 
 def _routes(question: Question, tests: Subset, terms: Terms, doubts: set[Doubt]) -> Generator[Pause, None, list[Route]]:
@@ -76,11 +96,23 @@ def _routes(question: Question, tests: Subset, terms: Terms, doubts: set[Doubt])
     if len(discrete) < len(tests):
         try:
             sample = yield from sampling(question, tests)
+            if sample.turns_on_tails and len(sample.cuts) > MOST_IN_TAILS:
+                tests = yield from _shortlist(sample, tests, terms)
+                sample = yield from sampling(question, tests)
+                doubts.add("lookahead")
             routes.append((Search(sample, tests, terms), Builder(question, sample)))
             doubts.add("cut")
         except TooLarge:
             doubts.add("lookahead")
     return routes
+
+
+def _shortlist(sample: Sample, tests: Subset, terms: Terms) -> Generator[Pause, None, Subset]:
+    """The discrete tests, and the few continuous ones that promise most alone."""
+    search = Search(sample, tests, terms)
+    yield from search.deepen()
+    kept = sorted(sample.cuts, key=lambda name: search.promise.get(name, (math.inf, 0.0)))[:MOST_IN_TAILS]
+    return tuple(name for name in tests if name in kept or name not in sample.cuts)
 
 
 def _exact_search(question: Question, tests: Subset, terms: Terms) -> Search | TableSearch:

@@ -76,6 +76,7 @@ class Plan:
     first: Step
     budgets: tuple[Budget, ...]  # for 0, 1, 2 ... tests, as far as the search has come
     terms: Terms
+    searched: int  # The search has been through the plans of up to this many tests.
     why_not: frozenset[Doubt] = frozenset()  # why it is not proved best
     progress: float = 1.0
 
@@ -123,13 +124,19 @@ class Plan:
         return self.budgets[-1].exact
 
     @property
+    def exact_effort(self) -> bool:
+        """Whether `mean_tests` and `mean_cost` are exact. They are estimates once a test follows a continuous one."""
+        return all(step.exact for step in self.first.walk() if step.test is not None)
+
+    @property
     def nbytes(self) -> int:
         return sum(STEP_BYTES + NODE_BYTES * len(step.assignment) for step in self.first.walk())
 
     def __repr__(self) -> str:
         start = "no test" if self.first.test is None else f"{self.first.test!r} first"
         proof = "optimal" if self.optimal else "not proved best"
-        return f"<Plan: {start}, {self.mean_tests:.3g} tests on average, total {self.total:.4g}, {proof}>"
+        tests = f"{'' if self.exact_effort else 'about '}{self.mean_tests:.3g} tests on average"
+        return f"<Plan: {start}, {tests}, total {'' if self.exact else 'about '}{self.total:.4g}, {proof}>"
 
 
 @dataclass(frozen=True)
@@ -141,6 +148,7 @@ class Choice:
     cost: float
     spread: dict[str, float]  # each hypothesis node's standard deviation afterwards, as a root mean square
     share: float  # of the variance that is left, averaged over the hypothesis nodes
+    total: float  # cost + wrong × share
     exact: bool = True
     optimal: bool = True
 
@@ -148,22 +156,37 @@ class Choice:
 @dataclass(frozen=True)
 class Measurements:
     budgets: tuple[Choice, ...]  # for 0, 1, 2 ... measurements, as far as the search has come
-    max_tests: int
+    terms: Terms
+    searched: int  # The search has been through the sets of up to this many measurements.
     progress: float = field(default=1.0, repr=False)
 
     @property
+    def max_tests(self) -> int:
+        return self.terms.max_tests
+
+    @property
+    def total(self) -> float:
+        return self.budgets[-1].total
+
+    @property
+    def exact(self) -> bool:
+        return self.budgets[-1].exact
+
+    @property
     def opening(self) -> tuple[str, ...]:
-        """The fewest measurements that were found to narrow the answer."""
+        """What to measure: the best set if there are costs, and otherwise the fewest that narrow the answer."""
+        if self.terms.priced:
+            return self.tests
         return next((choice.nodes for choice in self.budgets if choice.nodes), ())
 
     @property
     def tests(self) -> tuple[str, ...]:
-        """The nodes of the largest set."""
+        """The nodes of the best set."""
         return self.budgets[-1].nodes if self.budgets else ()
 
     @property
     def optimal(self) -> bool:
-        return len(self.budgets) > self.max_tests and self.budgets[-1].optimal
+        return self.searched == self.max_tests and self.budgets[-1].optimal
 
     @property
     def nbytes(self) -> int:

@@ -1,7 +1,12 @@
 """The outlook for continuous tests: weighted draws of every test from the posterior, with the values cut into ranges.
 
-Each assignment of a small hypothesis gets draws of its own. So its probability stays exact, and a rare assignment that
-is bad to miss is seen often enough.
+Screening turns on two rare things: the state that is sought, and a false alarm. So the draws are stratified, each
+assignment of a small hypothesis getting its own, which keeps its probability exact. Within them, importance sampling
+favours rare states and readings far out in a tail. Each standard normal z behind the readings is drawn from
+
+    q(z) = (1 − ε) φ(z) + ε φ(z / WIDENING) / WIDENING
+
+and multiplies the draw's weight by φ(z) / q(z).
 """
 
 import math
@@ -21,6 +26,7 @@ from mapind_core.limits import require_room, room
 from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Array
 from mapind_core.stability.averaging import batches
+from mapind_core.stability.importance import Proposal
 from mapind_core.stability.question import Question, Subset
 from mapind_core.work import Pause, Work
 
@@ -28,6 +34,10 @@ MOST_DRAWS, LEAST_DRAWS = 2**17, 2**11
 SAMPLE_FLOATS = 2**24
 DRAWING_WORK = 2e9  # floats worked on to draw the continuous nodes
 STANDARD_ERRORS = 4  # The best of many cuts and tests can gain nearly this many by the luck of the draw.
+WIDENING = 3.0  # times the standard deviation, for a draw that explores the tails
+WIDENED = 1.5  # of a draw's normals, on average. With more, the weights would vary too much
+FEW_DRAWS = 50
+COMMON = 0.25  # An assignment with this share of the chance or of the stakes has rare outcomes that matter.
 PRODUCT_SPEED = 50  # entries of a matrix product that take as long as one of any other work
 
 
@@ -44,6 +54,11 @@ class Sample:
 
     def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Look:
         return _ByCounting(self, paths, tests, pairs)
+
+    @property
+    def turns_on_tails(self) -> bool:
+        """Whether the whole loss is worth so few ordinary draws that false alarms show only in the widened ones."""
+        return bool(self.stakes[self.truths > 0].sum() < FEW_DRAWS * self.stakes.max())
 
     def following(self, path: Path) -> Indices:
         """The draws that agree with a path."""
@@ -73,13 +88,15 @@ class _ByCounting:
 
     def views(self) -> Work[View]:
         sample = self.sample
-        noise = STANDARD_ERRORS * math.sqrt(sample.stakes.max())
         for path in self.paths:
             draws = sample.following(path)
             joint = self._singles(draws, sample.chances)
-            weighted = (yield from self._pairs(draws)) if self.pairs else self._singles(draws, sample.stakes)[..., None]
+            stakes = self._singles(draws, sample.stakes)
+            noise = _noise(stakes, self._singles(draws, sample.stakes**2))
+            weighted = (yield from self._pairs(draws)) if self.pairs else stakes[..., None]
             loss = top_and_rest(weighted[:-1])[1] + weighted[-1]
-            yield View([path], self.tests, self.starts[:-1], joint.sum(axis=0)[None], loss[None], joint[:, None], noise)
+            chance = joint.sum(axis=0)
+            yield View([path], self.tests, self.starts[:-1], chance[None], loss[None], noise[None], joint[:, None])
 
     def _singles(self, draws: Indices, weights: Array) -> Array:
         tables = [self.sample.counted(draws, name, weights) for name in self.tests]
@@ -101,6 +118,19 @@ class _ByCounting:
         return table
 
 
+def _noise(stakes: Array, squares: Array) -> Array:
+    """`View.noise`, from the sums of the draws' stakes w and of their squares, each as (truth, row).
+
+    A loss L that is summed from draws has a variance of about L Σw² / Σw. The sums are over the draws that stopping
+    would answer wrongly, since a further test can save no others. It can also lose some of the right answer's draws,
+    but no more than it saves, so those count as if their stakes were scaled down to the same sum.
+    """
+    wrong = np.arange(len(stakes))[:, None] != stakes[:-1].argmax(axis=0)
+    loss, right = stakes.sum(axis=0, where=wrong), stakes.sum(axis=0, where=~wrong)
+    scale = np.where(wrong, 1, loss / np.maximum(right, loss).clip(math.ulp(0)))
+    return np.asarray(STANDARD_ERRORS * np.sqrt((squares * scale**2).sum(axis=0) / loss.clip(math.ulp(0))))
+
+
 def sampling(question: Question, tests: Subset) -> Generator[Pause, None, Sample]:
     """It is seeded, so the same question gives the same plan."""
     network, rng = question.network, np.random.default_rng(0)
@@ -113,17 +143,23 @@ def sampling(question: Question, tests: Subset) -> Generator[Pause, None, Sample
     count = int(max(LEAST_DRAWS, min(MOST_DRAWS, *fitting)))
     require_room(count * each, "Sampling the continuous tests")
 
-    outcomes, chances = yield from _discrete_draws(question, discrete, count, rng)
+    outcomes, chances, strata = yield from _discrete_draws(question, discrete, count, rng)
     assignments = np.column_stack([outcomes[name] for name in question.hypothesis])
     answers, truths = _answers(question, assignments)
-    stakes = chances * question.weights(assignments)
+    yield Pause()
     values: dict[str, Array] = {}
+    normals = sum(name not in question.evidence.values for group in coupled for name in group.nodes)
+    weights, widened = chances.copy(), min(0.5, WIDENED / normals)
     for group in coupled:
         wanted = [name for name in group.nodes if name in continuous]
-        values |= yield from _continuous_draws(question, group, wanted, outcomes, rng)
+        drawn, ratios = yield from _continuous_draws(question, group, wanted, outcomes, widened, rng)
+        values |= drawn
+        weights *= ratios
+    chances = weights * (np.bincount(strata, chances) / np.bincount(strata, weights).clip(math.ulp(0)))[strata]
+    stakes = chances * question.weights(assignments)
     edges = {}
     for name in values:
-        edges[name] = cuts(values[name], truths, stakes, len(answers))
+        edges[name] = cuts(values[name], truths, stakes, len(answers), len(values))
         outcomes[name] = np.searchsorted(edges[name], values[name], side="right")
         yield Pause()
     sizes = network.sizes | {name: len(edges[name]) + 1 for name in edges}
@@ -132,40 +168,57 @@ def sampling(question: Question, tests: Subset) -> Generator[Pause, None, Sample
 
 def _discrete_draws(
     question: Question, nodes: Subset, count: int, rng: np.random.Generator
-) -> Generator[Pause, None, tuple[dict[str, Indices], Array]]:
-    """The states of the nodes in each draw, and its chance."""
+) -> Generator[Pause, None, tuple[dict[str, Indices], Array, Indices]]:
+    """The states of the nodes in each draw, its chance, and the number of its stratum."""
     network, hypothesis, possible = question.network, question.hypothesis, question.possible
     if possible is None or len(possible) > FEW_ASSIGNMENTS:
-        return question.posterior.sample(nodes, count, rng), np.full(count, 1 / count)
+        states, weights = Proposal.of(question.posterior, nodes).sample(nodes, count, rng)
+        return states, weights, np.zeros(count, np.intp)
     chances = question.posterior.table(hypothesis)[*possible.T]
     stakes = chances * question.weights(possible)
     counts = (count * (chances + stakes / stakes.sum() + 1 / len(possible)) / 3).astype(np.intp)
-    parts = []
-    for states, its_count in zip(possible, counts.tolist(), strict=True):
-        truth = {name: network.discrete(name).states[i] for name, i in zip(hypothesis, states, strict=True)}
-        given = Posterior(network, Evidence.of(network, question.evidence.findings | truth))
-        parts.append(given.sample(nodes, its_count, rng))
+    common = np.maximum(chances, stakes / stakes.sum()) >= COMMON
+    parts, shares = [], []
+    for number, assignment in enumerate(possible):
+        given = Posterior(network, Evidence.of(network, question.evidence.findings | question.named(assignment)))
+        watched = nodes[len(hypothesis) :] if common[number] else ()
+        states, weights = Proposal.of(given, watched).sample(nodes, int(counts[number]), rng)
+        parts.append(states)
+        shares.append(chances[number] * weights)
         yield Pause()
-    return {name: np.concatenate([part[name] for part in parts]) for name in nodes}, np.repeat(chances / counts, counts)
+    states = {name: np.concatenate([part[name] for part in parts]) for name in nodes}
+    return states, np.concatenate(shares), np.repeat(np.arange(len(possible)), counts)
 
 
 def _continuous_draws(
-    question: Question, group: Group, wanted: list[str], states: dict[str, Indices], rng: np.random.Generator
-) -> Generator[Pause, None, dict[str, Array]]:
-    """Values for the draws. The group is conditioned once for each distinct case of its discrete parents."""
+    question: Question,
+    group: Group,
+    wanted: list[str],
+    states: dict[str, Indices],
+    widened: float,
+    rng: np.random.Generator,
+) -> Generator[Pause, None, tuple[dict[str, Array], Array]]:
+    """Values for the draws, and their weights. The group is conditioned once for each case of its discrete parents."""
     evidence, count = question.evidence, len(states[question.hypothesis[0]])
     first, case = _distinct([states[name] for name in group.discrete_parents], count)
-    values = np.empty((len(wanted), count))
+    values, weights = np.empty((len(wanted), count)), np.empty(count)
     for cases in batches(len(first), floats_to_condition(1, len(group.nodes))):
         given = evidence.states | {name: states[name][first[cases]] for name in group.discrete_parents}
         normal, _ = condition(question.network, group.nodes, evidence.values, given, len(first[cases]), wanted)
         draws = np.flatnonzero((cases.start <= case) & (case < cases.stop))
         for part in batches(len(draws), normal.root[0].size + len(wanted)):
             own = case[draws[part]] - cases.start
-            noise = rng.standard_normal((len(own), normal.root.shape[2]))
+            noise, weights[draws[part]] = _heavy_tailed((len(own), normal.root.shape[2]), widened, rng)
             values[:, draws[part]] = (normal.mean[own] + np.matvec(normal.root[own], noise)).T
             yield Pause()
-    return dict(zip(wanted, values, strict=True))
+    return dict(zip(wanted, values, strict=True)), weights
+
+
+def _heavy_tailed(shape: tuple[int, int], widened: float, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Draws of z from q, with ε = `widened`, as (draw, normal), and each draw's weight Π φ(z) / q(z)."""
+    noise = rng.standard_normal(shape) * np.where(rng.random(shape) < widened, WIDENING, 1)
+    wide_to_plain = np.exp(noise**2 * (1 - WIDENING**-2) / 2) / WIDENING
+    return noise, (1 / (1 - widened + widened * wide_to_plain)).prod(axis=1)
 
 
 def _answers(question: Question, assignments: Indices) -> tuple[Indices, Indices]:

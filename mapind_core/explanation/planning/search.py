@@ -33,42 +33,44 @@ class Search:
         self.policy, self.depth, self.proved = STOP, 0, True
         self.promise: dict[str, tuple[float, float]] = {}  # of each test alone, the lowest being the best
         self.levels: list[dict[Path, Solved]] = []  # every path that matters, by length, its tests in their order
-        self.noise = 0.0
+        self.noise = 0.0  # of the whole plan's total, as `choose` takes it
 
-    def deepen(self) -> Generator[Pause, None, Policy]:
-        """The policy of one more test. A pause's progress is the share of this one call."""
+    def deepen(self) -> Iterator[Pause]:
+        """Let `policy` take one more test. A pause's progress is the share of this one call."""
         self.depth += 1
         if self.depth == 1:
-            self.policy = yield from self._best_single()
-            return self.policy
+            yield from self._trying_singles()
+            return
         if self.proved:
             most = min(MOST_PATHS, room() // PATH_FLOATS)
             paths = list(islice(self._longer_paths(), most + 1))
             if not paths:
-                return self.policy
+                return
             if len(paths) <= most and _affordable(look := self.outlook.look(paths, self.tests, True)):
                 self.levels.append((yield from self._solved(look, len(paths))))
                 self.policy = yield from self._induced()
-                return self.policy
+                return
         self.proved = False
         self.policy = yield from self._extended()
-        return self.policy
 
-    def _best_single(self) -> Generator[Pause, None, Policy]:
+    def _trying_singles(self) -> Iterator[Pause]:
+        """At each pause, `policy` is the best of the tests that have been tried."""
         totals: dict[str, float] = {}
-        stopping = 0.0
         for view in single_views(self.outlook, self.tests):
             if isinstance(view, View):
                 stopping, *losses = self.terms.wrong * np.add.reduceat(view.loss[0, :, 0], view.starts)
-                self.noise = view.noise * self.terms.wrong**0.5
+                self.noise = float(view.noise[0, 0]) * self.terms.wrong**0.5
                 for name, loss, bits in zip(view.tests, losses, information(view), strict=True):
                     if loss < np.inf:
                         totals[name] = loss + self.terms.cost(name)
                         # Of the tests that save nothing alone, those that tell most for their cost come first.
                         saves = totals[name] < stopping * (1 - TIE)
                         self.promise[name] = (totals[name] if saves else np.inf), -bits / (totals[name] or 1)
+                self.policy = self._best_single(stopping, totals)
             yield Pause(len(totals) / len(self.tests))
         self.proved = len(totals) == len(self.tests)
+
+    def _best_single(self, stopping: float, totals: dict[str, float]) -> Policy:
         names = [name for name in self.tests if name in totals]
         options = np.array([stopping, *map(totals.get, names)])
         best = int(choose(options, np.minimum(np.arange(len(options)), 1.0), self.noise)[0])
@@ -111,8 +113,8 @@ class Search:
                     if (earlier := path[:place] + path[place + 1 :]) in row:
                         totals[row[earlier], option[name]] += solved.total
                         tests[row[earlier], option[name]] += solved.tests
-            found = {}
-            for path, best, total, count in zip(level, *choose(totals, tests, self.noise), strict=True):
+            found, noise = {}, np.array([solved.noise for solved in level.values()])
+            for path, best, total, count in zip(level, *choose(totals, tests, noise), strict=True):
                 policy = STOP
                 if best:
                     name = self.tests[best - 1]

@@ -5,7 +5,7 @@ one cell, and each further test is one round of array arithmetic.
 """
 
 import math
-from collections.abc import Generator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class TableSearch:
 
     def __init__(self, question: Question, tests: Subset, terms: Terms) -> None:
         assert question.possible is not None
-        self.tests, self.terms = tests, terms
+        self.tests, self.terms, self.policy = tests, terms, STOP
         table = question.posterior.table(question.hypothesis + tests)[*question.possible.T]
         for axis in range(1, table.ndim):
             table = np.concatenate([table, table.sum(axis=axis, keepdims=True)], axis=axis)
@@ -44,7 +44,7 @@ class TableSearch:
         self.total, self.count = self.stopping, np.zeros(self.chance.shape)
         self.choices: list[Indices] = []  # at each cell, with one test left, then with two, and so on
 
-    def deepen(self) -> Generator[Pause, None, Policy]:
+    def deepen(self) -> Iterator[Pause]:
         totals, counts = np.full((2, 1 + len(self.tests), *self.chance.shape), np.inf)
         totals[0], counts[0] = self.stopping, 0
         for axis, name in enumerate(self.tests):
@@ -55,7 +55,7 @@ class TableSearch:
         yield Pause(0.5)
         best, self.total, self.count = choose(np.moveaxis(totals, 0, -1), np.moveaxis(counts, 0, -1))
         self.choices.append(best)
-        return self._policy((-1,) * len(self.tests), len(self.choices))
+        self.policy = self._policy((-1,) * len(self.tests), len(self.choices))
 
     def _policy(self, cell: tuple[int, ...], left: int) -> Policy:
         if not left or not self.choices[left - 1][cell]:
