@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from mapind_core.errors import TooLarge
 from mapind_core.explanation.explain import Explanation
+from mapind_core.explanation.planning.head_start import with_head_start
 from mapind_core.explanation.planning.result import AnyPlan
 from mapind_core.explanation.sensitivity.study import Doubts, Sensitivity, studying
 from mapind_core.explanation.survey import Depth, Survey, surveying
@@ -27,7 +28,7 @@ def compiling(
 ) -> Work[Dossier]:
     """Take a survey on, plan the tests, and doubt the numbers and the findings, each in its share of the time."""
     survey = yield from inside(limit.part(surveying(start, depth), 1 - PLANNING_SHARE - DOUBTING_SHARE, start))
-    plan = yield from inside(limit.part(planning, PLANNING_SHARE))
+    plan = yield from inside(limit.part(with_head_start(planning, explanation, survey), PLANNING_SHARE))
     sensitivity = yield from inside(studying(explanation, doubts, survey.candidates, limit, DOUBTING_SHARE))
     yield Dossier(explanation, _with_examples(survey, limit), plan, sensitivity)
 

@@ -63,7 +63,7 @@ def ending(voice: AnyVoice, box: Box) -> tuple[str, str]:
 
 def figure(box: Box, probability: float) -> str:
     """One of a box's probabilities, marked if it comes from a sample."""
-    if all(step.exact for step in box.members) or chance(probability).startswith("<"):
+    if all(step.exact for step in box.members) or chance(probability).startswith(("<", ">")):
         return chance(probability)  # A bound is rough enough, and a rare outcome must not read as one in a thousand.
     return roughly(probability)
 

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
+from mapind_core.explanation.dossier import compiling
 from mapind_core.explanation.planning import search
 from mapind_core.explanation.planning.head_start import with_head_start
-from mapind_core.work import Pause, finish
+from mapind_core.explanation.sensitivity.study import Doubts
+from mapind_core.explanation.survey import Depth
+from mapind_core.work import Pause, TimeLimit, finish
 from tests.continuous_oracle import normal
 from tests.explanation.test_planning import case, no_table  # noqa: F401
 from tests.oracle import network_of, parity
@@ -55,3 +58,10 @@ def test_a_continuous_answer_starts_from_the_survey_too():
     steps = with_head_start(ex.planning(max_tests=1), ex, mi.survey(ex))
     plan = next(step for step in steps if not isinstance(step, Pause))
     assert (plan.tests, plan.total, plan.searched, plan.optimal) == (("fine",), pytest.approx(0.2), 0, False)
+
+
+def test_a_dossier_with_no_time_for_the_plan_still_observes_what_the_survey_names():
+    ex = parity(2)
+    dossier = finish(compiling(ex, mi.survey(ex), Depth(), ex.planning(), Doubts(), TimeLimit(0)))
+    assert set(dossier.plan.tests) == set(dossier.survey.verdict.most_useful.nodes)
+    assert dossier.plan.right == 1 and "unfinished" in dossier.plan.why_not

@@ -89,12 +89,12 @@ def test_a_second_marker_confirms_the_first_and_idle_ones_are_left_out(prevalenc
 
 @pytest.mark.parametrize("separation", [0, 4])
 def test_among_many_markers_no_false_alarm_goes_unseen(separation):
-    one, left = screening(1e-6, 5)
+    (one, _), (_, of_their_sum) = screening(1e-6, 5), screening(1e-6, 5 * math.sqrt(2))
     others = [switched(f"m{i}", "h", [0, separation], [1, 1]) for i in range(12)]
     ex = mi.explain(mi.Network([*one.network, switched("y", "h", [0, 5], [1, 1]), *others]), {}, "h")
     plan = ex.plan(max_tests=2)
     loss = true_loss(ex, plan.first)
-    assert loss < left / 10 and plan.total == pytest.approx(loss, rel=0.2) and "lookahead" in plan.why_not
+    assert loss < 1.5 * of_their_sum and plan.total == pytest.approx(loss, rel=0.2) and "lookahead" in plan.why_not
 
 
 def test_a_rare_cause_of_false_alarms_is_counted():

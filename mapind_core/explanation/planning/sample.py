@@ -36,7 +36,7 @@ DRAWING_WORK = 2e9  # floats worked on to draw the continuous nodes
 STANDARD_ERRORS = 4  # The best of many cuts and tests can gain nearly this many by the luck of the draw.
 WIDENING = 3.0  # times the standard deviation, for a draw that explores the tails
 WIDENED = 1.5  # of a draw's normals, on average. With more, the weights would vary too much
-FEW_DRAWS = 50
+FEW_DRAWS = 50  # A loss below the stakes of this many of the heaviest draws turns on the tails.
 COMMON = 0.25  # An assignment with this share of the chance or of the stakes has rare outcomes that matter.
 PRODUCT_SPEED = 50  # entries of a matrix product that take as long as one of any other work
 
