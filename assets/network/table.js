@@ -1,8 +1,9 @@
 // The grid of a node's numbers. It holds only text: mapind_core.workspace.tables reads the text and marks the rows.
 // Its data is mapind_core.views.grid.sheet, and its cells are the boxes of boxes.js.
 
-/** Whether pasted text is more than one number: it has spaces, tabs or semicolons, or a comma between two points. */
-const isBlock = (text) => /[\s;]|\..*,.*\./.test(text.trim());
+/** Whether pasted text is more than one cell: it has spaces, tabs or semicolons, or a comma between two points.
+ * A tab or a line break in front of a number is an empty cell, and so it counts. */
+const isBlock = (text) => /[\s;]|\..*,.*\./.test(text.trimEnd().replace(/^ +/, ""));
 
 class Sheet {
   constructor(parent, boxes) {

@@ -16,25 +16,30 @@ from mapind_core.wording.sentences import count
 def pasted(network: Network, name: str, text: str, row: int, column: int) -> dict[tuple[int, int], str]:
     """The text for each (row, column), when a block is put down at a cell. Headings decide where numbers go."""
     grid, lines = Grid.of(network, name), _block(text)
-    if not lines:
+    if not (filled := [i for i, line in enumerate(lines) if any(line)]):
         return {}
+    lines, first_line = lines[: filled[-1] + 1], lines[filled[0]]
     _check_marks([cell for line in lines for cell in line])
     width, depth = max(map(len, lines)), len(grid.parents)
     parent_names, column_names = _parent_names(network, grid), _column_names(network, grid)
-    top = [""] * (width - len(lines[0])) + lines[0]  # Some programs write no cells above the rows' headings.
+    top = [""] * (width - len(first_line)) + first_line  # Some programs write no cells above the rows' headings.
     names_parents = 0 < depth < width and all(map(parent_names.fits, top[:depth]))
     # The first `start` cells of each line are the parents' states. A heading such as "yes" may name a column as well.
     wide = width == depth + len(grid.columns) or (names_parents and not all(map(column_names.fits, top)))
     start = depth if wide else 0
     # States may be called 0 and 1. Then only the corner, or one line too many, tells their headings from numbers.
     corner = start > 0 and (names_parents or not any(top[:start]))
-    one_too_many = len(lines) == grid.height + 1 and len(set(top[start:])) == len(grid.columns)
+    heights = len(filled), len(lines) - filled[0]  # without the empty lines, and with them
+    one_too_many = grid.height + 1 in heights and len(set(top[start:])) == len(grid.columns)
     headed = _has_words(top[start:]) or corner or (one_too_many and all(map(column_names.fits, top[start:])))
     parents, columns = list(grid.parents), []
-    if headed and len(lines) > 1:
-        lines = lines[1:]
+    if headed and len(filled) > 1:
+        lines = lines[filled[0] + 1 :]
         parents = _understood(top[:start], parent_names, "parents", list(map(network.title, parents))) or parents
         columns = list(map(grid.columns.index, _understood(top[start:], column_names, "columns", grid.headings)))
+    # An empty line stands for a row, unless the other lines name their rows or are enough for the whole table.
+    if start or sum(map(any, lines)) == grid.height:
+        lines = list(filter(any, lines))
     if start:
         states = {parent: state_names(network, parent) for parent in parents}
         rows = [_named_row(network, grid, states, line) for line in lines]
@@ -111,7 +116,7 @@ def _block(text: str) -> list[list[str]]:
     """Spreadsheets copy with tabs. Text from elsewhere may have semicolons, commas or spaces between its numbers."""
     if len(text) > MAX_PASTED:
         raise TooLarge(f"More than {MAX_PASTED:,} characters were pasted. Paste the table in parts.")
-    lines = [line for line in text.splitlines() if line.strip()]
+    lines = text.splitlines()
     several = any("," in line and not numerals.is_grouped(line) for line in lines)
     commas = several and ("." in text or ", " in text)
     delimiter = next((mark for mark in "\t;" if mark in text), "," if commas else None)

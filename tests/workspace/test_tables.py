@@ -169,3 +169,26 @@ def test_states_that_are_numbers_can_be_headings(new, text):
     numbered = editing.rename_state(editing.rename_state(new, "b", "yes", "0"), "b", "no", "1")
     assert tables.paste(numbered, "b", text).network["b"].table.tolist() == [[0.1, 0.9], [0.7, 0.3]]
     assert tables.paste(numbered, "b", "1\t0\n0\t1").network["b"].table.tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize("heading", ["", "yes\tno\n", "\nyes\tno\n"])
+@pytest.mark.parametrize("empty", ["", "\t", " \t "])
+@pytest.mark.parametrize("gap", [0, 1, 2])
+def test_an_empty_row_keeps_the_later_numbers_under_their_parents(heading, empty, gap):
+    before, rows = Workspace(example("asia")), [[0.11, 0.89], [0.22, 0.78], [0.33, 0.67], [0.44, 0.56]]
+    lines = [empty if i == gap else f"{yes}\t{no}" for i, (yes, no) in enumerate(rows)]
+    after = tables.paste(before, "dysp", heading + "\r\n".join(lines) + "\r\n")
+    rows[gap] = before.network["dysp"].table.reshape(4, 2)[gap].tolist()
+    assert after.network["dysp"].table.reshape(4, 2).tolist() == rows
+    assert after.typed == {"dysp": {gap: ("", "")}} and list(tables.faults(after, "dysp")) == [gap]
+
+
+def test_an_empty_cell_keeps_its_place(new):
+    assert tables.paste(new, "b", "\n0.3\n").typed == {"b": {1: ("0.3", "")}}
+    assert tables.paste(new, "b", "\t0.9\n0.7\t").typed == {"b": {0: ("", "0.9"), 1: ("0.7", "")}}
+    column = tables.paste(Workspace(example("asia")), "dysp", "0.11\n\n0.33\n0.44").typed["dysp"]
+    assert [column[row][0] for row in range(4)] == ["0.11", "", "0.33", "0.44"]
+
+
+def test_empty_lines_between_named_rows_are_only_spacing(new, entered):
+    assert tables.paste(new, "b", "\nfalse\t0.7\t0.3\n\t\t\ntrue\t0.1\t0.9") == entered
