@@ -154,7 +154,7 @@ def with_hidden(query: Query, nodes: Collection[str]) -> Query:
 def matching(query: Query, table: Table, validation: Validation) -> Work[Sheet]:
     """Match the columns to the nodes, and look through the numeric ones for their decimal mark."""
     readers = {
-        column: Reader(query.network, name, missing=table.codes(column))
+        column: Reader(query.network, name, missing=table.codes(column), heading=table.headings[column])
         for name, column in matched(query.network, table).items()
     }
     shown = {column: Marks() for column, reader in readers.items() if reader.numeric}
@@ -164,7 +164,9 @@ def matching(query: Query, table: Table, validation: Validation) -> Work[Sheet]:
         done += len(part)
         yield Pause(done / table.count)
     for column, marks in zip(shown, table.settled(list(shown.values())), strict=True):
-        readers[column] = Reader(query.network, readers[column].name, marks, table.codes(column))
+        readers[column] = Reader(
+            query.network, readers[column].name, marks, table.codes(column), table.headings[column]
+        )
     yield Sheet(query, table, readers, validation)
 
 

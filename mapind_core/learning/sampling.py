@@ -11,6 +11,7 @@ from mapind_core.limits import check_cells
 from mapind_core.network.graph import with_ancestors
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.nodes import DiscreteNode
+from mapind_core.tables.cells import written_states
 from mapind_core.tables.spreadsheet import as_csv
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def sample(network: Network, rows: int, nodes: Names | None = None, gaps: float 
             terms = (node.coefficients[..., i][given] * drawn[name] for i, name in enumerate(node.continuous_parents))
             drawn[node.name] = rng.normal(node.intercept[given] + sum(terms), np.sqrt(node.variance[given]), rows)
     for name in network.sizes.keys() & wanted:
-        drawn[name] = np.array(network.discrete(name).states, object)[drawn[name]]
+        drawn[name] = np.array(written_states(network, name), object)[drawn[name]]
     frame = pd.DataFrame({name: drawn[name] for name in wanted})
     return frame.mask(rng.random(frame.shape) < gaps) if gaps else frame
 

@@ -75,7 +75,7 @@ def understanding(
         if network is None:
             work = _as_kind(cells, kind, marks, points.get(cells.heading, bins))
         else:
-            work = _as_node(cells, Reader(network, nodes[i], marks))
+            work = _as_node(cells, Reader(network, nodes[i], marks, heading=cells.heading))
         read.append((yield from portion(work, 0.7 + i * share, 0.7 + (i + 1) * share)))
     if (twice := repeated(column.node for column in read if column.node)) is not None:
         raise MapindError(f"Two columns are named {twice!r}. Rename or remove one.")
@@ -99,7 +99,7 @@ def _without_codes(table: Table, written: list[Cells]) -> Work[tuple[list[Cells]
 def _kind_in(network: Network, nodes: dict[int, str], column: int, heading: str) -> tuple[Kind, str]:
     """A column's kind as its node has it, or the reason why it is left out."""
     if column in nodes:
-        return "numbers" if Reader(network, nodes[column]).numeric else "states", ""
+        return "numbers" if Reader(network, nodes[column], heading=heading).numeric else "states", ""
     hint = closest(heading, set(network.nodes) - set(nodes.values())) if column < _SUGGESTED else None
     return "left out", f"it matches no node (did you mean {hint!r}?)" if hint else "it matches no node"
 

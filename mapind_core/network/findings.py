@@ -1,7 +1,7 @@
 """Findings, checked against a network.
 
 A finding is a state, several states of which one holds, a likelihood for each state, or a continuous node's value.
-A state may be given by its name, by its label, or as a number in its interval. It is kept by its name.
+A state may be given by its name, by its label, by its interval, or as a number in that. It is kept by its name.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -103,8 +103,9 @@ def _state(network: Network, node: DiscreteNode, state: object) -> str:
     """Letter case counts here, so that a finding of a deleted state never passes to one that is spelt much like it."""
     if isinstance(state, str) and state in node.states:
         return str(state)
+    titles = [network.state_title(node.name, name) for name in node.states]
     if isinstance(state, str):
-        for words in (node.state_words(), [network.state_title(node.name, name) for name in node.states]):
+        for words in (node.state_words(), titles, node.interval_names()):
             if words.count(state) == 1:
                 return node.states[words.index(state)]
             if state in words:
@@ -119,7 +120,6 @@ def _state(network: Network, node: DiscreteNode, state: object) -> str:
             spellings += [str(state).lower(), str(state).upper()]
         if len(fitting := {spelling for spelling in spellings if spelling in node.states}) == 1:
             return fitting.pop()
-    titles = [network.state_title(node.name, name) for name in node.states]
     hint = did_you_mean(state, [*node.states, *titles]) or f" Its states are {listed(titles)}."
     if state is None:
         hint = " Leave out a node that is not observed."
@@ -132,4 +132,19 @@ def _state_at(network: Network, node: DiscreteNode, number: object) -> str:
     if (state := node.state_at(value)) is None:
         covered = interval_words(min(node.edges), max(node.edges))
         raise MapindError("No state of ", named, f" holds {value:.15g}. Together they cover {covered}.")
+    if question := two_readings(node, value, node.states_spelt_as(value)):
+        raise MapindError("For ", named, f": {question}")
     return state
+
+
+def two_readings(node: DiscreteNode, value: float, spelt: Iterable[str]) -> str:
+    """What to ask of a number that lies in one state's interval, and names another among `spelt`. Else nothing."""
+    measured = node.state_at(value)
+    named = next((state for state in spelt if state != measured), None)
+    if measured is None or named is None:
+        return ""
+    interval = dict(zip(node.states, node.interval_names(), strict=True))
+    return (
+        f"{value:.15g} could be the name of a state or a measured value. "
+        f"For the state, write {interval[named]!r}. For the value, write {interval[measured]!r}."
+    )

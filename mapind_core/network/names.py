@@ -55,9 +55,8 @@ def node_names(network: Network) -> Names:
 
 
 def state_names(network: Network, name: str) -> Names:
-    """A state, likewise, goes by its name or by what a reader sees for it."""
+    """A state, likewise, goes by its name, by what a reader sees for it, or by its interval."""
     node = network.discrete(name)
     titles = [network.state_title(name, state) for state in node.states]
-    return Names(
-        node.states, [*zip(node.state_words(), node.states, strict=True), *zip(titles, node.states, strict=True)]
-    )
+    spellings = node.state_words(), titles, node.interval_names()
+    return Names(node.states, [alias for words in spellings for alias in zip(words, node.states, strict=False)])

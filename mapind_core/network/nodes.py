@@ -3,14 +3,17 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mapind_core.arguments import finite
-from mapind_core.errors import NodeError
+from mapind_core.errors import MapindError, NodeError
+from mapind_core.numerals import DECIMALS, number
 
 Array = NDArray[np.float64]
 Position = tuple[float, float]  # of the card's centre, in pixels; y points down
@@ -89,6 +92,26 @@ class DiscreteNode(_Node):
         """The state whose interval holds the value, if any does."""
         index = interval_at(self.edges, value)
         return None if index is None else self.states[index]
+
+    def states_spelt_as(self, value: float) -> list[str]:
+        """The states whose name or label is this number."""
+        return self._states_by_number.get(value, [])
+
+    @cached_property
+    def _states_by_number(self) -> dict[float, list[str]]:
+        found: dict[float, list[str]] = {}
+        for state, text in [
+            *zip(self.states, self.states, strict=True),
+            *zip(self.states, self.state_labels, strict=False),
+        ]:
+            with suppress(MapindError):
+                found.setdefault(number(text, DECIMALS["comma" if "," in text else "point"]), []).append(state)
+        return found
+
+    def interval_names(self) -> tuple[str, ...]:
+        """Each state's interval, if it has one, in words that cannot be taken for a number."""
+        bounds = intervals(self.edges)
+        return tuple(f"{'exactly ' if low == high else ''}{interval_words(low, high)}" for low, high in bounds)
 
     def state_words(self) -> tuple[str, ...]:
         """For each state: its label, or else its interval in words, or else its name."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from mapind_core.errors import MapindError, did_you_mean, listed
-from mapind_core.network.findings import Finding, checked_finding
+from mapind_core.network.findings import Finding, checked_finding, two_readings
 from mapind_core.network.model import Network
 from mapind_core.network.names import Names, folded, state_names
 from mapind_core.network.nodes import interval_at
@@ -18,12 +18,26 @@ from mapind_core.tables.workbook import UNCOMPUTED
 
 GAPS = ("", "*", "?")
 NOT_AVAILABLE = ("na", "n/a", "#n/a", "nan", "<na>", "null")  # gaps as R, pandas, spreadsheets and databases write them
+STATE, VALUE = "state", "value"  # what the numbers in a column are, where its heading says so in brackets
+_SAYS_WHICH = re.compile(rf"(.*\S)\s*\(({STATE}|{VALUE})\)", re.IGNORECASE)
 _ERROR_VALUE = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 
 
 def headings(network: Network) -> list[str]:
     """What the header of a table for this network is likely to hold."""
     return [name for node in network for name in (node.name, node.label) if name]
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """A heading such as "age (value)" as its name, and STATE or VALUE. Any other heading is only a name."""
+    found = _SAYS_WHICH.fullmatch(heading)
+    return (found[1], found[2].lower()) if found else (heading, "")
+
+
+def written_states(network: Network, name: str) -> list[str]:
+    """A cell that reads back as each state: its name, or its interval where the names could be taken for values."""
+    node, reader = network.discrete(name), Reader(network, name)
+    return list(node.interval_names() if any(map(reader.question, node.states)) else node.states)
 
 
 def spreadsheet_fault(text: str) -> str:
@@ -48,12 +62,22 @@ def bin_names(edges: Sequence[float]) -> tuple[str, ...]:
 
 
 class Reader:
-    """Reads findings for one node: a state, `a|b`, `a:0.8|b:0.1` or a number."""
+    """Reads findings for one node: a state, `a|b`, `a:0.8|b:0.1` or a number. `heading` is that of its column."""
 
     def __init__(
-        self, network: Network, name: str, marks: Marks = DECIMALS["point"], missing: Codes = NO_CODES
+        self,
+        network: Network,
+        name: str,
+        marks: Marks = DECIMALS["point"],
+        missing: Codes = NO_CODES,
+        heading: str = "",
     ) -> None:
         self.network, self.name, self.marks, self.missing = network, name, marks, missing
+        self.heading = heading
+        # A node's own label may end in such a bracket, and then it says nothing.
+        self._numbers_are = (
+            "" if folded(heading) in map(folded, (name, network[name].label)) else split_heading(heading)[1]
+        )
         self.states = network.discrete(name).states if network.is_discrete(name) else ()
         self._names = state_names(network, name) if self.states else Names(())
         # Beside a state called N/A, the cell NA is more likely a slip than a gap.
@@ -62,6 +86,8 @@ class Reader:
     @cached_property
     def edges(self) -> tuple[float, ...]:
         """The bounds of the states' intervals: the node's own, or those that `bin_names` has put in their names."""
+        if self._numbers_are == STATE:
+            return ()
         if self.states and (edges := self.network.discrete(self.name).edges):
             return edges
         with suppress(ValueError, IndexError):
@@ -85,7 +111,7 @@ class Reader:
         """None for a gap. A code that the user has named is a gap even where a state is spelt so."""
         if self.missing.match(text, self.marks):
             return None
-        if text in self._names.exact:
+        if text in self._names.exact and not (self.edges and is_number(text)):
             return text
         if folded(text) in self._gaps and not self._names.fits(text):
             return None
@@ -110,8 +136,22 @@ class Reader:
             hint += " Leave it empty if it was not observed."
         raise MapindError("Node ", node, f" has no state {culprit!r}.{hint}")
 
+    def question(self, text: str) -> str:
+        """What to ask of a number that could be a state's name or a measured value. Nothing for any other text."""
+        if self._numbers_are or not self.edges or not is_number(text):
+            return ""
+        node, value = self.network.discrete(self.name), number(text, self.marks)
+        question = two_readings(node, value, [*self._names.fits(text), *node.states_spelt_as(value)])
+        if question and self.heading:
+            either = f"{self.name} ({STATE})", f"{self.name} ({VALUE})"
+            return f"{question} For the whole column, head it {either[0]!r} or {either[1]!r}."
+        return question
+
     def _state(self, text: str) -> str | None:
-        if (state := self._names.find(text)) is not None:
+        if question := self.question(text):
+            raise MapindError(question)
+        measured = self._numbers_are == VALUE and self.edges and is_number(text)
+        if not measured and (state := self._names.find(text)) is not None:
             return state
         if not is_number(text):  # Learning takes "Mild." for "Mild", and its network must read the same table.
             alike = self._by_bare.get(bare(text), [])

@@ -8,7 +8,7 @@ from typing import Any
 from mapind_core.errors import MapindError, closest, did_you_mean, listed
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.names import Names, node_names
-from mapind_core.tables.cells import headings
+from mapind_core.tables.cells import headings, split_heading
 from mapind_core.tables.header import Header
 from mapind_core.tables.missing import NO_CODES, Codes, Missing
 from mapind_core.tables.near_names import near_names
@@ -131,7 +131,7 @@ def unmatched(network: Network, table: Table, columns: dict[str, int]) -> str:
 def _named(network: Network, table: Table) -> dict[str, int]:
     names, chosen, columns = node_names(network), dict(table.chosen), dict[str, int]()
     for column, heading in enumerate(table.headings):
-        name = chosen[heading] if heading in chosen else names.find(heading)
+        name = chosen[heading] if heading in chosen else _node_of(network, names, heading)
         if name is None:
             continue
         if name in columns:
@@ -142,6 +142,14 @@ def _named(network: Network, table: Table) -> dict[str, int]:
             )
         columns[network[name].name] = column
     return columns
+
+
+def _node_of(network: Network, names: Names, heading: str) -> str | None:
+    """The heading of a node with intervals may also say what the column's numbers are."""
+    if (name := names.find(heading)) is not None:
+        return name
+    name = names.find(split_heading(heading)[0])
+    return name if name in network.sizes and network.discrete(name).edges else None
 
 
 def _unused(table: Table, columns: dict[str, int]) -> list[str]:

@@ -23,8 +23,12 @@ ONE, SEVERAL, LIKELIHOODS = "One state", "One of several", "Likelihoods"
 def show(workspace: Workspace, on_change: state.Handler = state.act, key: str = "evidence") -> None:
     """The findings, each with a button that retracts it, and a picker for another. A lesson gives its own key."""
     network = workspace.network
+
+    def title(name: str) -> str:
+        return f"{network.title(name)} (a choice)" if name in network.choices else network.title(name)
+
     lines = [
-        (name, text.tag("span", network.title(name), ": ", text.tag("b", sentences.finding(network, name, finding))))
+        (name, text.tag("span", title(name), ": ", text.tag("b", sentences.finding(network, name, finding))))
         for name, finding in list(workspace.evidence.items())[-LISTED:]
     ]
 
@@ -70,7 +74,7 @@ def _editor(workspace: Workspace, name: str, on_change: state.Handler, key: str)
             st.session_state[f"{key}-node"] = None
 
     def measure(value: float) -> None:
-        observe(value)
+        observe(workspace.network.discrete(name).state_at(value) or value)  # In this box a number is never a name.
         if state.refusal() is None:
             st.session_state[f"{key}-measured"] = name, value
 

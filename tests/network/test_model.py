@@ -230,4 +230,6 @@ def test_a_finding_that_picks_no_one_state_is_refused(given, message):
 
 def test_a_number_is_a_value_where_states_have_intervals():
     net = mi.Network([mi.DiscreteNode("n", ("0", "1"), (), COIN, edges=(0, 10, 20))])
-    assert [Evidence.of(net, {"n": given}).findings["n"] for given in (1, "1")] == ["0", "1"]
+    assert [Evidence.of(net, {"n": given}).findings["n"] for given in (2, "1")] == ["0", "1"]
+    with pytest.raises(mi.MapindError, match="1 could be the name of a state or a measured value"):
+        Evidence.of(net, {"n": 1})
