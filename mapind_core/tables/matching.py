@@ -3,12 +3,14 @@
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from mapind_core.errors import MapindError, closest, did_you_mean, listed
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.names import Names, node_names
 from mapind_core.tables.cells import headings, split_heading
+from mapind_core.tables.earlier_results import original
 from mapind_core.tables.header import Header
 from mapind_core.tables.missing import NO_CODES, Codes, Missing
 from mapind_core.tables.near_names import near_names
@@ -43,17 +45,22 @@ def read_table(
         raise MapindError("columns must map each heading to its node or to None, as in {'x_ray': 'xray'}.")
     expected = [*headings(checked_network(network)), *map(str, columns or ())]
     table = with_missing(load_table(source, expected, sheet, decimal, header), missing)
-    table = with_columns(table, network, columns or {})
+    table = without_results(with_columns(table, network, columns or {}), network)
     if is_frame(source):
         return replace(table, notes=(*table.notes, *_lost_states(network, table, source)))
     return table
+
+
+def without_results(table: Table, network: Network) -> Table:
+    """The table itself or, if it is a file of results, the table that they came from."""
+    return original(table, partial(_node_of, network, node_names(network)))
 
 
 def _lost_states(network: Network, table: Table, frame: Any) -> Iterator[str]:
     """By default pandas reads the texts None and NA as gaps, even where they are states."""
     for name, column in _named(network, table).items():
         states = network.discrete(name).states if network.is_discrete(name) else ()
-        values = frame.iloc[:, column]
+        values = frame.iloc[:, table.places[column] if table.places else column]
         for state in states:
             if state in _GAPS_TO_PANDAS and values.isna().any() and not values.isin([state]).any():
                 yield (

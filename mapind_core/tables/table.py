@@ -3,12 +3,12 @@
 import hashlib
 import os
 import pickle
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mapind_core.errors import MapindError, listed
 from mapind_core.formats.disk import decoded, read_bytes, unpacked
@@ -21,6 +21,8 @@ from mapind_core.tables.pacing import CELLS_A_STEP, portion
 from mapind_core.tables.records import Source, from_frame, from_text, is_frame
 from mapind_core.tables.workbook import from_workbook
 from mapind_core.work import Pause, Work, finish
+
+T = TypeVar("T")
 
 _TOTALS = ("total", "totals", "grand total", "sum")
 
@@ -42,6 +44,7 @@ class Table:
     missing: Codes = NO_CODES  # what stands for a gap in every column
     missing_in: tuple[tuple[str, Codes], ...] = ()  # and under these headings alone
     header_given: bool = False  # whether the user has said where the header is
+    places: tuple[int, ...] | None = None  # of the columns in the blocks' records, if some were left out
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -64,7 +67,29 @@ class Table:
     def rows(self) -> Iterator[Record]:
         """Each row's number, and a cell for each column."""
         for number, cells in islice(chain.from_iterable(map(pickle.loads, self.blocks)), self.count):
+            if self.places is not None:
+                cells = [cells[place] for place in self.places if place < len(cells)]
             yield number, cells + [""] * (self.width - len(cells))
+
+    def with_only(self, headings: Mapping[int, str], note: str) -> "Table":
+        """Of the columns that have a heading only these, each under its new one. `note` says why."""
+        kept = [*sorted(headings), *range(len(self.headings), self.width)]
+        renamed = [(self.headings[place], new) for place, new in headings.items()]
+
+        def carried(said: tuple[tuple[str, T], ...]) -> tuple[tuple[str, T], ...]:
+            """What the user said of a column goes with it."""
+            by_heading = dict(said)
+            return tuple((by_heading | {new: by_heading[old] for old, new in renamed if old in by_heading}).items())
+
+        return replace(
+            self,
+            headings=tuple(headings[place] for place in sorted(headings)),
+            width=len(kept),
+            places=tuple(kept if self.places is None else (self.places[place] for place in kept)),
+            notes=(*self.notes, note),
+            chosen=carried(self.chosen),
+            missing_in=carried(self.missing_in),
+        )
 
     def codes(self, column: int) -> Codes:
         """What stands for a gap in a column. Its cells stay as they were written, so a reader needs these."""
@@ -99,7 +124,7 @@ class Table:
 
     @cached_property
     def _digest(self) -> str:
-        digest = hashlib.sha256(ascii((self.headings, self.delimiter)).encode())
+        digest = hashlib.sha256(ascii((self.headings, self.delimiter, self.places)).encode())
         for block in self.blocks:
             digest.update(block)
         return digest.hexdigest()

@@ -17,7 +17,7 @@ import streamlit as st
 from mapind_core.jobs import SLICE
 from mapind_core.network.model import Network
 from mapind_core.tables.cells import headings
-from mapind_core.tables.matching import with_missing
+from mapind_core.tables.matching import with_missing, without_results
 from mapind_core.tables.missing import typed_list
 from mapind_core.tables.table import Table, reading
 from mapind_core.work import Work
@@ -113,6 +113,8 @@ def table(key: str, network: Network | None) -> Table | None:
     )
     if read is None:
         return None
+    if network is not None:
+        read = without_results(read, network)
     codes = {heading: typed_list(typed) for heading, typed in for_headings(read, by_column(key, "codes")).items()}
     return with_missing(with_missing(read, typed_list(_option(key, "missing") or "")), codes)
 
