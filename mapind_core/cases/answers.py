@@ -72,7 +72,7 @@ class Answer(NamedTuple):
     verdict: str = ""
     smallest: tuple[str, ...] = ()  # This and the next are empty if no set that was tried can change the answer.
     weakest: tuple[str, ...] = ()
-    strength: float | None = None  # It is 1 only if the answer is certain to hold.
+    strength_so_far: float | None = None  # the lowest of the sets tried. It is 1 only if they surely keep the answer.
     interval: tuple[float, float] | None = None  # of an estimated strength
     next: tuple[str, ...] = ()
     worth: float | None = None  # of observing `next`: its gain, or its mean distance
@@ -85,6 +85,11 @@ class Answer(NamedTuple):
     def group(self) -> str:
         """The verdict, without how far it was searched."""
         return STABLE if self.verdict in STABLE_SO_FAR.values() else self.verdict
+
+    @property
+    def strength(self) -> float | None:
+        """None where no set that was tried changes the answer, but a larger one might."""
+        return None if self.verdict in STABLE_SO_FAR.values() else self.strength_so_far
 
     @property
     def band(self) -> Band:
@@ -133,10 +138,10 @@ def _surveyed(answer: Answer, survey: Survey, max_size: int | None) -> Answer:
     if refusals := surveys.refusals(survey):
         answer = answer.failing(" ".join(refusals))
     if answer.group == STABLE:
-        answer = answer._replace(strength=1.0)
+        answer = answer._replace(strength_so_far=1.0)
     if (weakest := verdict.weakest) and answer.verdict != NOT_KNOWN:
         strength = float(settled(weakest.strength, weakest.sure))
-        answer = answer._replace(strength=strength, interval=weakest.interval)
+        answer = answer._replace(strength_so_far=strength, interval=weakest.interval)
     if verdict.smallest and weakest:
         answer = answer._replace(smallest=verdict.smallest.nodes, weakest=weakest.nodes)
     if useful := verdict.most_useful:

@@ -136,7 +136,8 @@ def _chance(node: int, state: int, case: Case) -> float | None:
 
 
 def _interval(case: Case) -> str:
-    return "{:.4f} to {:.4f}".format(*case.answer.interval) if case.answer.interval else ""
+    interval = None if case.answer.strength is None else case.answer.interval
+    return "{:.4f} to {:.4f}".format(*interval) if interval else ""
 
 
 def _yes(truth: float | None) -> str:

@@ -93,9 +93,9 @@ class Cases:
         """The cases that have a strength, the weakest first, with those of the same result together."""
         alike: dict[tuple[object, ...], list[int]] = {}
         for i, answer in enumerate(case.answer for case in self.results):
-            if answer.strength is not None:
+            if (strength := answer.strength_so_far) is not None:
                 sureness = [f"{figure:.9g}" for figure in answer.sureness]
-                key = not answer.weakest, round(answer.strength, 9), *sureness, answer.weakest, answer.assignment
+                key = not answer.weakest, round(strength, 9), *sureness, answer.weakest, answer.assignment
                 alike.setdefault(key, []).append(i)
         return [alike[key] for key in sorted(alike, key=lambda key: key[:2])]
 

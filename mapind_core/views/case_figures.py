@@ -45,7 +45,7 @@ def scatter(cases: Cases, height: int = 480) -> go.Figure:
                 "mode": "markers",
                 "name": "Fragile" if group == FRAGILE else "Stable in the sets tried",
                 "x": [(answer.sureness if query.discrete else answer.assignment)[0] for _, answer in own],
-                "y": [answer.strength for _, answer in own],
+                "y": [answer.strength_so_far for _, answer in own],
                 "customdata": [alike[0] for alike, _ in own],
                 "hovertext": [_hover(cases, alike) for alike, _ in own],
                 "hoverinfo": "text",
@@ -54,13 +54,13 @@ def scatter(cases: Cases, height: int = 480) -> go.Figure:
         )
     share: dict[str, Any] = {"tickformat": ".0%"}
     value = theme.axis(f"Most probable value of {query.network.title(query.hypothesis[0])[:40]}")
+    estimated = any(cases.results[alike[0]].answer.interval for alike in shown)
+    strength = f"{'Strength' if query.discrete else 'ε-strength'} of the weakest set tried"
     return theme.figure(
         traces,
         height,
         xaxis=theme.axis("Probability of the explanation", **share) if query.discrete else value,
-        yaxis=theme.axis(
-            f"{'Strength' if query.discrete else 'ε-strength'} of the weakest set", range=[-0.03, 1.04], **share
-        ),
+        yaxis=theme.axis(f"{strength} (some are estimates)" if estimated else strength, range=[-0.03, 1.04], **share),
         margin={"l": 8, "r": 14, "t": 30, "b": 8},
         showlegend=True,
         hovermode="closest",
@@ -80,8 +80,10 @@ def heatmap(cases: Cases, singles: Mapping[int, tuple[Explanation, Survey]], hei
                 facts = [labels[line], network.title(name), *words.facts(row)]
                 hover = "<br>".join(theme.literal(fact, 120) for fact in facts)
                 cells.append(heatmaps.Cell(place[name], line, row.inert, row.strength, "", hover, i))
-    titles = [network.title(name) for name in place]
-    return heatmaps.grid(cells, titles, labels, _measure(query), min(height, 200 + 40 * len(labels)), written=False)
+    rough = {row.nodes[0] for _, survey in singles.values() for row in survey.small if not row.exact} & place.keys()
+    titles = [f"≈ {network.title(name)}" if name in rough else network.title(name) for name in place]
+    figure = heatmaps.grid(cells, titles, labels, _measure(query), min(height, 200 + 40 * len(labels)), written=False)
+    return figure.update_xaxes(title_text="≈ marks a column with estimates from sampling") if rough else figure
 
 
 def needed(needs: Needs) -> go.Figure:

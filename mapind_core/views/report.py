@@ -42,6 +42,7 @@ from mapind_core.views import plans as plan_views
 from mapind_core.views.doubts import nudges
 from mapind_core.views.graph import Look, Mark, scene, still_script
 from mapind_core.wording import numbers, plans, sensitivity, sentences, shift_sentences, surveys, verdicts
+from mapind_core.wording.findings import options
 from mapind_core.wording.glossary import GLOSSARY
 from mapind_core.wording.voices import AnyVoice, voice
 from mapind_core.work import Pause, TimeLimit, Work, finish, inside
@@ -137,13 +138,18 @@ def rendering(
 def _first_page(words: AnyVoice, survey: Survey) -> dict[str, Any]:
     explanation, network, verdict = words.explanation, words.network, survey.verdict
     bars, examples, several = words.bars(), verdicts.examples(words, survey), len(explanation.hypothesis) > 1
+    seen, chosen = (
+        [(network.title(name), sentences.finding(network, name, found)) for name, found in some.items()]
+        for some in sentences.seen_and_chosen(network, explanation.evidence)
+    )
     return {
         "heading": words.HEADING,
         "answer": marks.capitalised(words.answer(most=4)),
         "runners_up": bars[1 : 1 + MOST_RUNNERS_UP] if several else [],
         "each_alone": words.each_alone(),
         "warning": sentences.not_entered(network),
-        "findings": [(network.title(n), sentences.finding(network, n, f)) for n, f in explanation.evidence.items()],
+        "findings": seen,
+        "choices": chosen,
         "sureness": words.sureness(),
         "right": _right_in_100(bars[0][1]) if bars else None,
         "verdict": verdicts.told(words, verdict, advising=False),
@@ -167,7 +173,7 @@ def _doubts(dossier: Dossier) -> dict[str, Any]:
     lines = tipping.lines(words, points[: tipping.MOST_LINES]) if isinstance(points, TippingPoints) else ""
     reach = numbers.tipping_reach(words.network, points) if isinstance(points, TippingPoints) else ""
     one_number, all_numbers, finding = (told.headline for told in sensitivity.told(dossier, words.lay()).values())
-    first = {"number_doubts": [one_number, all_numbers], "finding_doubt": finding}
+    first = {"number_doubts": [one_number, all_numbers], "finding_doubt": finding, "options": options(words.lay())}
     return {**first, "doubts_tolerance": words.lay().tolerance(), "doubts": said, "lines": lines, "lines_reach": reach}
 
 
@@ -197,7 +203,8 @@ def _graph(explanation: Explanation, survey: Survey, plan: AnyPlan, limit: TimeL
     look = Look(dict.fromkeys(plan.tests, Mark("in the plan")) | dict.fromkeys(plan.opening, CHECK_NEXT))
     workspace = Workspace(network, explanation.evidence, explanation.hypothesis, frozenset(survey.left_out))
     drawing = scene(workspace, beliefs, look, layout.layered(network, shown, ACROSS))
-    return drawing, sentences.not_drawn(len(set(findings) - set(shown)), len(set(survey.candidates) - set(shown)))
+    missing = explanation.observations.keys() - shown, set(survey.candidates) - set(shown)
+    return drawing, sentences.not_drawn(*map(len, missing))
 
 
 def _figures(words: AnyVoice, survey: Survey, limit: TimeLimit) -> Iterator[tuple[str, str, go.Figure]]:

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from mapind_core.network.model import Network
-from mapind_core.stability.shift.profile import Profile, Snapshot
+from mapind_core.stability.shift.profile import MOST_CHOICES, Profile, Snapshot
 from mapind_core.views import theme
 from mapind_core.wording import sentences, shift_sentences
 
@@ -73,11 +73,13 @@ def strength(network: Network, profile: Profile, height: int = 230) -> go.Figure
         "cliponaxis": False,
         "hoverinfo": "skip",
     }
+    listed = shift.exact and not profile.response.update.continuous and len(profile.choices) < MOST_CHOICES
+    title = "ε-strength" if listed else "Estimated ε-strength"
     figure = theme.figure(
         [{"type": "scatter", "mode": "lines"} | trace for trace in (curve, targets, chosen)],
         height,
         xaxis=theme.axis(f"ε ({unit})" if unit else "ε", range=[0, epsilons[-1]], showgrid=False),
-        yaxis=theme.axis("ε-strength", range=[0, 1.03], tickformat=".0%", dtick=0.5),
+        yaxis=theme.axis(title, range=[0, 1.03], tickformat=".0%", dtick=0.5),
         showlegend=False,
         hovermode="x",
     )

@@ -92,17 +92,20 @@ def competition(voice: AnyVoice, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> go.F
     )
 
 
-def same_decision(curve: DecisionCurve, at: int, strength: float) -> go.Figure:
-    """The same-decision probability at each threshold. Strength has no threshold, and so is level."""
+def same_decision(curve: DecisionCurve, at: int | None, row: Row) -> go.Figure:
+    """The same-decision probability at each threshold, with a dot `at` one. Strength has none, and so is level."""
+    same = "Same-decision probability" if curve.after.exact else "Same-decision probability (estimated)"
+    strength = "Strength" if row.exact else "Strength (estimated)"
     line = {"type": "scatter", "mode": "lines", "hovertemplate": "%{x:.0%}: %{y:.1%}<extra></extra>"}
     steps = {"color": theme.PURPLE, "width": 3, "shape": "vh"}
     dot = {"mode": "markers", "marker": {"color": theme.PURPLE, "size": 15}, "showlegend": False, "cliponaxis": False}
     level = {"color": theme.ORANGE, "width": 2.5, "dash": "dash"}
     traces = [
-        line | {"x": THRESHOLDS, "y": curve.same, "line": steps, "name": "Same-decision probability"},
-        line | {"x": [0, 1], "y": [strength, strength], "line": level, "name": "Strength"},
-        line | dot | {"x": [THRESHOLDS[at]], "y": [curve.same[at]]},
+        line | {"x": THRESHOLDS, "y": curve.same, "line": steps, "name": same},
+        line | {"x": [0, 1], "y": [row.strength] * 2, "line": level, "name": strength},
     ]
+    if at is not None:
+        traces.append(line | dot | {"x": [THRESHOLDS[at]], "y": [curve.same[at]]})
     x_axis = theme.axis("Threshold", range=[0, 1], tickformat=".0%", showgrid=False)
     y_axis = theme.axis("Share of outcomes", range=[-0.02, 1.04], tickformat=".0%", dtick=0.25)
     return projected(theme.figure(traces, 250, xaxis=x_axis, yaxis=y_axis, margin={"l": 8, "r": 24, "t": 8, "b": 8}))

@@ -34,7 +34,7 @@ _LINE = Markup("""<div class="mi-line" data-number="{number}"><{tag} class="mi-n
 <span class="mi-scale"><span>{start}</span><span class="mi-track">
 <span class="mi-holds" style="left: {low:.2%}; right: {beyond:.2%}"></span>
 <span class="mi-value" style="--at: {value_at:.2%}"><span>the model says {value}</span></span>
-<span class="mi-tip" style="--at: {tip_at:.2%}"><span>tips {side} {tips_at}{then}</span></span>
+<span class="mi-tip" style="--at: {tip_at:.2%}"><span>tips {where}{then}</span></span>
 </span><span>{end}</span></span></{tag}></div>""")
 
 
@@ -65,8 +65,7 @@ def _line(voice: AnyVoice, point: TippingPoint, clickable: bool) -> Markup:
         beyond=1 - high,
         value=value,
         value_at=value_at,
-        side=numbers.side(point),
-        tips_at=tips_at,
+        where=f"{numbers.side(point)} {tips_at}" if tips_at != value else f"just {numbers.side(point)} that",
         tip_at=tip_at,
         then="" if obvious or len(point.assignment) > 1 else f", to {sentences.states(network, changed)}",
     )
@@ -108,7 +107,8 @@ def look(network: Network, found: TippingPoints) -> Look:
     marks |= dict.fromkeys(found.untried, Mark("not tried", theme.PURPLE))
     for name, point in found.by_node().items():
         colour, _ = next(band for most, band in NEARNESS.items() if point.factor <= most)
-        marks[name] = Mark(" → ".join(numbers.shares(point.value, point.tips_at)), colour)
+        value, tips_at = numbers.shares(point.value, point.tips_at)
+        marks[name] = Mark(f"a tie at {value}" if value == tips_at else f"{value} → {tips_at}", colour)
     return Look(marks)
 
 

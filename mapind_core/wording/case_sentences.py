@@ -14,9 +14,10 @@ from mapind_core.inference.ranking import TIE
 from mapind_core.network.findings import Finding
 from mapind_core.stability.row import Row
 from mapind_core.wording.continuous import ContinuousVoice
-from mapind_core.wording.discrete import DiscreteVoice
+from mapind_core.wording.discrete import DiscreteVoice, movement
 from mapind_core.wording.findings import change, supposing
 from mapind_core.wording.sentences import (
+    against,
     assignment,
     chance,
     count,
@@ -25,6 +26,7 @@ from mapind_core.wording.sentences import (
     named,
     names,
     percent,
+    seen_and_chosen,
     strength,
     together,
 )
@@ -32,6 +34,13 @@ from mapind_core.wording.verdicts import Told
 from mapind_core.wording.voices import AnyVoice
 
 UNOBSERVED = "Nothing is observed, so the posterior is still the prior."
+AT_STAKES = "Your stakes set the rule, so this is the strength. Clear them to try a threshold of your own."
+
+
+def known(voice: AnyVoice) -> list[str]:
+    """What was observed, and what was chosen."""
+    kinds = zip(("observed", "chosen"), seen_and_chosen(voice.network, voice.explanation.evidence), strict=True)
+    return [f"We have {verb} {assignment(voice.network, some)}." for verb, some in kinds if some]
 
 
 def update(voice: DiscreteVoice, rows: Sequence[tuple[Assignment, float, float]]) -> list[str]:
@@ -39,12 +48,10 @@ def update(voice: DiscreteVoice, rows: Sequence[tuple[Assignment, float, float]]
     network, (_, before, after) = voice.network, rows[0]
     if not voice.explanation.observations:
         return [UNOBSERVED, voice.answer(3)]
-    now = chance(after)
-    move = f"stays at {now}" if math.isclose(before, after) else f"goes from {chance(before)} to {now}"
     favourite, best, _ = max(rows, key=lambda row: row[1])
     first = f"Before them, the likeliest was {diagnosis(network, favourite, 3)} ({chance(best)})."
     return [
-        f"With the findings, the chance of {voice.subject} {move}.",
+        f"With the findings, the chance of {voice.subject} {movement(before, after)}.",
         "It was already the likeliest answer." if before >= best * (1 - TIE) else first,
     ]
 
@@ -117,7 +124,16 @@ def same_decision(
     return [
         f"After seeing {names(network, nodes, 3)}, we would still {today} in {_same(curve, at)} of cases.",
         f"The rule: act when at least {at}% sure of {assignment(network, chosen, 3)}.",
-        f"We are {chance(curve.now)} sure now, so we would {today} today.",
+        f"We are {against(curve.now, at / 100)[0]} sure now, so we would {today} today.",
+    ]
+
+
+def same_decision_at_stakes(voice: AnyVoice, row: Row) -> list[str]:
+    """With stakes the rule is theirs, and no fixed threshold. The same-decision probability is then the strength."""
+    return [
+        f"After seeing {names(voice.network, row.nodes, 3)}, today's decision {voice.holding(row)}.",
+        "The rule: act on the answer whose mistakes cost least at your stakes.",
+        f"So we would act today. {voice.answer(3)}",
     ]
 
 

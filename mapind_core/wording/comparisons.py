@@ -35,7 +35,8 @@ def headline(comparison: Comparison) -> str:
 
 def details(comparison: Comparison) -> list[str]:
     network, differing = comparison.network, comparison.differing
-    lines = [f"Their findings differ on {names(network, differing, 8)}." if differing else "Their findings are alike."]
+    differ = f"Their {sentences.givens(network, differing)} differ on {names(network, differing, 8)}."
+    lines = [differ if differing else f"Their {sentences.givens(network, comparison.shared)} are alike."]
     by_tone: dict[str, list[str]] = {FRAGILE: [], STABLE: []}
     for case in comparison.cases:
         if case.survey and case.survey.verdict.tone in by_tone:
@@ -63,14 +64,16 @@ def verdict(words: AnyVoice, case: Compared) -> Told:
 
 
 def finding(comparison: Comparison, case: Compared, name: str) -> str:
-    found = case.findings.get(name)
-    return NOT_OBSERVED if found is None else sentences.finding(comparison.network, name, found)
+    if (found := case.findings.get(name)) is None:
+        return "not chosen" if name in comparison.network.choices else NOT_OBSERVED
+    return sentences.finding(comparison.network, name, found)
 
 
 def shared(comparison: Comparison) -> str:
     network, alike = comparison.network, comparison.shared
     each = sentences.assignment(network, alike, len(alike))
-    return f"They share {count(len(alike), 'finding')}. {each}." if alike else ""
+    kinds = zip(sentences.seen_and_chosen(network, alike), ("finding", "choice"), strict=True)
+    return f"They share {joined(count(len(some), noun) for some, noun in kinds if some)}. {each}." if alike else ""
 
 
 def _which(cases: list[str], comparison: Comparison) -> str:

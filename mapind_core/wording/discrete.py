@@ -14,6 +14,7 @@ from mapind_core.inference.ranking import MOST_TIES
 from mapind_core.network.findings import Findings
 from mapind_core.stability.result import Overturn, Stability
 from mapind_core.wording.sentences import (
+    apart,
     assignment,
     chance,
     contrasted,
@@ -32,6 +33,7 @@ from mapind_core.wording.sentences import (
 from mapind_core.wording.voice import Bar, Voice
 
 MOST_OUTCOMES = 50  # that overturn the answer and get a sentence each
+MOST_PRESENT = 3  # states that a rival's label spells out. One with more is told as a change from the answer.
 
 
 class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
@@ -70,12 +72,16 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
         return assignment(self.network, answer) if len(answer) <= 2 else f"today's {self.NOUN}"
 
     def label(self, other: Assignment) -> str:
-        """An answer beside a bar or a curve. Of several nodes, a rival names those in which it differs."""
+        """An answer beside a bar or a curve. Of several nodes, a rival says what becomes of every one of them."""
         if len(other) == 1:
             return states(self.network, other)
         if other == self.explanation.assignment:
             return f"Today's {self.NOUN}"
-        return f"With {self.difference(other, len(other))} instead"
+        if sum(state != quiet_state(self.network, name) for name, state in other.items()) > MOST_PRESENT:
+            return self._differing(other, len(other))
+        # What differs comes first, since a long label is cut short.
+        changed_first = sorted(other, key=lambda name: other[name] == self.explanation.assignment[name])
+        return diagnosis(self.network, {name: other[name] for name in changed_first})
 
     def each_alone(self, most: int = 6) -> list[str]:
         if len(self.explanation.hypothesis) == 1:
@@ -130,7 +136,7 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
         return case.measure
 
     def fall(self, case: WhatIf) -> str:
-        return f"Today's answer goes from {chance(self.explanation.probability)} to {chance(case.measure)}."
+        return f"Today's answer {movement(self.explanation.probability, case.measure)}."
 
     def effect(self, row: Stability, most: int = 6) -> str:
         nodes = names(self.network, row.nodes, most)
@@ -201,9 +207,16 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
     def _with_own_chance(self, name: str, state: str) -> str:
         return f"{assignment(self.network, {name: state})} ({chance(self._own_chance(name, state))})"
 
-    def _differing(self, rival: Findings) -> str:
+    def _differing(self, rival: Findings, most: int = 6) -> str:
         shares_a_state = any(state == self.explanation.assignment[name] for name, state in rival.items())
-        return f"{self.difference(rival)}, with the rest unchanged" if shares_a_state else self.difference(rival)
+        changes = self.difference(rival, most)
+        return f"{changes}, with the rest unchanged" if shares_a_state else changes
+
+
+def movement(before: float, after: float) -> str:
+    """What a probability does, to follow its subject."""
+    start, end = apart(before, after)
+    return f"stays at {end}" if start == end else f"goes from {start} to {end}"
 
 
 def in_100(probability: float) -> str:

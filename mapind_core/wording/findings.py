@@ -1,18 +1,20 @@
-"""What would become of the answer if a finding were left out, or had been recorded wrongly."""
+"""What would become of the answer if a finding were left out or recorded wrongly, or a choice made otherwise."""
 
 from collections.abc import Sequence
 
 from mapind_core import marks
+from mapind_core.errors import TooLarge
+from mapind_core.explanation.options import other_options
 from mapind_core.explanation.sensitivity.findings import FindingDoubt, FindingDoubts
 from mapind_core.explanation.verdict import FRAGILE, OPEN, STABLE
 from mapind_core.explanation.what_if import WhatIf
 from mapind_core.limits import VALUE_REACH, VALUE_STEP
+from mapind_core.wording.continuous import ContinuousVoice
 from mapind_core.wording.sentences import assignment, chance, finding, joined, more, named, names, quantity, setting
 from mapind_core.wording.verdicts import Told
 from mapind_core.wording.voices import AnyVoice
 
 MOST = 4  # cases that get a sentence each
-UNOBSERVED = "Nothing has been observed, so the answer rests on the model alone."
 
 
 def change(voice: AnyVoice, case: WhatIf) -> str:
@@ -43,11 +45,29 @@ def overturning(voice: AnyVoice, cases: Sequence[WhatIf]) -> list[str]:
     return found if len(found) <= MOST else [*found[:MOST], more(found[MOST:])]
 
 
+def options(voice: AnyVoice) -> list[str]:
+    """Whether another option of a choice would change the answer. Nothing if no choice was made."""
+    if not voice.explanation.posterior.evidence.states.keys() & voice.network.choices:
+        return []
+    try:
+        cases = other_options(voice.explanation, voice.criterion if isinstance(voice, ContinuousVoice) else None)
+    except TooLarge:
+        return ["The network is too large to try the other options of a choice."]
+    if lines := overturning(voice, cases):
+        return [f"With the same findings, another choice would {voice.change}.", *lines]
+    return [f"With the same findings, no other option of any one choice would {voice.change}."]
+
+
+def _unobserved(voice: AnyVoice) -> str:
+    choices = " and the choices" if voice.explanation.evidence else ""
+    return f"Nothing has been observed, so the answer rests on the model{choices} alone."
+
+
 def reliance(voice: AnyVoice, withdrawn: Sequence[WhatIf]) -> str:
     """Which findings the answer hangs on. `withdrawn` are those tried so far."""
     total = len(voice.explanation.observations)
     if not total:
-        return UNOBSERVED
+        return _unobserved(voice)
     if not withdrawn:
         return "It is not known yet which findings the answer hangs on."
     whole = len(withdrawn) == total
@@ -61,9 +81,9 @@ def reliance(voice: AnyVoice, withdrawn: Sequence[WhatIf]) -> str:
 def told(voice: AnyVoice, doubts: FindingDoubts) -> Told:
     """Which records to check again. The first detail is the worst that the first of them can do."""
     if not doubts.total:
-        return Told(OPEN, UNOBSERVED)
+        return Told.of(OPEN, _unobserved(voice), *options(voice))
     crucial = [doubt for doubt in doubts.by_suspicion if doubt.crucial]
-    details = _most_surprising(voice, doubts), reach(voice, doubts)
+    details = _most_surprising(voice, doubts), reach(voice, doubts), *options(voice)
     if crucial:
         which = joined((named(voice.network, doubt.node) for doubt in crucial), MOST, "or")
         headline = f"A wrong record of {which} could {voice.change}."

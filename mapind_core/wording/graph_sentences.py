@@ -116,7 +116,7 @@ def cut_down(
 ) -> list[str]:
     """`needed` are the nodes that the answer rests on, and `kept` adds those that link the `changing` ones to it."""
     network = explanation.network
-    idle = [name for name in explanation.evidence if name not in needed]
+    idle = [name for name in explanation.observations if name not in needed]
     added = f"{count(len(kept) - len(needed), 'more node')} drawn for what could change it: {names(network, changing)}."
     lines = [f"The answer rests on {len(needed):,} of the {count(len(network.nodes), 'node')}."]
     if len(needed) < len(network.nodes):

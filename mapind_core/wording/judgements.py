@@ -9,7 +9,19 @@ from mapind_core.judging.metrics import Classified, Estimated, Mean
 from mapind_core.judging.record import Band
 from mapind_core.network.model import Network
 from mapind_core.wording import sentences
-from mapind_core.wording.sentences import chance, count, diagnosis, joined, named, named_state, number, quantity, states
+from mapind_core.wording.sentences import (
+    apart,
+    chance,
+    count,
+    diagnosis,
+    joined,
+    named,
+    named_state,
+    number,
+    numbers_apart,
+    quantity,
+    states,
+)
 
 MOST = 3  # continuous nodes that get a sentence each
 
@@ -71,7 +83,8 @@ def headline(judgement: Judgement) -> str:
         return _miss(judgement, next(iter(judgement.nodes)))
     cases = tagged(count(overall.cases, "case"), judgement.basis)
     always = f"always guessing {_answer(judgement, guess.assignment)}"
-    return f"Right in {chance(overall.value)} of {cases}, against {chance(guess.value)} for {always}."
+    own, guessed = apart(overall.value, guess.value)
+    return f"Right in {own} of {cases}, against {guessed} for {always}."
 
 
 def details(judgement: Judgement) -> list[str]:
@@ -87,10 +100,8 @@ def details(judgement: Judgement) -> list[str]:
             lines.append(_margin(overall.value - guess.value, overall.interval[0] - guess.value))
     if costs := judgement.costs:
         always = f"always answering {_answer(judgement, costs.cheapest.assignment)}"
-        lines.append(
-            f"At your stakes its mistakes cost {number(costs.value)} a case, "
-            f"against {number(costs.cheapest.value)} for {always}."
-        )
+        own, cheapest = numbers_apart(costs.value, costs.cheapest.value)
+        lines.append(f"At your stakes its mistakes cost {own} a case, against {cheapest} for {always}.")
     return list(filter(None, lines))
 
 
@@ -102,9 +113,19 @@ def figure(judgement: Judgement, value: float) -> str:
     return f"{number(value)} s.d." if others else quantity(judgement.network, name, value)
 
 
+def figures(judgement: Judgement, first: float, second: float) -> tuple[str, str]:
+    """Two of those that a sentence contrasts."""
+    if judgement.discrete:
+        return apart(first, second)
+    name, *others = judgement.hypothesis
+    units = "s.d." if others else judgement.network[name].units
+    one, other = numbers_apart(first, second)
+    return f"{one} {units}".strip(), f"{other} {units}".strip()
+
+
 def interval(judgement: Judgement, mean: Mean) -> str:
     low, high = mean.interval
-    return f"{figure(judgement, low)} to {figure(judgement, high)}" if math.isfinite(high) else "not known"
+    return " to ".join(figures(judgement, low, high)) if math.isfinite(high) else "not known"
 
 
 def measure(judgement: Judgement) -> str:
@@ -128,9 +149,10 @@ def strength_lesson(judgement: Judgement) -> str:
         False: (f"Stronger answers {worse}", ""),
         None: (f"This table does not show that stronger answers {better}", " The two intervals overlap."),
     }[judgement.strength_helps]
+    of_strong, of_weak = figures(judgement, strong.value, weak.value)
     return (
-        f"{tagged(lesson, judgement.basis)}: {figure(judgement, strong.value)} in {count(strong.cases, 'case')} with "
-        f"{name} 90% or more, and {figure(judgement, weak.value)} in {count(weak.cases, 'case')} below.{caveat}"
+        f"{tagged(lesson, judgement.basis)}: {of_strong} in {count(strong.cases, 'case')} with "
+        f"{name} 90% or more, and {of_weak} in {count(weak.cases, 'case')} below.{caveat}"
     )
 
 
@@ -162,7 +184,8 @@ def calibration(node: Classified) -> str:
     lesson = "The difference could be chance."
     if not low <= expected <= high:
         lesson = f"On average it is {'too sure of itself' if expected > high else 'less sure than it could be'}."
-    return f"It expected to be right in {chance(expected)} of cases, and was in {chance(accuracy.value)}. {lesson}"
+    hoped, was = apart(expected, accuracy.value)
+    return f"It expected to be right in {hoped} of cases, and was in {was}. {lesson}"
 
 
 def roc(network: Network, node: Classified, staked: bool) -> str:

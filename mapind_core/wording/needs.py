@@ -7,7 +7,7 @@ from mapind_core.judging.judgement import Judgement
 from mapind_core.network.model import Network
 from mapind_core.wording import judgements
 from mapind_core.wording.sentences import count, names
-from mapind_core.wording.tallies import NO, NOT_KNOWN, UNLIKELY, YES, Counts
+from mapind_core.wording.tallies import NO, NOT_KNOWN, UNLIKELY, YES, Counts, any_of
 
 CHANGED, HELD, UNRECORDED = "Changed it", "Could have, but did not", "Could have; no result in the table"
 OPEN, NEEDLESS, IMPROBABLE = "Not known whether it could", "Could not change it", "Was unlikely to"
@@ -52,6 +52,9 @@ def kind(could: str, did: bool | None) -> str:
 
 def headline(needs: Needs, counts: Counts) -> str:
     tests, could = names(needs.network, needs.tests, 3), needs.could(YES)
+    if needs.could(NOT_KNOWN) and not could:
+        unsettled = f"It is not settled whether {tests} could {counts.change} in {any_of(needs.cases.total())}."
+        return f"{unsettled} That did happen in {needs.did(True):,}." if needs.did(True) else unsettled
     least = "at least " if needs.could(NOT_KNOWN) else ""
     cases = f"{least}{could:,} of {count(needs.cases.total(), 'case')}"
     if needs.did(None) == needs.cases.total():
@@ -71,7 +74,7 @@ def details(needs: Needs, judgement: Judgement | None) -> list[str]:
     if surprises := needs.cases[UNLIKELY, True]:
         lines.append(f"It moved in {surprises:,} of the cases where that was unlikely.")
     if judgement and needs.scored:
-        before, after = (judgements.figure(judgement, total / needs.scored) for total in (needs.before, needs.after))
+        before, after = judgements.figures(judgement, needs.before / needs.scored, needs.after / needs.scored)
         measure = judgements.tagged(judgements.measure(judgement), judgement.basis)
         lines.append(f"{measure} is {before} without {which} and {after} with, in {count(needs.scored, 'case')}.")
         if judgement.discrete and needs.did(True):

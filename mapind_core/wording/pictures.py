@@ -91,7 +91,10 @@ def question(about: About, network: Network, hypothesis: Sequence[str], evidence
     if hypothesis and About.HYPOTHESIS <= about < About.ANSWER:  # An answer names its own nodes.
         said.append(f"To be explained: {sentences.names(network, hypothesis, MOST_NAMED)}.")
     if about >= About.FINDINGS:
-        said.append(f"Findings: {sentences.assignment(network, evidence, MOST_NAMED) or 'none'}.")
+        seen, chosen = sentences.seen_and_chosen(network, evidence)
+        said.append(f"Findings: {sentences.assignment(network, seen, MOST_NAMED) or 'none'}.")
+        if chosen:
+            said.append(f"Choices: {sentences.assignment(network, chosen, MOST_NAMED)}.")
     if about >= About.CANDIDATES and unobservable:
         said.append(f"Marked as not observable, and not considered: {sentences.count(unobservable, 'node')}.")
     return " ".join(said)
@@ -109,7 +112,8 @@ def measuring(network: Network, profile: Profile) -> str:
     shift = profile.shift
     distance, epsilon = DISTANCE_NAMES[shift.criterion.distance], amount(network, profile, shift.epsilon)
     nodes = sentences.names(network, shift.nodes, MOST_NAMED)
-    return f"To be observed: {nodes}. Distance: {distance}, with ε = {epsilon}."
+    said = f"To be observed: {nodes}. Distance: {distance}, with ε = {epsilon}."
+    return said if shift.exact else f"{said} The ε-strength is {sentences.strength(shift)}."
 
 
 def source(name: str, rows: int, total: int, sampled: bool) -> str:
@@ -121,11 +125,12 @@ def source(name: str, rows: int, total: int, sampled: bool) -> str:
 def graph_reading(scene: Mapping[str, Any]) -> str:
     """How to read the cards of a `views.graph.scene`."""
     cards = scene["nodes"]
+    given = "findings and choices" if any(card["choice"] for card in cards) else "findings"
     readings = {
-        "Each bar is a probability, given the findings.": any(
+        f"Each bar is a probability, given the {given}.": any(
             "p" in card["states"][0] for card in cards if "states" in card
         ),
-        "Each ± is a mean with its standard deviation, given the findings.": any(
+        f"Each ± is a mean with its standard deviation, given the {given}.": any(
             "±" in card["value"]["text"] for card in cards if "value" in card
         ),
         "A node with a dashed rim cannot be observed.": any(

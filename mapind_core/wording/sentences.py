@@ -4,7 +4,7 @@ Names are marked, and long lists folded (see `marks`): show a sentence through `
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mapind_core import marks
 from mapind_core.network.findings import Finding, Findings
@@ -31,6 +31,39 @@ def chance(probability: float) -> str:
     return percent(probability, certain=probability == 1)
 
 
+def apart(first: float, second: float, written: Callable[[float], str] = chance) -> tuple[str, str]:
+    """Two probabilities that a sentence contrasts, with as many more decimals as it takes to tell them apart."""
+    shown = written(first), written(second)
+    if shown[0] != shown[1] or math.isclose(first, second, rel_tol=1e-11):
+        return shown
+    if max(first, second) < 1e-6:
+        return _finer(100 * first, 100 * second, "{:.{digits}g}%")
+    return _finer(first, second, "{:.{digits}%}")
+
+
+def numbers_apart(first: float, second: float) -> tuple[str, str]:
+    """The same for two `number`s."""
+    shown = number(first), number(second)
+    if shown[0] != shown[1] or math.isclose(first, second, rel_tol=1e-11):
+        return shown
+    return number(first, abs(first - second)), number(second, abs(first - second))
+
+
+def _finer(first: float, second: float, form: str) -> tuple[str, str]:
+    """The fewest digits with which the two differ, and with which neither is rounded to a certainty."""
+    for digits in range(2, 17):
+        one, other = form.format(first, digits=digits), form.format(second, digits=digits)
+        certain = {form.format(end, digits=digits) for end in (0, 1) if end not in (first, second)}
+        if one != other and certain.isdisjoint((one, other)):
+            break
+    return one, other
+
+
+def bounds(interval: tuple[float, float]) -> str:
+    """The interval of an estimated probability."""
+    return " to ".join(apart(*interval, percent))
+
+
 def roughly(probability: float) -> str:
     """An estimate where room is short. It never reads as a certainty or an impossibility."""
     if 0.01 <= probability <= 0.99:
@@ -41,6 +74,14 @@ def roughly(probability: float) -> str:
 def set_percent(share: float) -> str:
     """A share that the user has set, such as a threshold. It has no more decimals than it needs."""
     return f"{100 * share:.4g}%"
+
+
+def against(probability: float, threshold: float) -> tuple[str, str]:
+    """A probability beside a threshold that the user has set, so written that a reader sees which is the higher."""
+    if chance(probability) != chance(threshold):
+        return chance(probability), set_percent(threshold)
+    own, theirs = apart(probability, threshold)
+    return own, set_percent(threshold) if math.isclose(float(f"{threshold:.4g}"), threshold) else theirs
 
 
 def about(share: str) -> str:
@@ -154,6 +195,18 @@ def assignment(network: Network, values: Findings, most: int = 6) -> str:
     return joined(settings(network, values), most)
 
 
+def seen_and_chosen(network: Network, evidence: Findings) -> tuple[Findings, Findings]:
+    """The findings, which were observed, apart from the choices, which were made."""
+    chosen = {name: option for name, option in evidence.items() if name in network.choices}
+    return {name: found for name, found in evidence.items() if name not in chosen}, chosen
+
+
+def givens(network: Network, nodes: Collection[str]) -> str:
+    """What to call the evidence on these nodes: "findings", "choices" or both."""
+    chosen = sum(name in network.choices for name in nodes)
+    return "findings" if not chosen else "choices" if chosen == len(nodes) else "findings and choices"
+
+
 def diagnosis(network: Network, values: Findings, most: int = 6) -> str:
     """An answer by what is present in it: "a: yes, and none of the other 4"."""
     quiet = [name for name, state in values.items() if state == quiet_state(network, name)]
@@ -197,7 +250,7 @@ def strength(row: Row) -> str:
     """The strength, with its interval if it is an estimate."""
     if row.interval is None:
         return percent(row.strength, certain=row.sure)
-    return f"{about(percent(row.strength))} (an estimate: {' to '.join(map(percent, row.interval))})"
+    return f"{about(percent(row.strength))} (an estimate: {bounds(row.interval)})"
 
 
 def strength_name(discrete: bool) -> str:

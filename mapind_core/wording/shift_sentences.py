@@ -7,7 +7,7 @@ from mapind_core.network.model import Network
 from mapind_core.stability.shift.profile import Profile, Snapshot
 from mapind_core.stability.shift.result import EUCLIDEAN, JENSEN_SHANNON, MANHATTAN, Shift
 from mapind_core.wording import continuous, sentences
-from mapind_core.wording.sentences import number, percent
+from mapind_core.wording.sentences import number, numbers_apart, percent
 
 DISTANCE_NAMES = {EUCLIDEAN: "Euclidean", MANHATTAN: "Manhattan", JENSEN_SHANNON: "Jensen-Shannon"}
 
@@ -28,11 +28,8 @@ def conclusion(network: Network, profile: Profile) -> str:
     what = f"the distribution of {subject}" if shift.distance == JENSEN_SHANNON else f"the best estimate of {subject}"
     if not shift.moves:
         return f"{verb} only {nodes} cannot move {what}."
-    share = percent(shift.strength, shift.sure)
-    if not shift.exact:
-        share = sentences.about(share)
     limit = amount(network, profile, shift.epsilon)
-    return f"{verb} {nodes} moves {what} by less than {limit} in {share} of cases."
+    return f"{verb} {nodes} moves {what} by less than {limit} in {_share(shift, shift.strength)} of cases."
 
 
 def safe_values(network: Network, profile: Profile) -> str:
@@ -68,7 +65,7 @@ def estimate(shift: Shift) -> str:
     """That the strength is an estimate, or nothing."""
     if shift.interval is None:
         return ""
-    return f"An estimate from sampling: {' to '.join(map(percent, shift.interval))}, with 95% confidence."
+    return f"An estimate from sampling: {sentences.bounds(shift.interval)}, with 95% confidence."
 
 
 def verdict(shift: Shift) -> tuple[Tone, str]:
@@ -79,15 +76,14 @@ def verdict(shift: Shift) -> tuple[Tone, str]:
         at_worst = {None: "On average, no.", True: "Not on average, though it does within d."}
         return FRAGILE, at_worst.get(shift.independent_at_worst, "No: not on average, nor at worst.")
     if shift.changes:
-        return FRAGILE, f"On average yes, but not in {percent(1 - shift.strength)} of cases."
+        return FRAGILE, f"On average yes, but not in {_share(shift, 1 - shift.strength)} of cases."
     if shift.changes is None:
         return OPEN, "On average yes, but how often is too close to call."
     if shift.independent_at_worst is False:
         return OPEN, "On average yes, but not at worst."
-    return (
-        STABLE,
-        "Yes, on average and at worst." if shift.independent_at_worst else "Yes, on average and nearly always.",
-    )
+    if shift.independent_at_worst:
+        return STABLE, "Yes, on average and at worst."
+    return STABLE, f"Yes, on average and nearly always{', as estimated by sampling' if shift.estimated else ''}."
 
 
 def on_average(network: Network, profile: Profile) -> str:
@@ -95,7 +91,7 @@ def on_average(network: Network, profile: Profile) -> str:
     shift = profile.shift
     mean = amount(network, profile, shift.mean_distance)
     if shift.mean_interval is not None:
-        mean = f"about {mean} (an estimate: {' to '.join(map(number, shift.mean_interval))})"
+        mean = f"about {mean} (an estimate: {' to '.join(numbers_apart(*shift.mean_interval))})"
     return f"it moves by {mean}: {_against(shift.independent)}."
 
 
@@ -106,7 +102,8 @@ def at_worst(network: Network, profile: Profile) -> str:
         return "is not defined here: a worst point is known only where all is Gaussian."
     worst = amount(network, profile, shift.worst_distance)
     if shift.worst_bound > shift.worst_distance:
-        worst = f"between {number(shift.worst_distance)} and {amount(network, profile, shift.worst_bound)}"
+        low, high = numbers_apart(shift.worst_distance, shift.worst_bound)
+        worst = f"between {low} and {high} {unit(network, profile)}".strip()
     covered = percent(shift.coverage, certain=not profile.varying)
     return f"it moves by {worst} over the likeliest {covered} of outcomes: {_against(shift.independent_at_worst)}."
 
@@ -132,9 +129,15 @@ def what_if(network: Network, profile: Profile, seen: Snapshot) -> str:
         move = f"stays at {a}" if a == b else f"goes from {a} to {b}"
         moves.append(f"{sentences.named(network, name)} {move} {network[name].units}".strip())
     plain = len(moves) == 1 and profile.shift.distance != JENSEN_SHANNON  # the two values say how far it is
-    size = "" if plain else f"a shift of {amount(network, profile, seen.distance)}, "
+    about = "about " if profile.shift.distance == JENSEN_SHANNON and len(std) > 1 else ""
+    size = "" if plain else f"a shift of {about}{amount(network, profile, seen.distance)}, "
     side = _against(seen.distance <= profile.shift.epsilon)
     return f"If {outcome(network, profile, seen)}, {sentences.joined(moves)}: {size}{side}."
+
+
+def _share(shift: Shift, share: float) -> str:
+    """Of the shift's outcomes."""
+    return percent(share, shift.sure) if shift.exact else f"an estimated {percent(share)}"
 
 
 def _against(within: bool | None) -> str:

@@ -3,6 +3,7 @@
 from mapind_core.stability.result import Stability
 from mapind_core.wording.discrete import DiscreteVoice, in_100
 from mapind_core.wording.sentences import (
+    against,
     assignment,
     chance,
     count,
@@ -29,8 +30,9 @@ class StakedVoice(DiscreteVoice):
         graver, threshold = explanation.stakes.threshold(network, name)
         own = {states[name]: p for states, p in explanation.ranked}.get(graver, 0.0)
         side = "at" if explanation.ties else "above" if state == graver else "below"
-        figure = chance(own) if state == graver else f"{named_state(network, name, graver)} has {chance(own)}"
-        return f"Treat as {assignment(network, {name: state})} ({figure}, {side} your {set_percent(threshold)})."
+        share, yours = (chance(own), set_percent(threshold)) if explanation.ties else against(own, threshold)
+        figure = share if state == graver else f"{named_state(network, name, graver)} has {share}"
+        return f"Treat as {assignment(network, {name: state})} ({figure}, {side} your {yours})."
 
     def spread(self) -> str:
         """The plain MAP, which stays in sight."""

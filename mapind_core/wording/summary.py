@@ -11,9 +11,11 @@ def lines(voice: AnyVoice, dossier: Dossier) -> list[str]:
     survey, plan = dossier.survey, dossier.plan
     network, told = voice.network, verdicts.told(voice, survey.verdict)
     others = [f"{label} ({share})" for label, _, share in voice.bars()[1 : 1 + LISTED]]
+    seen, chosen = sentences.seen_and_chosen(network, voice.explanation.evidence)
     answer = [
         sentences.not_entered(network),
-        f"Evidence: {sentences.assignment(network, voice.explanation.evidence, 20) or 'none'}.",
+        f"Evidence: {sentences.assignment(network, seen, 20) or 'none'}.",
+        f"Choices: {sentences.assignment(network, chosen, 20)}." if chosen else "",
         f"{voice.HEADING}: {voice.answer()}",
         *_runners_up(others, several=len(voice.explanation.hypothesis) > 1),
         *voice.each_alone(),

@@ -46,8 +46,14 @@ def headline(counts: Counts) -> str:
         counts.max_size or 0, "more observations"
     )
     unsure = counts.groups[NOT_KNOWN] or (counts.bounded and not counts.max_size)
+    if unsure and not counts.groups[FRAGILE]:
+        return f"It is not settled whether {looks} could {counts.change} in {any_of(answered)}."
     fragile = f"{'at least ' if unsure else ''}{counts.groups[FRAGILE]:,}"
     return f"In {fragile} of {count(answered, 'case')}, {looks} could {counts.change}."
+
+
+def any_of(cases: int) -> str:
+    return "the one case" if cases == 1 else f"any of the {cases:,} cases"
 
 
 def details(counts: Counts, hiding: str) -> list[str]:

@@ -11,7 +11,7 @@ from mapind_core.explanation.base import BaseExplanation
 from mapind_core.explanation.verdict import Verdict
 from mapind_core.explanation.what_if import WhatIf
 from mapind_core.stability.row import Row
-from mapind_core.wording.sentences import about, percent, strength
+from mapind_core.wording.sentences import about, bounds, givens, percent, strength
 
 E = TypeVar("E", bound=BaseExplanation)
 R = TypeVar("R", bound=Row)
@@ -141,8 +141,7 @@ class Voice(ABC, Generic[E, R]):
         """The strength, as what follows "the answer"."""
         if row.interval is None:
             return f"{self.stays} in {strength(row)} of cases"
-        low, high = map(percent, row.interval)
-        return f"{self.stays} in {about(percent(row.strength))} of cases (an estimate: {low} to {high})"
+        return f"{self.stays} in {about(percent(row.strength))} of cases (an estimate: {bounds(row.interval)})"
 
     def briefly(self, row: R) -> str:
         """The strength in a few words."""
@@ -152,4 +151,5 @@ class Voice(ABC, Generic[E, R]):
 
     @property
     def _of_100(self) -> str:
-        return "Of 100 cases with these findings" if self.explanation.evidence else "Of 100 cases"
+        evidence = self.explanation.evidence
+        return f"Of 100 cases with these {givens(self.network, evidence)}" if evidence else "Of 100 cases"

@@ -219,3 +219,13 @@ def test_samples_have_the_networks_marginals(name):
             assert (rows[node].mean(), rows[node].std()) == pytest.approx(
                 (belief.mean, belief.std), abs=belief.std / 40
             )
+
+
+def test_a_strength_of_one_is_given_only_where_no_set_can_change_the_answer():
+    def row(candidates, max_size):
+        cases = mi.run_cases(ASIA, pd.DataFrame({"xray": ["no"]}), "lung", candidates, max_size)
+        assert list(mi.case_plot(cases).data[1].y) == [1]
+        return cases.to_frame().iloc[0]
+
+    assert row(["asia", "smoke"], 2).strength == 1
+    assert row(["asia", "smoke"], 1).strength is None and row(["asia", "smoke", "bronc"], 2).strength is None

@@ -1,7 +1,9 @@
 import pytest
+from pgmpy.inference import VariableElimination
 
 import mapind_core as mi
 from mapind_core.wording.kinds import METHODS
+from mapind_core.workspace.value import Workspace
 from tests.pages.app import Page
 
 # What each method says of ASIA, the river and the pump. None marks a method that a continuous hypothesis lacks.
@@ -43,3 +45,16 @@ def test_with_no_findings_the_reasoning_says_so():
     page = Page("taxonomy", mi.example_workspace("asia").clear_evidence())
     for name in ("update", "paths", "withdrawal", "rivals", "similar"):
         assert "Nothing is observed" in page.go("taxonomy", method=name).texts(".mi-card")[0]
+
+
+@pytest.mark.parametrize("weight", [9, 2])
+def test_with_stakes_the_same_decision_follows_them(weight):
+    asked = Workspace(mi.example("asia")).observe({"xray": "yes"}).with_hypothesis(["lung"]).with_observable(["smoke"])
+    joint = VariableElimination(mi.to_pgmpy(asked.network)).query(["lung", "smoke"], asked.evidence)
+    cells = [[joint.get_value(lung=lung, smoke=smoke) for lung in ("yes", "no")] for smoke in ("yes", "no")]
+    acting = sum(ill + well for ill, well in cells if weight * ill > well)
+    card = Page("taxonomy", asked.with_stakes({"lung": {"yes": weight}}), method="same-decision").texts(".mi-card")[0]
+    assert "we would act today. Treat as Lung cancer: yes" in card and "not act" not in card
+    assert f"holds in {'100%' if weight == 9 else f'{acting:.1%}'} of cases" in card and (acting > 0.999) == (
+        weight == 9
+    )

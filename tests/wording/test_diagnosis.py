@@ -4,8 +4,10 @@ import re
 from dataclasses import replace
 
 import pytest
+from pgmpy.inference import VariableElimination
 
 import mapind_core as mi
+from mapind_core import marks
 from mapind_core.cli import main
 from mapind_core.wording import sentences
 from mapind_core.wording.voices import voice
@@ -57,7 +59,7 @@ def test_each_nodes_own_probability_and_any_disagreement_match_brute_force(seed)
 @pytest.mark.parametrize(
     ("stakes", "said"),
     [
-        ({}, ["Hypovolaemia: yes, and none of the other 4", "With Hypovolaemia: no and LV failure: yes instead"]),
+        ({}, ["Hypovolaemia: yes, and none of the other 4", "LV failure: yes, and none of the other 4"]),
         (
             {"LVFAILURE": {"TRUE": 9}},
             ["Act on LV failure: yes, and none of the other 4", "and LV failure: no (76.7%). That is not the decision"],
@@ -72,3 +74,22 @@ def test_the_page_the_report_and_the_command_give_a_differential_diagnosis(stake
     main(["explain", str(saved), "--report", str(report := tmp_path / "report.html")])
     for text in Page("explain", asked).text, sheets(report.read_text("utf-8"))[0], capsys.readouterr().out:
         assert not [words for words in [*said, *own] if words not in text.replace('"', "")]
+
+
+def test_a_runner_up_is_named_by_the_whole_assignment_that_has_its_chance():
+    asia, ills = mi.example("asia"), ["tub", "lung", "bronc"]
+    explanation = mi.explain(asia, {"dysp": "yes"}, ills)
+    joint = VariableElimination(mi.to_pgmpy(asia)).query(ills, {"dysp": "yes"})
+    labels = [(marks.plain(label), probability) for label, probability, _ in voice(explanation).bars()[1:]]
+    for label, probability in labels:
+        states = {name: "yes" if f"{asia.title(name)}: yes" in label else "no" for name in ills}
+        assert probability == pytest.approx(joint.get_value(**states)) and "instead" not in label
+    assert "Lung cancer: yes, Tuberculosis: no and Bronchitis: yes" in dict(labels)
+    assert "Lung cancer: yes, and none of the other 2" in dict(labels)
+
+
+def test_a_runner_up_of_many_states_says_that_the_rest_are_unchanged():
+    explanation = mi.explain(
+        network_of(**{name: ("", [0.9 - i / 10, 0.1 + i / 10]) for i, name in enumerate("abcd")}), {}, list("abcd")
+    )
+    assert re.fullmatch(r"d: \w+, with the rest unchanged", marks.plain(voice(explanation).bars()[1][0]))

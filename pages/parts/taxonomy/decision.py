@@ -28,15 +28,23 @@ def same_decision(panel: Panel) -> None:
             "Observe", workspace.candidates, default, network.title, key=panel.own("look"), wrap=True
         )
         labels = [marks.plain(sentences.assignment(network, option)) for option in options]
-        picked = st.selectbox("Act on", range(len(options)), format_func=labels.__getitem__, key=panel.own("act-on"))
-        st.slider("Threshold", 0, 100, format="%d%%", **pickers.bound("threshold", at, _set_threshold))
+        picked = 0
+        if explanation.stakes:
+            text.caption(case_sentences.AT_STAKES)
+        else:
+            picked = st.selectbox("Act on", range(len(options)), 0, labels.__getitem__, key=panel.own("act-on"))
+            st.slider("Threshold", 0, 100, format="%d%%", **pickers.bound("threshold", at, _set_threshold))
     if not nodes:
         panel.say(["Choose at least one node to observe."], "open")
         return
     curve = panel.computed(partial(decision.decision_curve, explanation, nodes, options[picked]), tuple(nodes), picked)
     row = results.row(workspace, nodes)
+    if explanation.stakes:
+        panel.say(case_sentences.same_decision_at_stakes(voice, row))
+        panel.plot(taxonomy.same_decision(curve, None, row))
+        return
     panel.say(case_sentences.same_decision(voice, nodes, options[picked], curve, at))
-    panel.plot(taxonomy.same_decision(curve, at, row.strength))
+    panel.plot(taxonomy.same_decision(curve, at, row))
     with panel.right:
         headings, *rows = case_sentences.differences(voice, row, options[picked], curve, at)
         lines = [text.tag("tr", *(text.tag("td", cell) for cell in cells)) for cells in rows]

@@ -45,7 +45,7 @@ def paths(panel: Panel) -> None:
         return
     explanation, network = panel.explanation, panel.workspace.network
     with panel.left:
-        finding = st.selectbox("From", list(explanation.evidence), format_func=network.title, key=panel.own("source"))
+        finding = st.selectbox("From", explanation.observations, format_func=network.title, key=panel.own("source"))
         found = reasoning.paths_from(explanation, finding)
         text.listing(graph_sentences.routes(network, found))
     panel.say(graph_sentences.reaching(explanation, finding, found))
@@ -74,7 +74,7 @@ def rivals(panel: Panel) -> None:
 
 def nothing_observed(panel: Panel) -> bool:
     """If so, say it, and show the graph to observe something on."""
-    if not panel.workspace.evidence:
+    if not panel.explanation.observations:
         panel.say(["Nothing is observed yet.", "Click a state in the graph, or add a finding in the sidebar."], "open")
         panel.draw()
-    return not panel.workspace.evidence
+    return not panel.explanation.observations

@@ -10,7 +10,7 @@ from mapind_core.explanation.taxonomy import support
 from mapind_core.stability.row import weakest_nodes
 from mapind_core.views import heatmaps, taxonomy, taxonomy_looks, what_ifs
 from mapind_core.views.doubts import nudges
-from mapind_core.wording import findings, graph_sentences, numbers, sentences, verdicts
+from mapind_core.wording import case_sentences, findings, graph_sentences, numbers, verdicts
 from mapind_core.wording.surveys import heatmap_extent
 from pages.parts import cards, charts, doubts, outcomes, pictures, progress, text, tipping
 from pages.parts.taxonomy.decision import nothing_left
@@ -69,10 +69,8 @@ def plain_sentences(panel: Panel) -> None:
     explanation, voice, survey = panel.explanation, panel.voice, panel.survey()
     found = panel.findings().latest
     reliance = findings.reliance(doubts.voice(panel.workspace), found.withdrawn if found else ())
-    seen = (
-        f"We have observed {sentences.assignment(voice.network, explanation.evidence)}." if explanation.evidence else ""
-    )
-    panel.say([f"{voice.HEADING}: {voice.answer(4)}", seen, *voice.sureness(), reliance])
+    known, options = case_sentences.known(voice), findings.options(doubts.voice(panel.workspace))
+    panel.say([f"{voice.HEADING}: {voice.answer(4)}", *known, *voice.sureness(), reliance, *options])
     with panel.left:
         if bars := cards.bars(voice):
             text.show(bars)
