@@ -15,7 +15,7 @@ from mapind_core.limits import MOST_FACTOR, NEAR_FACTOR, STEADY_STRENGTH
 from mapind_core.network.model import Network
 from mapind_core.wording.continuous import ContinuousVoice
 from mapind_core.wording.discrete import DiscreteVoice
-from mapind_core.wording.sentences import assignment, chance, count, named, names, number, percent, set_percent
+from mapind_core.wording.sentences import apart, assignment, chance, count, named, names, number, percent, set_percent
 from mapind_core.wording.verdicts import MOST_NAMED, Told
 from mapind_core.wording.voices import AnyVoice
 
@@ -153,6 +153,8 @@ def _tipping(voice: AnyVoice, found: TippingPoints) -> Told:
     value, tips_at = shares(point.value, point.tips_at)
     subject = _chance_of(network, point.node, point.given, point.state)
     headline = f"The answer tips if {subject} is {side(point)} {tips_at}; the model says {value}."
+    if tips_at == value:
+        headline = f"The answer tips if {subject} is even slightly {side(point)} the model's {value}."
     other = "other number" if whole else "other number tried"
     nearest = f"That takes odds wrong by a factor of {factor(point.factor)}. No {other} tips it sooner."
     if point.assignment in voice.explanation.ties:
@@ -162,7 +164,8 @@ def _tipping(voice: AnyVoice, found: TippingPoints) -> Told:
 
 
 def _doubt(voice: AnyVoice, found: Doubt, survey: Survey) -> Told:
-    network, (low, high) = voice.network, found.probability_range
+    network, (low, high) = voice.network, apart(*found.probability_range)
+    lay = f"was {low}" if low == high else f"lay between {low} and {high}"
     source = f"if it came from {number(found.cases)} {'case' if found.cases == 1 else 'cases'}"
     rest = [name for name in found.drawn if name not in found.counted] if found.counted else []
     if found.counted:
@@ -174,7 +177,7 @@ def _doubt(voice: AnyVoice, found: Doubt, survey: Survey) -> Told:
     return Told.of(
         _tone(found, overturned),
         headline,
-        f"{_estimate(found)} Its probability lay between {chance(low)} and {chance(high)} in 9 trials of 10.",
+        f"{_estimate(found)} Its probability {lay} in 9 trials of 10.",
         _verdict(voice, found.verdict, survey, bool(found.unwatched)) if found.verdict else "",
         _unwatched(network, found, MOST_NAMED),
         f"Without counts, and so taken as {number(found.cases)} cases a row: {names(network, rest)}." if rest else "",
@@ -204,7 +207,7 @@ def _trials(share: float, draws: int) -> str:
 
 
 def _estimate(found: AllNumbers) -> str:
-    low, high = map(percent, found.interval)
+    low, high = apart(*found.interval, percent)
     return f"That is an estimate: at least {low}." if found.holds == 1 else f"That is an estimate: {low} to {high}."
 
 

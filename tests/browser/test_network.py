@@ -234,3 +234,11 @@ def test_a_double_click_takes_one_node_from_a_picker_and_tries_one_outcome(dashb
     before = drawing.stored(dashboard.example("Chest").click_cell(["smoke", "xray"]), tmp_path)
     drawing.double_click(dashboard, drawing.middle(dashboard.page.get_by_role("button", name="Try this").first))
     assert drawing.stored(dashboard, tmp_path) == before.observe({"smoke": "no", "xray": "yes"})
+
+
+def test_one_number_pasted_after_an_empty_cell_lands_in_its_own(dashboard):
+    dashboard.open("network").example("Asia")
+    dashboard.click_card("xray", key=KEY)
+    drawing.paste(dashboard, "\r\n0.25\r\n")
+    expect(drawing.cells(dashboard).nth(0)).to_have_value("")
+    expect(drawing.cells(dashboard).nth(2)).to_have_value("0.25")

@@ -9,7 +9,7 @@ import mapind_core as mi
 from mapind_core import marks
 from mapind_core.explanation.taxonomy.decision import decision_curve
 from mapind_core.views import shift_curves, taxonomy, tipping
-from mapind_core.wording import case_sentences, needs, pictures, sentences, shift_sentences, tallies
+from mapind_core.wording import case_sentences, needs, numbers, pictures, sentences, shift_sentences, tallies
 from mapind_core.wording.voices import voice
 from tests.oracle import network_of
 from tests.reading import texts
@@ -46,9 +46,10 @@ def test_a_chance_is_told_apart_from_a_threshold():
     assert said[-1] == "We are 9.99% sure now, so we would not act today."
 
 
-def test_a_tie_is_not_drawn_as_two_equal_numbers():
+def test_a_tie_is_not_told_as_two_equal_numbers():
     tied = mi.explain(network_of(h=("", [0.5, 0.5])), {}, "h")
     assert texts(tipping.lines(voice(tied), tied.tipping_points()[:1]), ".mi-tip") == ["tips just below that"]
+    assert numbers.one_number(voice(tied), tied.tipping_points()).headline.endswith("slightly below the model's 50%.")
 
 
 def test_no_headline_counts_at_least_none():
