@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from mapind_core.errors import listed
+from mapind_core.errors import MapindError, listed
 from mapind_core.network.names import folded
 from mapind_core.tables.table import Table
 
@@ -63,7 +63,13 @@ def _answers(headings: Sequence[str], node_of: NodeOf) -> list[str]:
     ]
     if len(telling) + bool(answers) < 2:
         return []
-    return answers or [name for name in before[-1:] if name in nodes]  # An answer stands just before its figures.
+    # An answer stands just before its figures, but so does a finding once the answer has been deleted.
+    if not chances and not spreads and before and before[-1] in set(nodes).difference(answers):
+        raise MapindError(
+            f"The table holds a part of some earlier results, so its column {before[-1]!r} could be an answer of "
+            "theirs and not data. Delete all the columns of results, or keep them all."
+        )
+    return answers
 
 
 def _first_figure(headings: Sequence[str]) -> int:

@@ -94,7 +94,8 @@ def competition(voice: AnyVoice, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> go.F
 
 def same_decision(curve: DecisionCurve, at: int | None, row: Row) -> go.Figure:
     """The same-decision probability at each threshold, with a dot `at` one. Strength has none, and so is level."""
-    same = "Same-decision probability" if curve.after.exact else "Same-decision probability (estimated)"
+    same = "With a fixed threshold instead" if at is None else "Same-decision probability"
+    same = same if curve.after.exact else f"{same} (estimated)"
     strength = "Strength" if row.exact else "Strength (estimated)"
     line = {"type": "scatter", "mode": "lines", "hovertemplate": "%{x:.0%}: %{y:.1%}<extra></extra>"}
     steps = {"color": theme.PURPLE, "width": 3, "shape": "vh"}

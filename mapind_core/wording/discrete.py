@@ -11,6 +11,7 @@ from mapind_core.explanation.taxonomy.evidence import node_by_node
 from mapind_core.explanation.verdict import Verdict
 from mapind_core.explanation.what_if import WhatIf
 from mapind_core.inference.ranking import MOST_TIES
+from mapind_core.marks import capitalised
 from mapind_core.network.findings import Findings
 from mapind_core.stability.result import Overturn, Stability
 from mapind_core.wording.sentences import (
@@ -81,7 +82,7 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
             return self._differing(other, len(other))
         # What differs comes first, since a long label is cut short.
         changed_first = sorted(other, key=lambda name: other[name] == self.explanation.assignment[name])
-        return diagnosis(self.network, {name: other[name] for name in changed_first})
+        return capitalised(diagnosis(self.network, {name: other[name] for name in changed_first}))
 
     def each_alone(self, most: int = 6) -> list[str]:
         if len(self.explanation.hypothesis) == 1:

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from mapind_core.errors import MapindError
 from mapind_core.jobs import SLICE
 from mapind_core.network.model import Network
 from mapind_core.tables.cells import headings
@@ -113,8 +114,11 @@ def table(key: str, network: Network | None) -> Table | None:
     )
     if read is None:
         return None
-    if network is not None:
-        read = without_results(read, network)
+    try:
+        read = read if network is None else without_results(read, network)
+    except MapindError as error:
+        text.notice(error.labelled, "warning")
+        return None
     codes = {heading: typed_list(typed) for heading, typed in for_headings(read, by_column(key, "codes")).items()}
     return with_missing(with_missing(read, typed_list(_option(key, "missing") or "")), codes)
 

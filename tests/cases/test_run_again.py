@@ -59,17 +59,14 @@ def test_an_answer_is_no_finding_for_another_question_and_no_data_to_learn_from(
         assert mi.fit(ASIA, results).checksum == mi.fit(ASIA, PATIENTS).checksum
 
 
-@pytest.mark.parametrize(
-    "kept",
-    [
-        ["lung", "smoke", "verdict", "error", "P(lung=yes)"],
-        ["smoke", "lung", "probability", "verdict", "weakest_set"],
-    ],
-)
-def test_results_are_known_after_columns_are_moved_or_deleted(kept):
+def test_results_are_known_after_columns_are_moved_or_deleted():
     results = mi.run_cases(ASIA, PATIENTS.drop(columns="lung"), "lung", max_size=1).to_frame()
-    again = mi.run_cases(ASIA, results[kept].assign(dysp="yes"), "lung", max_size=1)
+    trimmed = results[["lung", "smoke", "verdict", "error", "P(lung=yes)"]].assign(dysp="yes")
+    again = mi.run_cases(ASIA, trimmed, "lung", max_size=1)
     assert again.judgement is None and again.sheet.table.headings == ("smoke", "dysp")
+    assert "bronc" in mi.read_table(results.drop(columns="lung"), ASIA).headings
+    with pytest.raises(mi.MapindError, match="'lung' could be an answer of theirs"):
+        mi.run_cases(ASIA, results[["smoke", "lung", "probability", "verdict", "weakest_set"]], "lung")
 
 
 def test_a_table_of_the_users_own_is_not_taken_for_results():
