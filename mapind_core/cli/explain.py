@@ -48,7 +48,8 @@ def explain(
         list[str] | None, typer.Option("--cost", metavar="NODE=COST", help="What a test costs. By default, nothing.")
     ] = None,
     wrong: Annotated[
-        float | None, typer.Option(help="What a wrong answer costs, in the same unit. By default, 1.")
+        float | None,
+        typer.Option(help="What a wrong answer costs, or a continuous one's uncertainty, in that unit. By default, 1."),
     ] = None,
     max_tests: Annotated[
         int | None, typer.Option(help="The most tests on any path of the plan. By default, 3.")

@@ -7,7 +7,7 @@ import pytest
 import mapind_core as mi
 from mapind_core.cli import main
 from mapind_core.examples import catalogue
-from tests.continuous_oracle import normal
+from tests.continuous_oracle import choice, normal, switched
 from tests.pages.app import Page
 from tests.wording.test_plans import CLINIC
 
@@ -44,6 +44,15 @@ def test_costs_count_for_a_continuous_answer_on_the_page_and_in_the_command(tmp_
     main(["explain", str(path), "--json"])
     plan = json.loads(capsys.readouterr().out)["plan"]
     assert (plan["total"], plan["exact"], plan["searched"]) == (pytest.approx(51), True, 3)
+
+
+def test_a_sampled_effort_is_marked_in_the_json_and_the_report(tmp_path, capsys):
+    net = mi.Network([choice("h", [0.5, 0.5]), *(switched(name, "h", [0, 2], [1, 1]) for name in "xy")])
+    mi.save_workspace(mi.Workspace(net).with_hypothesis(["h"]), path := tmp_path / "readings.json")
+    main(["explain", str(path), "--cost", "y=1", "--wrong", "100", "--json", "--report", str(tmp_path / "r.html")])
+    plan = json.loads(capsys.readouterr().out)["plan"]
+    assert not plan["exact"] and not plan["exact_effort"] and not plan["first"]["branches"][0]["exact"]
+    assert "at a mean cost of an estimated 0." in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
 def test_the_command_takes_costs_and_prints_the_plan(tmp_path, capsys):
