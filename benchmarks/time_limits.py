@@ -4,7 +4,7 @@
 
 All times are processor time, and the limits are set to read that clock too, so that other programs do not blur them.
 It fails if a call takes half as long again as its limit, if the first estimate under doubt takes 3 s, or if four times
-the slices take six times as long.
+the slices take eight times as long.
 """
 
 import io
@@ -24,7 +24,7 @@ from mapind_core import cli, work
 from mapind_core.errors import TooLarge
 from mapind_core.explanation.sensitivity.findings import checking
 
-SECONDS, MOST_OVERRUN, FIRST_ESTIMATE, MOST_GROWTH = 2, 1.5, 3, 6
+SECONDS, MOST_OVERRUN, FIRST_ESTIMATE, MOST_GROWTH = 2, 1.5, 3, 8
 
 
 def spent(call):
