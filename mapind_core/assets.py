@@ -5,3 +5,4 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app" / "app.py").exists() else _PACKAGE.parent
 ASSETS = APP_FOLDER / "assets"
+WEB = ASSETS / "web"  # the scripts, styles and templates that a browser is given

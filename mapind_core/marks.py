@@ -52,7 +52,7 @@ def quoted(sentence: str) -> str:
 
 
 def html(sentence: str) -> Markup:
-    """The sentence, escaped, with its marks as elements that `assets/marks.css` styles. `Markup` is left as it is."""
+    """Escape the sentence and turn its marks into the elements that `marks.css` styles. `Markup` is left as it is."""
     if isinstance(sentence, Markup):
         return sentence
     named = _NAME.sub(r'<b class="mi-named">\1</b>', str(escape(sentence)))

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from pages.parts import frame, text
 from pages.parts.lessons import lesson_files, lesson_list, lesson_place, lesson_step
 
 frame.enter()
-st.html(ASSETS / "plan" / "tree.css")
-st.html(ASSETS / "sensitivity" / "lines.css")
-st.html(ASSETS / "lessons.css")
+st.html(WEB / "plan" / "tree.css")
+st.html(WEB / "sensitivity" / "lines.css")
+st.html(WEB / "lessons.css")
 shelf = lesson_files.shelf()
 
 try:

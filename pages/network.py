@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.wording import sentences
 from mapind_core.workspace import tables
 from mapind_core.workspace.value import Workspace
@@ -11,7 +11,7 @@ from pages.parts.network import drawing, learn, network_forms, node_editor
 
 workspace = frame.enter()
 network = workspace.network
-st.html(ASSETS / "network" / "network.css")
+st.html(WEB / "network" / "network.css")
 
 with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
     unfinished = [sentences.half_typed(network, tables.unmended(workspace)), sentences.not_entered(network)]

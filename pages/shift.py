@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from mapind_core.examples import catalogue
 from mapind_core.explanation.continuous import ContinuousExplanation
@@ -59,7 +59,7 @@ if all(map(workspace.network.is_discrete, workspace.hypothesis)):
     st.stop()
 explanation = frame.explanation(workspace)
 assert isinstance(explanation, ContinuousExplanation)
-st.html(ASSETS / "shift.css")
+st.html(WEB / "shift.css")
 network, candidates = workspace.network, workspace.candidates
 voice, survey = surveys.voice(workspace), surveys.current(workspace)
 

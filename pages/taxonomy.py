@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from mapind_core.wording.kinds import METHODS, MODEL
 from pages.parts import frame, text
@@ -31,7 +31,7 @@ ANSWERS = {
 }
 
 workspace = frame.enter()
-st.html(ASSETS / "taxonomy.css")
+st.html(WEB / "taxonomy.css")
 continuous = not all(map(workspace.network.is_discrete, workspace.hypothesis))
 kind, method = METHODS[tree.chosen()]
 tree.show(method.name, continuous)

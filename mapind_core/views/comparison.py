@@ -1,4 +1,4 @@
-"""Named cases side by side, as HTML for the page, the report and a file of its own, from `assets/comparison/`."""
+"""Named cases side by side, as HTML for the page, the report and a file of its own, from `assets/web/comparison/`."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from mapind_core import marks
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import TooLarge
 from mapind_core.explanation.comparison import Compared, Comparison
 from mapind_core.explanation.continuous import ContinuousExplanation
@@ -21,7 +21,7 @@ from mapind_core.explanation.spread import central_range
 from mapind_core.views import templates
 from mapind_core.wording import comparisons, sentences, verdicts
 
-STYLE = ASSETS / "comparison" / "comparison.css"
+STYLE = WEB / "comparison" / "comparison.css"
 MOST_BARS = 6
 MOST_RANGES = 3  # continuous nodes that get a bar each
 ACROSS_PAGE, ACROSS_PAPER = 5, 3  # cases that fit side by side
@@ -66,7 +66,7 @@ def page(comparison: Comparison) -> str:
     return str(
         _render(
             "page.html",
-            style="".join((ASSETS / name).read_text("utf-8") for name in ("report/report.css", "marks.css")),
+            style="".join((WEB / name).read_text("utf-8") for name in ("report/report.css", "marks.css")),
             title=f"{sentences.names(network, comparison.hypothesis, 3)}, case by case",
             network=network,
             today=date.today().isoformat(),

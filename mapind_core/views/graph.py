@@ -1,4 +1,4 @@
-"""The graph as plain data: a card for each node and a line for each arc. `assets/canvas/` draws it."""
+"""The graph as plain data: a card for each node and a line for each arc. `assets/web/canvas/` draws it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from mapind_core import marks
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.network.choices import hanging
 from mapind_core.network.findings import Evidence, is_uncertain, states_left
 from mapind_core.network.nodes import DiscreteNode, Position
@@ -89,7 +89,7 @@ def scene(
 
 def still_script() -> str:
     """JavaScript that defines `drawGraph(canvas, scene)`, for a picture that takes no clicks."""
-    return "".join((ASSETS / "canvas" / name).read_text("utf-8") for name in ("card.js", "edges.js", "still.js"))
+    return "".join((WEB / "canvas" / name).read_text("utf-8") for name in ("card.js", "edges.js", "still.js"))
 
 
 def _waits(workspace: Workspace) -> dict[str, list[str]]:

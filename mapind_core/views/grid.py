@@ -1,4 +1,4 @@
-"""A node's numbers as plain data, a page of rows at a time. `assets/network/table.js` draws it.
+"""A node's numbers as plain data, a page of rows at a time. `assets/web/network/table.js` draws it.
 
 A row's address holds the handles of the parents and their states, and a column's is a handle too. Unlike a position or
 a name, such an address still means the same cell after the table has been reordered or something has been renamed.

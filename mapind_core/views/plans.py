@@ -1,4 +1,4 @@
-"""A plan as a tree that needs no statistics, and the tables that go with it. `assets/plan/tree.css` styles the tree."""
+"""A plan as a tree that needs no statistics, and the tables that go with it. `assets/web/plan/` styles the tree."""
 
 import json
 from collections.abc import Sequence

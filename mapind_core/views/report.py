@@ -1,4 +1,4 @@
-"""The report: one HTML file that opens offline and prints well. Its template and script are in `assets/report/`.
+"""The report: one HTML file that opens offline and prints well. Its template and script are in `assets/web/report/`.
 
 Text goes through the template's escaping, and data goes in as JSON with `<` escaped. Beyond that, the page's own
 policy lets it run only its two scripts and fetch nothing.
@@ -20,7 +20,7 @@ from plotly.offline import get_plotlyjs
 
 from mapind_core import marks
 from mapind_core.arguments import between
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import TooLarge
 from mapind_core.explanation.base import Names
 from mapind_core.explanation.comparison import Comparison
@@ -245,13 +245,13 @@ def _table(words: AnyVoice, survey: Survey) -> list[list[str]]:
 
 @cache
 def _template() -> jinja2.Template:
-    folder = ASSETS / "report"
+    folder = WEB / "report"
     own = still_script() + (folder / "report.js").read_text("utf-8")
     # A browser reads every line ending as \n before it checks a hash, so these survive being saved on Windows.
     scripts = [get_plotlyjs().replace("\r\n", "\n"), own]
     hashes = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
     style = "".join(
-        (ASSETS / name).read_text("utf-8")
+        (WEB / name).read_text("utf-8")
         for name in ("plan/tree.css", "sensitivity/lines.css", "report/report.css", "marks.css")
     )
     fixed = {"scripts": scripts, "hashes": hashes, "style": style}

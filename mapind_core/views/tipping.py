@@ -1,4 +1,4 @@
-"""Tipping points as lines, as colours on the graph, and as a slider's data. `assets/sensitivity/` styles and runs them.
+"""Tipping points as lines, as colours on the graph, and as a slider's data, for `assets/web/sensitivity/`.
 
 The lines are HTML and not a Plotly figure, so that a row with many parents keeps its whole name.
 """

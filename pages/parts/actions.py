@@ -1,7 +1,7 @@
 """Components whose scripts send actions, each of which is taken exactly once and in its order.
 
 A script numbers its actions and sends, as its state `actions`, all that the `done` in its data has not yet
-acknowledged. `assets/actions.js` is that side of it.
+acknowledged. `assets/web/actions.js` is that side of it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +13,7 @@ from weakref import finalize
 
 import streamlit as st
 
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.workspace.handles import Handles
 from mapind_core.workspace.history import History
 from pages.parts import state
@@ -46,7 +46,7 @@ _taken_by: dict[int, tuple[Mapping[str, int], Handles]] = {}
 def mount(
     scripts: Sequence[str], key: str, data: Mapping[str, Any], handle: Callable[[Action], object], style: str = ""
 ) -> None:
-    """Show the component that these scripts make, and give `handle` its actions. Paths start in `assets/`."""
+    """Show the component that these scripts make, and give `handle` its actions. Paths start in `assets/web/`."""
     ledger = _ledger()
     ledger.keys |= {key}
     take = partial(_take, key, ledger, handle)
@@ -111,7 +111,7 @@ def _take(key: str, ledger: _Ledger, handle: Callable[[Action], object]) -> None
 def _component(scripts: tuple[str, ...], style: str) -> Any:
     return st.components.v2.component(
         scripts[-1].removesuffix(".js").replace("/", "-"),
-        js="\n".join((ASSETS / script).read_text("utf-8") for script in ("actions.js", *scripts)),
-        css=(ASSETS / style).read_text("utf-8") if style else None,
+        js="\n".join((WEB / script).read_text("utf-8") for script in ("actions.js", *scripts)),
+        css=(WEB / style).read_text("utf-8") if style else None,
         isolate_styles=False,
     )

@@ -17,7 +17,7 @@ from typing import Any
 
 import streamlit as st
 
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from mapind_core.network.nodes import Position
 from mapind_core.views import layout
@@ -37,7 +37,7 @@ CROWDED_BESIDE = 15  # the same, for a canvas that has half of the page
 
 @dataclass(frozen=True)
 class Extension:
-    """A script in `assets/canvas/`, whose hooks are listed in `canvas.js`, with a callback for each kind of action.
+    """A script in `assets/web/canvas/`, whose hooks are listed in `canvas.js`, with a callback for each kind of action.
 
     A callback for one of the canvas's own kinds replaces the usual one.
     """
@@ -173,7 +173,7 @@ def _library() -> Any:
     pyvis = find_spec("pyvis")  # found and not imported, since importing it starts IPython
     assert pyvis and pyvis.origin
     script = (Path(pyvis.origin).parent / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text("utf-8")
-    ours = "\n".join(f"{{{(ASSETS / name).read_text('utf-8')}}}" for name in ("clicks.js", "focus.js", "presenting.js"))
+    ours = "\n".join(f"{{{(WEB / name).read_text('utf-8')}}}" for name in ("clicks.js", "focus.js", "presenting.js"))
     ours += f"{{{pictures.script()}}}"
     ready = 'export default () => { window.dispatchEvent(new Event("mapind-vis")); };'
     return st.components.v2.component("vis-network", js=f"{script}\n{ours}\n{ready}")

@@ -1,4 +1,4 @@
-"""Figures fade while they show an earlier question. `assets/fading.js` is their side of it."""
+"""Figures fade while they show an earlier question. `assets/web/fading.js` is their side of it."""
 
 import streamlit as st
 

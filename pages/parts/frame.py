@@ -18,7 +18,7 @@ from functools import cache
 
 import streamlit as st
 
-from mapind_core.assets import APP_FOLDER, ASSETS
+from mapind_core.assets import APP_FOLDER, WEB
 from mapind_core.errors import MapindError
 from mapind_core.explanation.explain import Explanation
 from mapind_core.wording import sentences
@@ -44,8 +44,8 @@ def run(groups: navigation.Groups) -> None:
     """Draw the frame, and the chosen page inside it."""
     st.session_state.framed = True
     page = navigation.show(groups)
-    st.set_page_config(f"{page.title} · mapind", str(ASSETS / "icon.svg"), "wide", initial_sidebar_state=280)
-    st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
+    st.set_page_config(f"{page.title} · mapind", str(WEB / "icon.svg"), "wide", initial_sidebar_state=280)
+    st.logo(str(WEB / "logo.svg"), icon_image=str(WEB / "icon.svg"))
     st.html(_styles())
     keeper.restore()
     links.follow()
@@ -104,7 +104,7 @@ def explanation(workspace: Workspace) -> Explanation:
 @cache
 def _styles() -> str:
     names = "page.css", "marks.css", "streamlit.css", "pictures/pictures.css"
-    sheets = ((ASSETS / name).read_text("utf-8") for name in names)
+    sheets = ((WEB / name).read_text("utf-8") for name in names)
     return f"<style>{''.join(sheets)}</style>"
 
 

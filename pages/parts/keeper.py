@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from mapind_core import formats
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from mapind_core.formats import saved
 from mapind_core.network.model import Network
@@ -111,4 +111,4 @@ def _text(network: Network) -> str | None:
 
 @cache
 def _component() -> Any:
-    return st.components.v2.component("keeper", js=(ASSETS / "network" / "keeper.js").read_text("utf-8"))
+    return st.components.v2.component("keeper", js=(WEB / "network" / "keeper.js").read_text("utf-8"))

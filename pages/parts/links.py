@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from mapind_core import links
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from mapind_core.views.layout import arranged
 from mapind_core.wording.kinds import METHODS
@@ -111,5 +111,5 @@ def _go_to(workspace: Workspace, place: "Place") -> None:
 
 @cache
 def _component() -> Any:
-    script, style = ((ASSETS / f"link.{kind}").read_text("utf-8") for kind in ("js", "css"))
+    script, style = ((WEB / f"link.{kind}").read_text("utf-8") for kind in ("js", "css"))
     return st.components.v2.component("link", js=script, css=style, isolate_styles=False)

@@ -1,7 +1,7 @@
 """The bar of pages, in groups under the question that each group answers.
 
 Streamlit's own sections are menus, which hide the pages until they are opened. So the bar stays flat, and the first
-link of each group is given a caption, which `assets/streamlit.css` draws.
+link of each group is given a caption, which `assets/web/streamlit.css` draws.
 """
 
 from collections.abc import Mapping, Sequence

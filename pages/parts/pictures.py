@@ -1,4 +1,4 @@
-"""The buttons that download a figure as SVG and PNG. The browser makes the files, in `assets/pictures/`.
+"""The buttons that download a figure as SVG and PNG. The browser makes the files, in `assets/web/pictures/`.
 
     charts.show(figure, "heatmap", picture=pictures.buttons("heatmap", "Three nodes are left out."))
     pictures.show(charts.bars(rows), pictures.buttons("budgets"))
@@ -11,7 +11,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.views import theme
 from mapind_core.views.graph import still_script
 from mapind_core.wording import pictures, sentences
@@ -74,7 +74,7 @@ def show(figure: Markup, picture: Markup, cls: str = "") -> None:
 def script() -> str:
     """What the buttons run. The page loads it once."""
     names = ("shapes.js", "tracing.js", "recorder.js", "download.js")
-    return still_script() + "".join((ASSETS / "pictures" / name).read_text("utf-8") for name in names)
+    return still_script() + "".join((WEB / "pictures" / name).read_text("utf-8") for name in names)
 
 
 def _subject(workspace: Workspace, about: About) -> Iterator[str]:

@@ -14,7 +14,7 @@ from typing import Any
 import streamlit as st
 
 from mapind_core import formats
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 from mapind_core.errors import MapindError, TooLarge
 from mapind_core.formats import saved
 from mapind_core.limits import MAX_FILE_BYTES
@@ -108,4 +108,4 @@ def _delivered(download: Download) -> None:
 
 @cache
 def _component() -> Any:
-    return st.components.v2.component("download", js=(ASSETS / "network" / "download.js").read_text("utf-8"))
+    return st.components.v2.component("download", js=(WEB / "network" / "download.js").read_text("utf-8"))

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from mapind_core.assets import ASSETS
+from mapind_core.assets import WEB
 
 
 def go(page: str) -> NoReturn:
@@ -22,4 +22,4 @@ def arrive() -> None:
 
 @cache
 def _component() -> Any:
-    return st.components.v2.component("top", js=(ASSETS / "top.js").read_text("utf-8"))
+    return st.components.v2.component("top", js=(WEB / "top.js").read_text("utf-8"))

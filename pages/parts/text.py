@@ -3,7 +3,7 @@
 Most Streamlit elements read Markdown, so a name from a file must never go into `st.markdown`, `st.caption`,
 `st.error`, `st.toast` or a widget's label. Write it through this module, which escapes every `str` that it is given,
 and shows its `marks`. A sentence that must go elsewhere, such as into a widget's options, needs `marks.plain`.
-Only what `tag` and `term` return is taken as HTML. The classes are in `assets/page.css`.
+Only what `tag` and `term` return is taken as HTML. The classes are in `assets/web/page.css`.
 
     text.conclusion(text.card("Most probable explanation", sentence), ...)
     text.heading("Where to look next", "Rows are ordered by ", text.term("strength"), ".")

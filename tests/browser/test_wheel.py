@@ -13,7 +13,7 @@ def test_the_wheel_serves_every_page_from_any_folder(browser, new_dashboard, tmp
     )
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "installed", "zip")
     assert (tmp_path / "installed/mapind_core/_app/.streamlit/config.toml").exists()
-    with (tmp_path / "installed/mapind_core/_app/assets/page.css").open("a") as style:
+    with (tmp_path / "installed/mapind_core/_app/assets/web/page.css").open("a") as style:
         style.write("body { z-index: 7; }")  # a mark that the checkout lacks
     with driver.serving(tmp_path, checkout=tmp_path / "installed") as url:
         dashboard = new_dashboard(url).open("taxonomy")  # a deep link as the server's first request

@@ -1,4 +1,4 @@
-"""The selected node's editor: its names, numbers, states and place. `assets/network/editor.js` draws most of it."""
+"""The selected node's editor: its names, numbers, states and place. `assets/web/network/editor.js` draws most of it."""
 
 from dataclasses import replace
 from functools import partial

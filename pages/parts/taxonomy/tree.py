@@ -1,4 +1,4 @@
-"""The clickable map. `assets/taxonomy.css` draws its branches."""
+"""The clickable map. `assets/web/taxonomy.css` draws its branches."""
 
 import streamlit as st
 
