@@ -54,14 +54,14 @@ def read(text: str, served: Served) -> tuple[Workspace, "Place"]:
         link = _parsed(contents)
         start = _start(link, served)
         asked = saved.asked(start.network, link, contents)
-        start.network.known([*link.place.picked, *link.place.measured, *link.place.followed])
+        start.network.known(link.place.picked)
     except MapindError as error:
         reason = str(error).removeprefix("Line 1: ")[:400]
         raise type(error)(f"The link cannot be opened. {reason}") from None
     # The file's open case and the text of its report are about its own findings, and would mislead beside others.
     own = start if asked.evidence == start.evidence else Workspace()
     settings = replace(asked.settings, report_title=own.settings.report_title, report_notes=own.settings.report_notes)
-    kept = replace(asked, cases=start.cases, reports=start.reports, typed=start.typed)
+    kept = replace(asked, cases=start.cases, reports=start.reports, case_tests=start.case_tests, typed=start.typed)
     return replace(kept, settings=settings, open_case=own.open_case), link.place
 
 
@@ -112,14 +112,16 @@ def _whole_groups(text: str) -> str:
 
 
 def _parsed(contents: str) -> "Link":
-    from mapind_core.formats.saved_schema import Link  # only here, since pydantic is slow to import
+    from mapind_core.formats import saved_schema, saved_version_2  # Pydantic is slow to import.
 
     document = json_text.parse(contents)
     if not isinstance(document, dict) or type(version := document.get("version")) is not int:
         raise MapindError(_DAMAGED)
-    if version != saved.VERSION:
+    if version == 2:
+        document = saved_version_2.migrated(saved.validated(saved_version_2.Link, document, contents))
+    elif version != saved.VERSION:
         raise MapindError(f"It was made by another version of mapind. {_ASK_FOR_FILE}")
-    return saved.validated(Link, document, contents)
+    return saved.validated(saved_schema.Link, document, contents)
 
 
 def _start(link: "Link", served: Served) -> Workspace:

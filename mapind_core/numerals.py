@@ -35,6 +35,7 @@ class Marks:
         return Marks(self.decimal | other.decimal, self.thousands | other.thousands)
 
 
+NO_MARKS = Marks()
 DECIMALS = {"point": Marks(frozenset("."), frozenset(",")), "comma": Marks(frozenset(","), frozenset("."))}
 
 

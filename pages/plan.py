@@ -10,7 +10,6 @@ from mapind_core.explanation.planning.singles import single_tests
 from mapind_core.limits import PAGE_SECONDS
 from mapind_core.views import plans as views
 from mapind_core.wording import sentences
-from mapind_core.workspace import results
 from pages.parts import actions, cards, charts, costs, frame, pictures, plans, progress, surveys, text
 
 workspace = frame.enter()
@@ -32,7 +31,7 @@ def show_tree(plan: Plan) -> None:
 def show_singles(explanation: DiscreteExplanation) -> None:
     text.heading("Each test by itself", "Other tools rank tests by ", text.term("mutual information"), ".")
     start = partial(single_tests, explanation, workspace.candidates)
-    singles = progress.job("singles", results.question(workspace), start, budget=PAGE_SECONDS, shared=network)
+    singles = progress.job("singles", workspace.key(without=["criterion"]), start, budget=PAGE_SECONDS, shared=network)
     progress.show(singles, "Trying each test")
     if singles.latest:
         charts.table(views.singles(voice, singles.latest, dict(workspace.costs)), "tests.csv", key="single-tests")

@@ -84,7 +84,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="shift-contr
     emptied = shift_panels.measured(workspace) == ()
     looks = {"wrap": True, "placeholder": "The node that moves it most"}
     pickers.nodes("What to measure", network, candidates, () if emptied else nodes, pick, "measured-nodes", **looks)
-    shift_panels.controls(workspace, explanation.readable(workspace.settings.criterion))
+    shift_panels.controls(workspace, explanation.readable(workspace.criterion))
 
 with st.container(key="panels"):
     left, right = st.columns([3, 2])

@@ -49,7 +49,8 @@ def test_every_part_of_a_question_comes_back():
     asked = Workspace(ASIA.network, unobservable=frozenset({"either"}), costs={"xray": 40.0}, settings=settings)
     asked = replace(asked, hypothesis=("lung", "tub")).with_stakes({"lung": {"yes": 9}})
     asked = asked.observe({"dysp": "yes", "smoke": {"yes": 0.8, "no": 0.1}})
-    place = {"method": "blanket", "boxes": {"blanket": "tub"}, "picked": ["xray"], "followed": ["dysp"], "search": 4}
+    asked = replace(asked, tests_done=("dysp",), measured=("xray",))
+    place = {"method": "blanket", "boxes": {"blanket": "tub"}, "picked": ["xray"], "search": 4}
     assert links.read(link(asked, **place), no_file) == (asked, Place(**place))
     child = example_workspace("child")
     several = child.observe({"Age": list(child.network["Age"].states[:2])})
@@ -120,7 +121,7 @@ def test_a_link_survives_a_message_and_no_shortened_one_opens_another_question()
         (forged(settings={"max_tests": 99}), "In 'settings'"),
         (forged(place={"picked": ["nowhere"]}), "No node 'nowhere'"),
         (forged(place={"doubt": 3}), "In place.doubt"),
-        (forged(version=3), "another version"),
+        (forged(version=4), "another version"),
         (packed(b"[]"), "damaged"),
         (packed(b"\xff"), "damaged"),
         (packed(b"[" * 100), "nesting"),

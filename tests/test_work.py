@@ -115,7 +115,8 @@ def test_quick_work_that_waits_for_the_processor_still_needs_no_bar():
     assert progress.job("crowded", (), lambda: crowded, wait=0.1).finished
 
 
-def test_a_refusal_for_size_is_remembered():
+def test_a_refusal_for_size_is_remembered(monkeypatch):
+    monkeypatch.setattr(results, "_kept", Cache(10**6))  # The refusal must not stay behind for other tests.
     workspace = example_workspace("hepar2").observe({"ESR": "a14_0"})
     with memory_budget(100), pytest.raises(TooLarge):
         results.beliefs(workspace)

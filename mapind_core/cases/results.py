@@ -21,7 +21,7 @@ from mapind_core.explanation.base import Names
 from mapind_core.explanation.explain import Explanation, explain
 from mapind_core.explanation.survey import Survey
 from mapind_core.formats.disk import FilePath
-from mapind_core.inference.stakes import Stakes, Weights, checked_weights
+from mapind_core.inference.stakes import Weights, checked_stakes
 from mapind_core.judging.judgement import Judgement
 from mapind_core.network.findings import Finding
 from mapind_core.network.model import Network, checked_network
@@ -171,10 +171,11 @@ def checked_query(
         explain(network, {}, nodes)  # This says why an empty or a mixed hypothesis is refused.
     if max_size not in (None, 1, 2):
         raise MapindError(f"max_size must be 1 (single nodes), 2 (pairs too) or left out, not {max_size!r}.")
-    Stakes.of(network, nodes, stakes)
     observable = network.nodes if candidates is None else network.known(candidates)
     observable = tuple(name for name in observable if name not in nodes)
-    return Query(network, nodes, observable, max_size and int(max_size), criterion, checked_weights(network, stakes))
+    return Query(
+        network, nodes, observable, max_size and int(max_size), criterion, checked_stakes(network, nodes, stakes)
+    )
 
 
 def prepared(query: Query, table: Table, hidden: Names | None, cross_validate: bool) -> Sheet:

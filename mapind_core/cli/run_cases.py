@@ -15,9 +15,9 @@ from mapind_core.cases.tally import Tally
 from mapind_core.cli import common
 from mapind_core.errors import MapindError
 from mapind_core.tables.matching import read_table, with_missing
-from mapind_core.tables.missing import typed_list
 from mapind_core.tables.table import Table
 from mapind_core.tables.table_output import save_rows
+from mapind_core.typed_text import words
 from mapind_core.wording import sentences
 
 EXAMPLES = """\b
@@ -96,11 +96,11 @@ def cases(
     common.say(f"Wrote {sentences.count(matched.table.count, 'row')} to {output}.")
 
 
-def _with_codes(table: Table, words: Iterable[str]) -> Table:
+def _with_codes(table: Table, options: Iterable[str]) -> Table:
     """Each word lists codes, for every column or after "heading=" for one. A heading may hold an equals sign."""
-    for word in words:
+    for word in options:
         heading, _, codes = word.rpartition("=")
-        table = with_missing(table, {heading: typed_list(codes)} if heading else typed_list(word))
+        table = with_missing(table, {heading: words(codes)} if heading else words(word))
     return table
 
 

@@ -12,6 +12,7 @@ from mapind_core.formats import json_text, saved
 from mapind_core.formats.disk import FilePath, decoded, read_bytes, unpacked, write_atomically
 from mapind_core.formats.faults import fault
 from mapind_core.formats.networks import bif, dsc, elements, gaussian, hugin, netica, uai, xdsl, xdsl_writer, xmlbif
+from mapind_core.formats.networks.writing import with_plain_intervals
 from mapind_core.formats.results import Exported, Opened
 from mapind_core.limits import MAX_FILE_BYTES
 from mapind_core.network.model import Network, checked_network
@@ -132,7 +133,7 @@ def exported(source: Network | Workspace, suffix: str) -> Exported:
     if suffix not in _WRITERS:
         raise MapindError(f"Cannot write the type {suffix!r}. The name must end in one of {', '.join(WRITABLE)}.")
     notes = Notes()
-    data = _WRITERS[suffix](workspace, notes).encode()
+    data = _WRITERS[suffix](with_plain_intervals(workspace, notes), notes).encode()
     if len(data) > MAX_FILE_BYTES:
         raise TooLarge(f"The file would pass the limit of {MAX_FILE_BYTES // 10**6} MB, and could not be opened again.")
     return Exported(data, notes.sentences())

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from mapind_core.formats import saved_schema as schema
 
 FORMAT = "mapind"
-VERSION = 2
+VERSION = 3
 
 Schema = TypeVar("Schema", bound="BaseModel")
 
@@ -56,13 +56,13 @@ def _origin_text(origin: Origin) -> str:
     def plain(rows: Fingerprint) -> dict[str, Any]:
         return vars(rows) | {"columns": [column._asdict() for column in rows.columns]}
 
-    fields = vars(origin) | {
+    plain_origin = vars(origin) | {
         "fingerprint": plain(origin.fingerprint),
         "search": origin.search and asdict(origin.search),
         "earlier": list(map(plain, origin.earlier)),
         "start": origin.start and json.loads(network_text(origin.start)),
     }
-    return _json(fields)
+    return _json(plain_origin)
 
 
 def question_fields(workspace: Workspace) -> dict[str, Any]:
@@ -74,6 +74,8 @@ def question_fields(workspace: Workspace) -> dict[str, Any]:
         "settings": asdict(workspace.settings),
         "costs": {name: workspace.costs[name] for name in network.nodes if name in workspace.costs},
         "stakes": workspace.stakes,
+        "tests_done": workspace.tests_done,
+        "measured": workspace.measured,
     }
 
 
@@ -93,11 +95,13 @@ def rest_text(workspace: Workspace) -> str:
 def _case_fields(workspace: Workspace, name: str) -> dict[str, Any]:
     title, notes = workspace.reports.get(name, ReportText())
     findings = Evidence.of(workspace.network, workspace.cases[name]).findings
-    return {"evidence": findings, "report_title": title, "report_notes": notes}
+    tests_done = workspace.case_tests.get(name, ())
+    return {"evidence": findings, "report_title": title, "report_notes": notes, "tests_done": tests_done}
 
 
 def _fields(node: Node) -> dict[str, Any]:
-    own = {key: value.ravel().tolist() if isinstance(value, np.ndarray) else value for key, value in vars(node).items()}
+    own = {part.name: getattr(node, part.name) for part in fields(node)}
+    own |= {key: value.ravel().tolist() for key, value in own.items() if isinstance(value, np.ndarray)}
     kind = "discrete" if isinstance(node, DiscreteNode) else "continuous"
     position = None if node.position is None else list(map(float, node.position))
     if isinstance(node, DiscreteNode):
@@ -121,10 +125,12 @@ def read(document: dict[str, Any], text: str) -> Workspace:
     file = _up_to_date(document, text)
     network = _network(file.network, text, _origin(file.network.origin, text) if file.network.origin else None)
     workspace = asked(network, file, text)
-    cases, reports = {}, {}
+    cases, reports, case_tests = {}, {}, {}
     for name, case in file.cases.items():
         with _within(name, text, "the case "):
             cases[name] = Evidence.of(network, case.evidence).findings
+            if case.tests_done:
+                case_tests[name] = network.known(case.tests_done)
         if case.report_title or case.report_notes:
             reports[name] = ReportText(case.report_title, case.report_notes)
     with _within("open_case", text):
@@ -132,7 +138,9 @@ def read(document: dict[str, Any], text: str) -> Workspace:
             raise MapindError(f"No case {file.open_case!r}.{did_you_mean(file.open_case, cases)}")
     with _within("typed", text):
         typed = _typed(network, file.typed)
-    return replace(workspace, cases=cases, reports=reports, open_case=file.open_case, typed=typed)
+    return replace(
+        workspace, cases=cases, reports=reports, case_tests=case_tests, open_case=file.open_case, typed=typed
+    )
 
 
 def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
@@ -147,6 +155,10 @@ def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
         unobservable = frozenset(network.known(file.unobservable))
     with _within("costs", text):
         costs = checked_costs(network, file.costs)
+    with _within("tests_done", text):
+        workspace = replace(workspace, tests_done=network.known(file.tests_done))
+    with _within("measured", text):
+        workspace = workspace if file.measured is None else workspace.with_measured(file.measured)
     with _within("settings", text):
         settings = Settings(**dict(file.settings))
         for epsilon in (settings.epsilon, settings.bits):
@@ -160,7 +172,7 @@ def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
 
 def _up_to_date(document: dict[str, Any], text: str) -> "schema.File":
     """The document, checked against the schema of its own version and migrated from each version to the next."""
-    from mapind_core.formats import saved_schema, saved_version_1  # only here, since pydantic is slow to import
+    from mapind_core.formats import saved_schema, saved_version_1, saved_version_2  # Pydantic is slow to import.
 
     version = document.get("version")
     if type(version) is not int or version < 1:
@@ -176,6 +188,8 @@ def _up_to_date(document: dict[str, Any], text: str) -> "schema.File":
             check_node_count(len(nodes))
     if version <= 1:
         document = saved_version_1.migrated(validated(saved_version_1.File, document, text))
+    if version <= 2:
+        document = saved_version_2.migrated(validated(saved_version_2.File, document, text))
     return validated(saved_schema.File, document, text)
 
 
@@ -244,6 +258,7 @@ def _node(node: "schema.Discrete | schema.Continuous", sizes: Mapping[str, int |
     about: dict[str, Any] = node.model_dump(include={"label", "units", "description", "position", "entered"})
     if node.kind == "discrete":
         about.update(state_labels=node.state_labels, edges=node.edges, choice=node.choice)
+        about["interval_states"] = node.interval_states
         about["counts"] = None if node.counts is None else array("counts")
         return DiscreteNode(
             node.name, tuple(node.states), tuple(node.parents), array("table", len(node.states)), **about

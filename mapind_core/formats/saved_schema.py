@@ -1,88 +1,38 @@
-"""The shape of the saved file as it is written today. Arrays are flat, with their last axis changing fastest.
+"""The shape of the saved file and of a link as they are written today, which is version 3.
 
-Until a version is released, it may gain fields that have a default. After that its schema is frozen: copy this module
-as `saved_version_1` was copied, give the copy a migration, and raise the version in `saved`.
+The parts that have not changed are those of version 2. Until a version is released, it may gain fields that have a
+default. After that it is frozen: name this module for it, give it a migration, and raise the version in `saved`.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from mapind_core.formats import saved_version_2 as version_2
+from mapind_core.formats.saved_version_2 import Continuous as Continuous
+from mapind_core.formats.saved_version_2 import Fingerprint as Fingerprint
+from mapind_core.formats.saved_version_2 import Names, Part, Search
+from mapind_core.formats.saved_version_2 import TypedRow as TypedRow
 from mapind_core.limits import MAX_NODES, SEARCH_SIZE
 
-Names = Annotated[list[str], Field(fail_fast=True)]
-Numbers = Annotated[list[float], Field(fail_fast=True)]
-Pair = Annotated[Names, Field(min_length=2, max_length=2)]
-Findings = dict[str, Any]  # each is checked against its node
+
+class Discrete(version_2.Discrete):
+    interval_states: Names = Field(default_factory=list)
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
-
-
-class _Node(_Part):
-    name: str
-    label: str = ""
-    units: str = ""
-    description: str = ""
-    position: Annotated[Numbers, Field(min_length=2, max_length=2)] | None = None
-    entered: bool = True
-
-
-class Discrete(_Node):
-    kind: Literal["discrete"]
-    states: Names
-    parents: Names = []
-    table: Numbers
-    state_labels: Names = []
-    edges: Annotated[list[float | Literal["inf", "-inf"]], Field(fail_fast=True)] = []  # JSON has no infinity
-    choice: bool = False
-    counts: Numbers | None = None
-
-
-class Continuous(_Node):
-    kind: Literal["continuous"]
-    discrete_parents: Names = []
-    continuous_parents: Names = []
-    intercept: Numbers
-    coefficients: Numbers = []
-    variance: Numbers
-
-
-class PlainNetwork(_Part):
+class PlainNetwork(Part):
     name: str = ""
     credit: str = ""
     description: str = ""
     nodes: Annotated[list[Annotated[Discrete | Continuous, Field(discriminator="kind")]], Field(fail_fast=True)]
 
 
-class Search(_Part):
-    required: list[Pair] = []
-    forbidden: list[Pair] = []
-    max_parents: Annotated[int, Field(ge=1)]
-    seed: Annotated[int, Field(ge=0)]
-
-
-class Summary(_Part):
-    node: str
-    known: Annotated[int, Field(ge=1, le=10**15)]
-    mean: float
-    std: Annotated[float, Field(ge=0)]
-
-
-class Fingerprint(_Part):
-    table: str
-    rows: Annotated[int, Field(ge=1)]
-    columns: Annotated[list[Summary], Field(fail_fast=True)]
-    joint: Annotated[float, Field(ge=0)]
-
-
-class Origin(_Part):
+class Origin(Part):
     checksum: str
     fingerprint: Fingerprint
     search: Search | None = None
     smoothing: Annotated[float, Field(gt=0)]
-    earlier: Annotated[list[Fingerprint], Field(fail_fast=True)] = []
+    earlier: Annotated[list[Fingerprint], Field(fail_fast=True, default_factory=list)]
     start: PlainNetwork | None = None
 
 
@@ -90,61 +40,31 @@ class Network(PlainNetwork):
     origin: Origin | None = None
 
 
-class TypedRow(_Part):
-    node: str
-    row: int
-    cells: Names
+class Case(version_2.Case):
+    tests_done: Names = Field(default_factory=list)
 
 
-class Settings(_Part):
-    distance: str = "euclidean"
-    epsilon: float | None = None
-    d: float = 2.0
-    threshold: float = 0.8
-    report_title: str = ""
-    report_notes: str = ""
-    standardise: bool = False
-    bits: float | None = None
-    max_tests: Annotated[int, Field(ge=0)] = 3
-    wrong: Annotated[float, Field(gt=0)] = 1.0
-    row_cases: float | None = None
-    share: float = 0.1
-
-
-class Case(_Part):
-    evidence: Findings = {}
-    report_title: str = ""
-    report_notes: str = ""
-
-
-class Question(_Part):
+class Question(version_2.Question):
     """What a saved file and a link have in common."""
 
-    version: int
-    evidence: Findings = {}
-    hypothesis: Names = []
-    unobservable: Names = []
-    costs: dict[str, Annotated[float, Field(ge=0)]] = {}
-    stakes: dict[str, dict[str, float]] = {}
-    settings: Settings = Settings()
+    tests_done: Names = Field(default_factory=list)
+    measured: Names | None = None
 
 
 class File(Question):
     format: Literal["mapind"]
     network: Network
-    cases: dict[str, Case] = {}
+    cases: dict[str, Case] = Field(default_factory=dict)
     open_case: str | None = None
-    typed: Annotated[list[TypedRow], Field(fail_fast=True)] = []
+    typed: Annotated[list[TypedRow], Field(fail_fast=True, default_factory=list)]
 
 
-class Place(_Part):
+class Place(Part):
     """What was chosen on a page, beside the question."""
 
     method: str | None = None  # of the taxonomy
-    boxes: dict[str, str | int | Names] = {}  # of that method, by name
-    picked: Names = []  # the set whose outcomes are listed
-    measured: Names = []  # the set whose shift is plotted
-    followed: Names = []  # the findings that count against the plan's tests
+    boxes: dict[str, str | int | Names] = Field(default_factory=dict)  # of that method, by name
+    picked: Names = Field(default_factory=list)  # the set whose outcomes are listed
     search: Annotated[int, Field(ge=1, le=MAX_NODES)] = SEARCH_SIZE
     measure: Literal["strength", "gain"] = "strength"  # that colours the heatmap
     doubt: Annotated[int, Field(ge=0, le=2)] = 0  # the tab of the sensitivity

@@ -29,9 +29,7 @@ class Stakes:
     @classmethod
     def of(cls, network: Network, hypothesis: Sequence[str], weights: Weights | None) -> "Stakes":
         logs = {}
-        for name, by_state in checked_weights(network, weights).items():
-            if name not in hypothesis:
-                raise MapindError("Stakes are for hypothesis nodes, and ", network.mention(name), " is not one.")
+        for name, by_state in checked_stakes(network, hypothesis, weights).items():
             logs[name] = np.log([by_state.get(state, 1.0) for state in network.discrete(name).states])
         return cls(logs)
 
@@ -43,7 +41,7 @@ class Stakes:
         return [Factor((name,), logs) for name, logs in self.logs.items()]
 
     def weights(self, network: Network) -> Weights:
-        """By node and state, as `checked_weights` gives them."""
+        """By node and state, as `checked_stakes` gives them."""
         return {
             name: {
                 state: float(np.exp(log)) for state, log in zip(network.discrete(name).states, logs, strict=True) if log
@@ -70,7 +68,7 @@ class Stakes:
         return self.log_weights(hypothesis, np.moveaxis(np.indices(shape), 0, -1)) if self else np.zeros(shape)
 
 
-def checked_weights(network: Network, weights: Weights | None) -> dict[str, dict[str, float]]:
+def checked_stakes(network: Network, hypothesis: Sequence[str], weights: Weights | None) -> dict[str, dict[str, float]]:
     """The weights in their one standard form, which names states by identifier and leaves out every 1."""
     if weights is None:
         return {}
@@ -86,6 +84,8 @@ def checked_weights(network: Network, weights: Weights | None) -> dict[str, dict
                 raise MapindError("The stake of ", network.mention(name), f" = {state!r}", *error.args) from None
             given[checked_finding(network, name, state)] = stake
         if unusual := {state: given[state] for state in node.states if given.get(state, 1) != 1}:
+            if name not in hypothesis:
+                raise MapindError("Stakes are for hypothesis nodes, and ", network.mention(name), " is not one.")
             checked[name] = unusual
     return checked
 

@@ -1,15 +1,15 @@
 """The points at which a column of numbers is cut into states. A state holds its lower cut point."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
 
+from mapind_core import typed_text
 from mapind_core.arguments import finite
 from mapind_core.errors import MapindError
 from mapind_core.limits import MOST_BINS
 from mapind_core.network.nodes import Array
-from mapind_core.numerals import DECIMALS, Marks, number
+from mapind_core.numerals import Marks, number
 
 Cuts = float | str | Iterable[float]  # one, several, or as a user types them
 
@@ -29,13 +29,12 @@ def checked_cuts(heading: str, given: Cuts) -> tuple[float, ...]:
 
 def _typed(text: str) -> list[float]:
     """As "200, 240" or "200 and 240", or with decimal commas as "5,2; 6,2"."""
-    if ";" in text:
-        return [number(part, Marks(frozenset("."))) for part in text.split(";") if part.strip()]
-    if doubtful := re.search(r"\d+,\d+", text):
+    points = typed_text.items(text.replace(" and ", "; " if ";" in text else ", "))
+    if ";" not in text and (doubtful := next((point for point in points if "," in point), None)):
         raise MapindError(
-            f"{doubtful[0]!r} could be one number or two. For two, put a space after the comma. For one, write a point."
+            f"{doubtful!r} could be one number or two. For two, put a space after the comma. For one, write a point."
         )
-    return [number(part, DECIMALS["point"]) for part in re.split(r"[,\s]+", text) if part not in ("", "and")]
+    return [number(point, Marks(frozenset("."))) for point in points]
 
 
 def even_cuts(values: Array, bins: int) -> tuple[float, ...]:

@@ -26,7 +26,6 @@ from mapind_core.tables.missing import Missing
 from mapind_core.tables.pacing import portion
 from mapind_core.wording.sentences import count
 from mapind_core.work import Pause, Work, finish
-from mapind_core.workspace.value import Workspace
 
 Arcs = Iterable[tuple[str, str]]
 
@@ -124,18 +123,6 @@ def _earlier(origin: Origin | None, some_kept: bool) -> tuple[Fingerprint, ...]:
         return ()
     last = (origin.fingerprint,) if origin.search or some_kept else ()
     return tuple(dict.fromkeys(origin.earlier + last))
-
-
-def with_learned(workspace: Workspace, network: Network) -> Workspace:
-    """The question stays where the nodes and their states are the same as before."""
-
-    def outline(of: Network) -> dict[str, object]:
-        return {node.name: getattr(node, "states", ()) for node in of}
-
-    if outline(network) != outline(workspace.network):
-        return Workspace(network)
-    typed = {name: rows for name, rows in workspace.typed.items() if network[name] is workspace.network[name]}
-    return replace(workspace, network=network, typed=typed)
 
 
 def _searching(data: Dataset, search: Search) -> Generator[Learning | Pause, None, Network]:

@@ -145,7 +145,7 @@ class Scene:
 
     @property
     def voice(self) -> AnyVoice:
-        return voice(self.explanation, self.workspace.settings.criterion)
+        return voice(self.explanation, self.workspace.criterion)
 
     @property
     def discrete(self) -> DiscreteExplanation:
@@ -197,7 +197,7 @@ class Scene:
 
     @cached_property
     def profile(self) -> Profile:
-        gauge = self.continuous.gauge(self.unseen, self.workspace.settings.criterion)
+        gauge = self.continuous.gauge(self.unseen, self.workspace.criterion)
         return self.continuous.profile(gauge.measure(self.unseen))
 
     def position(self, reading: float | None = None) -> float:

@@ -68,6 +68,10 @@ def _check_meaning(node: DiscreteNode) -> None:
     count = len(node.states)
     if node.state_labels and len(node.state_labels) != count:
         raise NodeError(f"Node {node.name!r} needs a label, which may be empty, for each of its states.", node.name)
+    owners = [state for state in node.interval_states if state]
+    if node.interval_states and not (node.edges and owners and len(set(owners) & set(node.states)) == len(owners)):
+        raise NodeError(f"Each interval of {node.name!r} must belong to another of its states, or to none.", node.name)
+    count = len(node.interval_owners)
     if node.edges and not are_edges(node.edges, count):
         raise NodeError(
             f"The intervals of {node.name!r} need {count + 1:,} rising bounds, or as many falling ones. "

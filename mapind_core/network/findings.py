@@ -131,6 +131,8 @@ def _state_at(network: Network, node: DiscreteNode, number: object) -> str:
     value = _number(number, "The finding for ", named)
     if (state := node.state_at(value)) is None:
         covered = interval_words(min(node.edges), max(node.edges))
+        if "" in node.interval_states:
+            covered = listed((interval_words(*ends) for ends in sorted(node.bounds().values())), quote=str)
         raise MapindError("No state of ", named, f" holds {value:.15g}. Together they cover {covered}.")
     if question := two_readings(node, value, node.states_spelt_as(value)):
         raise MapindError("For ", named, f": {question}")

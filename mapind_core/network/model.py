@@ -108,7 +108,7 @@ class Network:
                 states, arrays = (), [node.intercept, node.coefficients, node.variance]
             digest.update(ascii((node.name, states, node.parents)).encode())
             if isinstance(node, DiscreteNode) and (node.edges or node.choice):
-                digest.update(ascii((node.edges, node.choice)).encode())
+                digest.update(ascii((node.edges, node.choice, *node.interval_states)).encode())
             for array in arrays:
                 digest.update(array.astype("<f8").tobytes())
         return digest.hexdigest()

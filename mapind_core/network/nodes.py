@@ -68,6 +68,9 @@ class DiscreteNode(_Node):
     _: KW_ONLY
     state_labels: tuple[str, ...] = ()  # none, or one for each state, where "" is no label
     edges: tuple[float, ...] = ()  # none, or the rising or falling bounds of the intervals: one more than the states
+    # None, or the state that each interval belongs to, where the intervals are not simply the states' in their order.
+    # A state may then have no interval, and "" is an interval that no state has.
+    interval_states: tuple[str, ...] = ()
     choice: bool = False  # a decision, which has no parents and which the user sets as a finding
     # (*parents): how many cases each row rests on, if it was learned. Under EM they are expected counts. The smoothing
     # is included, so each is above zero, and a count times its row gives the parameters of that row's Dirichlet.
@@ -76,6 +79,7 @@ class DiscreteNode(_Node):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._keep_names(states=self.states, parents=self.parents, state_labels=self.state_labels)
+        self._keep_names(interval_states=self.interval_states)
         self._keep_arrays(table=self.table)
         if self.counts is not None:
             self._keep_arrays(counts=self.counts)
@@ -91,7 +95,16 @@ class DiscreteNode(_Node):
     def state_at(self, value: float) -> str | None:
         """The state whose interval holds the value, if any does."""
         index = interval_at(self.edges, value)
-        return None if index is None else self.states[index]
+        return None if index is None else self.interval_owners[index] or None
+
+    @property
+    def interval_owners(self) -> tuple[str, ...]:
+        """For each interval in turn, its state."""
+        return self.interval_states or self.states
+
+    def bounds(self) -> dict[str, tuple[float, float]]:
+        """The lower and the upper bound of each state that has an interval."""
+        return {state: ends for state, ends in zip(self.interval_owners, intervals(self.edges), strict=False) if state}
 
     def states_spelt_as(self, value: float) -> list[str]:
         """The states whose name or label is this number."""
@@ -109,15 +122,17 @@ class DiscreteNode(_Node):
         return found
 
     def interval_names(self) -> tuple[str, ...]:
-        """Each state's interval, if it has one, in words that cannot be taken for a number."""
-        bounds = intervals(self.edges)
-        return tuple(f"{'exactly ' if low == high else ''}{interval_words(low, high)}" for low, high in bounds)
+        """For each state: its interval, in words that cannot be taken for a number, or else its name."""
+        bounds = self.bounds()
+        names = {state: interval_words(low, high) for state, (low, high) in bounds.items()}
+        names |= {state: f"exactly {names[state]}" for state, (low, high) in bounds.items() if low == high}
+        return tuple(names.get(state, state) for state in self.states)
 
     def state_words(self) -> tuple[str, ...]:
         """For each state: its label, or else its interval in words, or else its name."""
-        plain = [interval_words(low, high) for low, high in intervals(self.edges)] or self.states
-        labels = self.state_labels or ("",) * len(self.states)
-        return tuple(label or otherwise for label, otherwise in zip(labels, plain, strict=True))
+        words = {state: interval_words(*ends) for state, ends in self.bounds().items()}
+        words |= {state: label for state, label in zip(self.states, self.state_labels, strict=False) if label}
+        return tuple(words.get(state, state) for state in self.states)
 
     def shown_states(self) -> tuple[str, ...]:
         """`state_words`, but a name that is a word stays before its interval: "high (200 or more)".
@@ -138,17 +153,21 @@ class DiscreteNode(_Node):
         return replace(self, parents=parents, table=table, counts=self.counts if unchanged else None)
 
     def with_states(self, states: Sequence[str], table: Array) -> "DiscreteNode":
-        """The node with states added, removed or reordered. Each state that stays keeps its label.
+        """Return the node with states added, removed or reordered. Each that stays keeps its label and interval."""
+        label_of = dict(zip(self.states, self.state_labels, strict=False))
+        labels = tuple(label_of.get(state, "") for state in states)
+        changed = replace(self.with_table(table), states=tuple(states), state_labels=labels)
+        return changed.with_intervals(self.edges, [state if state in states else "" for state in self.interval_owners])
 
-        Intervals stay if they still join up in order. Otherwise their words become labels, so a reader sees the same.
-        """
-        first = self.states.index(states[0]) if states[0] in self.states else 0
-        still_joined = tuple(states) == self.states[first : first + len(states)]
-        edges = self.edges[first : first + len(states) + 1] if still_joined else ()
-        labels = self.state_words() if self.edges and not edges else self.state_labels
-        label_of = dict(zip(self.states, labels, strict=False))
-        kept = tuple(label_of.get(state, "") for state in states)
-        return replace(self.with_table(table), states=tuple(states), state_labels=kept, edges=edges)
+    def with_intervals(self, edges: Sequence[float], owners: Sequence[str]) -> "DiscreteNode":
+        """Give the intervals between `edges` to these states in turn, and keep that in its simplest form."""
+        owned = [place for place, state in enumerate(owners) if state]
+        if not edges or not owned:
+            return replace(self, edges=(), interval_states=())
+        edges, owners = tuple(edges[owned[0] : owned[-1] + 2]), tuple(owners[owned[0] : owned[-1] + 1])
+        if owners != self.states and owners[::-1] == self.states:
+            edges, owners = edges[::-1], self.states
+        return replace(self, edges=edges, interval_states=() if owners == self.states else owners)
 
 
 @dataclass(frozen=True, eq=False)

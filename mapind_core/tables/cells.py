@@ -159,7 +159,9 @@ class Reader:
         if self.edges:
             if (index := interval_at(self.edges, number(text, self.marks))) is None:
                 raise MapindError(f"{text.strip()} is outside its range, {min(self.edges):g} to {max(self.edges):g}.")
-            return self.states[index]
+            if not (state := self.network.discrete(self.name).interval_owners[index]):
+                raise MapindError(f"{text.strip()} lies between the intervals of its states.")
+            return state
         # A spreadsheet turns 01 into 1, and pandas turns 1 into 1.0.
         alike = [state for state in self.states if is_number(state) and _digits(state) == _digits(text)]
         return alike[0] if len(alike) == 1 else None

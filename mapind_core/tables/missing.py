@@ -1,6 +1,5 @@
 """The codes, such as -9 or "refused", that a table has in place of a value that is not known."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,11 +47,6 @@ class Codes:
 
 
 NO_CODES = Codes()
-
-
-def typed_list(text: str) -> list[str]:
-    """The items of "-9, 999; refused". A comma between two digits belongs to its number."""
-    return [item.strip() for item in re.split(r";|(?<!\d),|,(?!\d)", text) if item.strip()]
 
 
 def _value(text: str, marks: Marks) -> float | None:

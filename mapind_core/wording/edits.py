@@ -12,12 +12,15 @@ NEW_STATE = "In the tables of this node's children, the new state's rows are ave
 
 @dataclass(frozen=True)
 class Losses:
-    """What the question and the named cases lost along with a node or a state."""
+    """What the question and the named cases lost in a change of the network."""
 
     retracted: tuple[str, ...]  # nodes whose finding went
     narrowed: tuple[str, ...]  # nodes whose finding lost a state
+    binned: tuple[str, ...]  # nodes that have become discrete, and whose measured value became a state
     hypothesis: tuple[str, ...]  # nodes that left it
     cases: tuple[str, ...]  # named cases whose findings are no longer the same
+    removed_cases: tuple[str, ...]
+    costs: tuple[str, ...]  # nodes whose cost went
     stakes: tuple[str, ...]  # nodes that are still in the hypothesis, and lost a state's stake
 
 
@@ -34,6 +37,11 @@ def state_removed(before: Network, name: str, state: str, losses: Losses) -> str
     if children := list(before.graph.successors(name)):
         said.append(f"{_tables(before, children)} lost the rows for it.")
     return " ".join([*said, *_lost(before, losses)])
+
+
+def learned(before: Network, losses: Losses) -> str:
+    """Say what did not fit a network that was learned in the place of another, if anything."""
+    return " ".join(_lost(before, losses))
 
 
 def arc_removed(network: Network, parent: str, child: str) -> str:
@@ -56,11 +64,17 @@ def _lost(network: Network, losses: Losses) -> list[str]:
     if losses.retracted:
         said.append(f"The finding for {names(network, losses.retracted)} was retracted.")
     if losses.narrowed:
-        said.append(f"The finding for {names(network, losses.narrowed)} lost that state.")
+        said.append(f"The finding for {names(network, losses.narrowed)} lost a state.")
+    if losses.binned:
+        said.append(f"The value of {names(network, losses.binned)} became the state that holds it.")
     if losses.hypothesis:
         said.append(f"{names(network, losses.hypothesis)} left the hypothesis.")
     if losses.stakes:
-        said.append(f"The stakes of {names(network, losses.stakes)} lost that state.")
+        said.append(f"The stakes of {names(network, losses.stakes)} lost a state.")
     if cases := [marks.name(case) for case in losses.cases]:
         said.append(f"This changed the named {'case' if len(cases) == 1 else 'cases'} {joined(cases)}.")
+    if cases := [marks.name(case) for case in losses.removed_cases]:
+        said.append(f"The named {'case' if len(cases) == 1 else 'cases'} {joined(cases)} could not be kept.")
+    if losses.costs:
+        said.append(f"The cost of {names(network, losses.costs)} was removed.")
     return said

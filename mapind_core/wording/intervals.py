@@ -2,16 +2,16 @@
 
 from mapind_core import marks
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import interval_at, interval_words
+from mapind_core.network.nodes import interval_words
 from mapind_core.wording.sentences import setting
 
 
 def fell_in(network: Network, name: str, value: float) -> str:
     """For a value that one of the node's intervals holds."""
     node = network.discrete(name)
-    i = interval_at(node.edges, value)
-    assert i is not None
-    interval, title = interval_words(*sorted(node.edges[i : i + 2])), network.state_title(name, node.states[i])
+    holder = node.state_at(value)
+    assert holder is not None
+    interval, title = interval_words(*node.bounds()[holder]), network.state_title(name, holder)
     measured = f"{value:.15g} {node.units}".strip()
     state = (
         marks.name(title)

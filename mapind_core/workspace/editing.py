@@ -22,12 +22,16 @@ def apply(workspace: Workspace, edit: Callable[..., Network], *arguments: object
 
 
 def losses(before: Workspace, after: Workspace) -> Losses:
-    """What went with a node or a state that was removed."""
+    """Find what the question, the cases and the costs lost in a change of the network."""
+    changed = [name for name, finding in after.evidence.items() if finding != before.evidence[name]]
     return Losses(
         retracted=tuple(name for name in before.evidence if name not in after.evidence),
-        narrowed=tuple(name for name, finding in after.evidence.items() if finding != before.evidence[name]),
+        narrowed=tuple(name for name in changed if name in before.network.sizes),
+        binned=tuple(name for name in changed if name not in before.network.sizes),
         hypothesis=tuple(name for name in before.hypothesis if name not in after.hypothesis),
         cases=tuple(case for case, findings in after.cases.items() if findings != before.cases[case]),
+        removed_cases=tuple(case for case in before.cases if case not in after.cases),
+        costs=tuple(name for name in before.costs if name not in after.costs),
         stakes=tuple(name for name in after.hypothesis if after.stakes.get(name) != before.stakes.get(name)),
     )
 
@@ -40,6 +44,8 @@ def with_network(workspace: Workspace, network: Network) -> Workspace:
         unobservable=workspace.unobservable & set(network.nodes),
         costs={name: cost for name, cost in workspace.costs.items() if name in network},
         stakes=_stakes_left(network, workspace.stakes),
+        measured=workspace.measured and tuple(name for name in workspace.measured if name in network),
+        case_tests=_case_tests_left(network, workspace.case_tests),
         typed={},
     ).with_hypothesis(name for name in workspace.hypothesis if name in network)
     for name, rows in workspace.typed.items():
@@ -49,12 +55,23 @@ def with_network(workspace: Workspace, network: Network) -> Workspace:
     return carried
 
 
+def with_learned(workspace: Workspace, network: Network) -> Workspace:
+    """Put a learned network in place, and keep whatever still fits it. One with no node in common starts afresh."""
+    if not any(name in network for name in workspace.network.nodes):
+        return Workspace(network)
+    unlearned = (name for name in workspace.typed if name in network and network[name] is workspace.network[name])
+    return with_network(replace(workspace, typed={name: workspace.typed[name] for name in unlearned}), network)
+
+
 def rename_node(workspace: Workspace, old: str, new: str) -> Workspace:
     def swap(name: str) -> str:
         return new if name == old else name
 
     return replace(
         _each_findings(workspace, lambda findings: {swap(name): finding for name, finding in findings.items()}),
+        tests_done=tuple(map(swap, workspace.tests_done)),
+        case_tests={case: tuple(map(swap, tests)) for case, tests in workspace.case_tests.items()},
+        measured=workspace.measured and tuple(map(swap, workspace.measured)),
         network=structure.rename_node(workspace.network, old, new),
         hypothesis=tuple(map(swap, workspace.hypothesis)),
         unobservable=frozenset(map(swap, workspace.unobservable)),
@@ -120,6 +137,11 @@ def _stakes_left(network: Network, stakes: Weights) -> Weights:
     states = {name: network.discrete(name).states for name in stakes if name in network.sizes}
     left = {name: {s: weight for s, weight in stakes[name].items() if s in states[name]} for name in states}
     return {name: weights for name, weights in left.items() if weights}
+
+
+def _case_tests_left(network: Network, case_tests: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    left = {case: tuple(name for name in tests if name in network) for case, tests in case_tests.items()}
+    return {case: tests for case, tests in left.items() if tests}
 
 
 def _moved_rows(rows: TypedRows, before: Grid, after: Grid) -> TypedRows:

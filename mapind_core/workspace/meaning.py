@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from mapind_core import typed_text
 from mapind_core.errors import MapindError
 from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.nodes import DiscreteNode, are_edges
@@ -33,22 +34,26 @@ def bounds_text(node: DiscreteNode) -> str:
 
 
 def with_intervals(workspace: Workspace, name: str, text: str) -> Workspace:
-    """Give the states the intervals between the typed bounds. With no text, they have none."""
+    """Give the states the intervals between the typed bounds. With no text, they have none.
+
+    As many bounds as before move those bounds, and each interval stays with its state wherever that now stands.
+    """
     node, named = workspace.network.discrete(name), workspace.network.mention(name)
-    words = _parted(text)
+    words = typed_text.items(text)
     try:
         edges = tuple(map(_bound, words))
     except MapindError as error:
         raise MapindError("The bounds of ", named, ": ", *error.args) from None
-    if edges and len(edges) != len(node.states) + 1:
+    owners = node.interval_owners if len(edges) == len(node.edges) else node.states
+    if edges and len(edges) != len(owners) + 1:
         raise MapindError(
             named,
             f" has {count(len(node.states), 'state')}, so it needs {len(node.states) + 1:,} bounds and not "
             f"{len(edges):,}. Include both ends, with -inf or inf for an open one, and put semicolons between them.",
         )
-    if edges and not are_edges(edges, len(node.states)):
+    if edges and not are_edges(edges, len(owners)):
         raise MapindError("The bounds of ", named, _disorder(words, edges))
-    return editing.apply(workspace, with_nodes, [replace(node, edges=edges)])
+    return editing.apply(workspace, with_nodes, [node.with_intervals(edges, owners)])
 
 
 def with_choice(workspace: Workspace, name: str, choice: bool) -> Workspace:
@@ -64,13 +69,6 @@ def with_choice(workspace: Workspace, name: str, choice: bool) -> Workspace:
     typed = {other: rows for other, rows in workspace.typed.items() if other != name}
     hypothesis = [other for other in workspace.hypothesis if other != name]
     return replace(workspace, network=changed, typed=typed).with_hypothesis(hypothesis)
-
-
-def _parted(text: str) -> list[str]:
-    """A number can hold a comma or a space, so those part the bounds only where no clearer mark does."""
-    text = text.strip()
-    mark = next((mark for mark in (";", "\t", ", ", " ") if mark in text), ",")
-    return [word.strip() for word in text.split(mark) if word.strip()]
 
 
 def _bound(word: str) -> float:

@@ -1,14 +1,18 @@
-"""Named cases: evidence that is kept under a name, with the title and notes of its report.
+"""Named cases: evidence that is kept under a name, with the tests done and the title and notes of its report.
 
 One case may be open. Its title and notes are then the present ones, and they stay behind when it is left.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
+from typing import TypeVar
 
 from mapind_core.errors import MapindError, did_you_mean
 from mapind_core.network.findings import Findings
 from mapind_core.workspace.value import ReportText, Workspace
+
+T = TypeVar("T")
 
 BLANK = ReportText()
 
@@ -23,7 +27,10 @@ def save_case(workspace: Workspace, name: str, overwrite: bool = False) -> Works
     if name != workspace.open_case:
         typed, held = _unkept_text(workspace), workspace.reports.get(name, BLANK)
         text = ReportText(typed.title or held.title, typed.notes or held.notes)
-    opened = replace(workspace, cases={**workspace.cases, name: workspace.evidence}, open_case=name)
+    cases, case_tests = {**workspace.cases, name: workspace.evidence}, _others(workspace.case_tests, name)
+    if workspace.tests_done:
+        case_tests[name] = workspace.tests_done
+    opened = replace(workspace, cases=cases, case_tests=case_tests, open_case=name)
     return with_report_text(opened, *text)
 
 
@@ -31,7 +38,8 @@ def switch_case(workspace: Workspace, name: str) -> Workspace:
     """Open a case. Its findings take the place of all the evidence, and its title and notes of the present ones."""
     _require(workspace, name)
     switched = unnamed_case(workspace, workspace.cases[name])
-    return _showing(replace(switched, open_case=name), switched.reports.get(name, BLANK))
+    opened = replace(switched, open_case=name, tests_done=switched.case_tests.get(name, ()))
+    return _showing(opened, switched.reports.get(name, BLANK))
 
 
 def unnamed_case(workspace: Workspace, findings: Findings) -> Workspace:
@@ -46,20 +54,29 @@ def unnamed_case(workspace: Workspace, findings: Findings) -> Workspace:
     return _showing(replace(workspace, open_case=None), BLANK).clear_evidence().observe(findings)
 
 
+def new_case(workspace: Workspace) -> Workspace:
+    """Clear the evidence for the next case, which must not get the title and notes of the last."""
+    return unnamed_case(workspace, {})
+
+
 def delete_case(workspace: Workspace, name: str) -> Workspace:
     """Remove a case with its title and notes. The present evidence stays."""
     _require(workspace, name)
     if name == workspace.open_case:
         workspace = _showing(replace(workspace, open_case=None), _unkept_text(workspace))
-    cases = {case: findings for case, findings in workspace.cases.items() if case != name}
-    return replace(workspace, cases=cases, reports=_other_reports(workspace, name))
+    return replace(
+        workspace,
+        cases=_others(workspace.cases, name),
+        reports=_others(workspace.reports, name),
+        case_tests=_others(workspace.case_tests, name),
+    )
 
 
 def with_report_text(workspace: Workspace, title: str, notes: str) -> Workspace:
     """Set the present title and notes. The open case keeps them at once, unless the evidence is no longer its own."""
     text, name = ReportText(title, notes), workspace.open_case
     if name is not None and is_unchanged(workspace):
-        reports = _other_reports(workspace, name)
+        reports = _others(workspace.reports, name)
         if text != BLANK:
             reports[name] = text
         workspace = replace(workspace, reports=reports)
@@ -87,8 +104,8 @@ def _showing(workspace: Workspace, text: ReportText) -> Workspace:
     return replace(workspace, settings=replace(workspace.settings, report_title=text.title, report_notes=text.notes))
 
 
-def _other_reports(workspace: Workspace, name: str) -> dict[str, ReportText]:
-    return {case: text for case, text in workspace.reports.items() if case != name}
+def _others(by_case: Mapping[str, T], name: str) -> dict[str, T]:
+    return {case: kept for case, kept in by_case.items() if case != name}
 
 
 def _free_name(workspace: Workspace, title: str) -> str:

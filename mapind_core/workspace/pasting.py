@@ -1,12 +1,10 @@
 """Reading a block that is pasted into a node's grid. A heading is either understood or refused, and never ignored."""
 
-import csv
 import re
 from collections.abc import Mapping, Sequence
 
-from mapind_core import numerals
-from mapind_core.errors import MapindError, TooLarge, listed
-from mapind_core.limits import MAX_PASTED
+from mapind_core import numerals, typed_text
+from mapind_core.errors import MapindError, listed
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.model import Network
 from mapind_core.network.names import Names, state_names
@@ -15,7 +13,7 @@ from mapind_core.wording.sentences import count
 
 def pasted(network: Network, name: str, text: str, row: int, column: int) -> dict[tuple[int, int], str]:
     """The text for each (row, column), when a block is put down at a cell. Headings decide where numbers go."""
-    grid, lines = Grid.of(network, name), _block(text)
+    grid, lines = Grid.of(network, name), typed_text.rows(text)
     if not (filled := [i for i, line in enumerate(lines) if any(line)]):
         return {}
     lines, first_line = lines[: filled[-1] + 1], lines[filled[0]]
@@ -112,21 +110,6 @@ def _named_row(network: Network, grid: Grid, states: Mapping[str, Names], line: 
     return grid.row_for(given)
 
 
-def _block(text: str) -> list[list[str]]:
-    """Spreadsheets copy with tabs. Text from elsewhere may have semicolons, commas or spaces between its numbers."""
-    if len(text) > MAX_PASTED:
-        raise TooLarge(f"More than {MAX_PASTED:,} characters were pasted. Paste the table in parts.")
-    lines = text.splitlines()
-    several = any("," in line and not numerals.is_grouped(line) for line in lines)
-    commas = several and ("." in text or ", " in text)
-    delimiter = next((mark for mark in "\t;" if mark in text), "," if commas else None)
-    try:
-        split = csv.reader(lines, delimiter=delimiter) if delimiter else map(_words, lines)
-        return [[cell.strip() for cell in line] for line in split]
-    except csv.Error:
-        raise MapindError("The pasted text is not a table of numbers.") from None
-
-
 def _check_marks(block: Sequence[str]) -> None:
     """Beside decimal commas, the point in 1.234 is likely to mark thousands."""
     doubtful = [cell for cell in block if numerals.doubtful_mark(cell) == "."]
@@ -135,8 +118,3 @@ def _check_marks(block: Sequence[str]) -> None:
             f"The pasted numbers have decimal commas, so {doubtful[0]!r} could mean {doubtful[0].replace('.', '')}. "
             "Copy them without thousands separators."
         )
-
-
-def _words(line: str) -> list[str]:
-    """Split at spaces, except one before a per cent sign and those that mark the thousands of one number."""
-    return [line] if numerals.is_grouped(line) else re.findall(r"\S+(?:\s%)?", line)

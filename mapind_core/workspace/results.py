@@ -1,12 +1,9 @@
 """A workspace's results, remembered for all the users of a server. Each is keyed by all that it depends on.
 
-    explanation = results.explanation(workspace)
-    rows = results.remembered(("arcs", results.question(workspace)), network, lambda: arc_strengths(network))
-
-A result under `question` is shared between networks that differ only in labels, so it must hold names, not titles.
+explanation = results.explanation(workspace)
+rows = results.remembered(("arcs", workspace.key()), network, lambda: arc_strengths(network))
 """
 
-import json
 from collections.abc import Callable, Hashable, Sequence, Sized
 from typing import Any, TypeVar, cast
 
@@ -28,25 +25,6 @@ ITEM_BYTES = 1_000  # for each item of a collection that does not state its size
 OTHER_BYTES = 100_000  # for any other result that does not
 
 _kept = Cache[tuple[Any, Network]](CACHE_BYTES)
-
-
-def findings(workspace: Workspace) -> Hashable:
-    """A key for whatever depends on the network's numbers and the evidence alone."""
-    return workspace.network.checksum, json.dumps(workspace.evidence, sort_keys=True)
-
-
-def question(workspace: Workspace) -> Hashable:
-    """A key for whatever also depends on the hypothesis, its stakes and the candidates."""
-    return findings(workspace), _hypothesis(workspace), workspace.unobservable
-
-
-def _hypothesis(workspace: Workspace) -> Hashable:
-    return workspace.hypothesis, json.dumps(workspace.stakes, sort_keys=True)
-
-
-def judged(workspace: Workspace) -> Hashable:
-    """A key for whatever also depends on what counts as a change of the answer."""
-    return question(workspace), workspace.settings.criterion
 
 
 def recall(key: Hashable) -> Any:
@@ -77,13 +55,14 @@ def remembered(key: Hashable, network: Network, compute: Callable[[], T]) -> T:
 def beliefs(workspace: Workspace) -> Marginals:
     """The marginal of every node."""
     network = workspace.network
-    return remembered(("beliefs", findings(workspace)), network, lambda: marginals(network, workspace.evidence))
+    key = "beliefs", workspace.key(without=("hypothesis", "unobservable", "stakes", "criterion"))
+    return remembered(key, network, lambda: marginals(network, workspace.evidence))
 
 
 def explanation(workspace: Workspace) -> Explanation:
     """`explain` for the workspace. Its `.network` equals the workspace's, labels and positions included."""
     network = workspace.network
-    key = "explanation", network, findings(workspace), _hypothesis(workspace)
+    key = "explanation", network, workspace.key(without=("unobservable", "criterion"))
     return remembered(
         key, network, lambda: explain(network, workspace.evidence, workspace.hypothesis, workspace.stakes)
     )
@@ -91,18 +70,18 @@ def explanation(workspace: Workspace) -> Explanation:
 
 def survey_start(workspace: Workspace) -> Survey:
     """The workspace's survey, before anything is measured."""
-    return Survey.of(explanation(workspace), workspace.candidates, workspace.settings.criterion)
+    return Survey.of(explanation(workspace), workspace.candidates, workspace.criterion)
 
 
 def comparison(workspace: Workspace, names: Sequence[str]) -> Work[Comparison]:
     """The workspace's question, put to these of its named cases."""
-    cases, criterion = {name: workspace.cases[name] for name in names}, workspace.settings.criterion
+    cases, criterion = {name: workspace.cases[name] for name in names}, workspace.criterion
     network, hypothesis = workspace.network, workspace.hypothesis
     return comparing(network, cases, hypothesis, workspace.unobservable, criterion, workspace.stakes)
 
 
 def row(workspace: Workspace, nodes: Sequence[str]) -> Row:
     """What one set can do, as a survey would measure it."""
-    gauge = explanation(workspace).gauge(nodes, workspace.settings.criterion)
-    key = "row", judged(workspace), gauge.candidates
+    gauge = explanation(workspace).gauge(nodes, workspace.criterion)
+    key = "row", workspace.key(), gauge.candidates
     return remembered(key, workspace.network, lambda: gauge.measure(gauge.candidates))

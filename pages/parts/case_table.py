@@ -37,7 +37,7 @@ def show(workspace: Workspace) -> None:
             _welcome(workspace)
     elif (read := table_upload.table("cases", network)) and (table := column_choices.decided("cases", read, network)):
         observable = [name for name in network.nodes if name not in workspace.unobservable]
-        criterion = workspace.settings.criterion
+        criterion = workspace.criterion
         query = checked_query(network, workspace.hypothesis, observable, size, criterion, workspace.stakes)
         query = _with_tests_hidden(query, table)
         if validation := _validation(query, table, cross_validate):

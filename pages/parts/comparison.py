@@ -36,7 +36,7 @@ def show(workspace: Workspace) -> None:
             _welcome(workspace)
         return
     cases = [(name, workspace.cases[name]) for name in names]
-    asked = workspace.hypothesis, repr(workspace.stakes), workspace.unobservable, workspace.settings.criterion
+    asked = workspace.hypothesis, repr(workspace.stakes), workspace.unobservable, workspace.criterion
     key = workspace.network, repr(cases), asked
     job = progress.job("comparison", key, partial(comparing, workspace), budget=PAGE_SECONDS)
     progress.show(job, "Comparing the cases")

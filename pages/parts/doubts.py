@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 def voice(workspace: Workspace) -> AnyVoice:
     """The voice for other findings or other numbers, after which only modes can be compared."""
-    return voice_of(results.explanation(workspace), of_modes(workspace.settings.criterion))
+    return voice_of(results.explanation(workspace), of_modes(workspace.criterion))
 
 
 def one_number(workspace: Workspace) -> Job[study.OneNumber]:
@@ -39,7 +39,7 @@ def all_numbers(workspace: Workspace) -> Job[study.AllNumbers]:
 
 
 def findings(workspace: Workspace) -> Job[FindingDoubts]:
-    return _job("findings", workspace, partial(checking, results.explanation(workspace), workspace.settings.criterion))
+    return _job("findings", workspace, partial(checking, results.explanation(workspace), workspace.criterion))
 
 
 def told(job: Job[T], word: Callable[[T], Told]) -> Told:
@@ -56,5 +56,5 @@ def card(question: str, said: Told) -> Markup:
 
 
 def _job(name: str, workspace: Workspace, start: Callable[[], Work[T]], terms: Hashable = None) -> Job[T]:
-    key = results.judged(workspace), terms
+    key = workspace.key(), terms
     return progress.job(name, key, start, budget=PAGE_SECONDS, shared=workspace.network)

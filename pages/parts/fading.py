@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from mapind_core.workspace import results
 from pages.parts import state
 
 
@@ -13,5 +12,5 @@ def question() -> str:
 
 def announce() -> None:
     """Call this before any answer is sent. Being a style, it takes effect in the very frame that shows the answer."""
-    st.session_state["announced"] = hash(results.judged(state.workspace()))
+    st.session_state["announced"] = hash(state.workspace().key())
     st.html(f'<style>[data-question]:not([data-question="{question()}"]) {{ opacity: var(--mi-faded); }}</style>')

@@ -21,12 +21,12 @@ SHOWN = 10
 
 def pick(workspace: Workspace, nodes: Sequence[str] = ()) -> None:
     """Choose the set that `sheet` shows. It stays chosen until the question changes."""
-    st.session_state.picked = results.question(workspace), tuple(nodes)
+    st.session_state.picked = workspace.key(without=["criterion"]), tuple(nodes)
 
 
 def picked(workspace: Workspace) -> tuple[str, ...]:
     asked, nodes = st.session_state.get("picked", (None, ()))
-    return tuple(nodes) if asked == results.question(workspace) else ()
+    return tuple(nodes) if asked == workspace.key(without=["criterion"]) else ()
 
 
 def sheet(workspace: Workspace, survey: Survey) -> None:
@@ -62,7 +62,7 @@ def _show(workspace: Workspace, row: Row) -> None:
 
 def _show_outcomes(workspace: Workspace, voice: DiscreteVoice, row: Stability) -> None:
     """Each has a button that tries it, by adding it to the evidence."""
-    key = "outcomes", results.question(workspace), row.nodes, row.interval
+    key = "outcomes", workspace.key(without=["criterion"]), row.nodes, row.interval
     turns = results.remembered(key, workspace.network, lambda: row.overturning)
     for i, turn in enumerate(turns[:SHOWN]):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"outcome-turn-{i}"):

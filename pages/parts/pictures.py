@@ -82,7 +82,7 @@ def _subject(workspace: Workspace, about: About) -> Iterator[str]:
     unobservable = workspace.unobservable.difference(network.choices, evidence, hypothesis)
     yield pictures.question(about, network, hypothesis, evidence, len(unobservable))
     if about >= About.ANSWER:
-        yield pictures.answer(about, voice(results.explanation(workspace), workspace.settings.criterion))
+        yield pictures.answer(about, voice(results.explanation(workspace), workspace.criterion))
     if about >= About.HYPOTHESIS and workspace.stakes:
         yield sentences.stakes(network, workspace.stakes)
 

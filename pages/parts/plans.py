@@ -48,7 +48,7 @@ def job(workspace: Workspace) -> Job[AnyPlan]:
         planning: Work[AnyPlan] = explanation.planning(workspace.candidates, **asked)
         return with_head_start(planning, explanation, surveys.so_far(workspace))
 
-    key = results.question(workspace), repr(asked)
+    key = workspace.key(without=["criterion"]), repr(asked)
     return progress.job("plan", key, start, wait=2 * SLICE, budget=PAGE_SECONDS, shared=workspace.network)
 
 

@@ -3,7 +3,7 @@
 The work is a generator of ever better results whose steps are short. Give it a name and a key of all that it depends
 on, and draw whatever it has found so far. The page is drawn again as more arrives.
 
-    job = progress.job("sets", (results.question(workspace), size), lambda: explanation.searching(candidates, size))
+    job = progress.job("sets", (workspace.key(without=["criterion"]), size), lambda: explanation.searching(candidates, size))
     progress.show(job, "Searching", lambda sets: f"Sets of up to {sets.searched_size} are settled.")
     if job.latest is not None:
         ...

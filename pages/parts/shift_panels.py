@@ -46,7 +46,7 @@ def measured(workspace: Workspace) -> tuple[str, ...] | None:
 def profile_of(workspace: Workspace, nodes: Sequence[str], choice: int | None = None) -> Profile:
     explanation, shift = results.explanation(workspace), results.row(workspace, nodes)
     assert isinstance(explanation, ContinuousExplanation) and isinstance(shift, Shift)
-    key = "profile", results.judged(workspace), shift.nodes, choice
+    key = "profile", workspace.key(), shift.nodes, choice
     return results.remembered(key, workspace.network, lambda: explanation.profile(shift, choice))
 
 
@@ -102,7 +102,9 @@ def cards(workspace: Workspace, explanation: ContinuousExplanation, profile: Pro
 def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
     """The posterior at an outcome that the user chooses, and the two curves. A change of outcome redraws only this."""
     network, profile = workspace.network, profile_of(workspace, nodes)
-    own = str(hash((results.question(workspace), nodes)))  # The outcome outlives a change of ε, but not of the set.
+    own = str(
+        hash((workspace.key(without=["criterion"]), nodes))
+    )  # The outcome outlives a change of ε, but not of the set.
     figure = st.container()
     with st.container(key="outcome", gap="xsmall"):
         if len(profile.choices) > 1:

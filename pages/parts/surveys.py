@@ -34,7 +34,7 @@ class _Asked:
 
 
 def voice(workspace: Workspace) -> AnyVoice:
-    return voice_of(results.explanation(workspace), workspace.settings.criterion)
+    return voice_of(results.explanation(workspace), workspace.criterion)
 
 
 def depth(workspace: Workspace) -> Depth:
@@ -44,7 +44,7 @@ def depth(workspace: Workspace) -> Depth:
 def search_size(workspace: Workspace) -> int:
     """The size of the sets that are searched. Unlike `depth`, this starts no survey, so it needs no answer."""
     asked: _Asked | None = st.session_state.get("surveyed")
-    return (asked.depth if asked and asked.key == results.judged(workspace) else Depth()).search
+    return (asked.depth if asked and asked.key == workspace.key() else Depth()).search
 
 
 def deepen(workspace: Workspace, **changes: Any) -> None:
@@ -90,8 +90,8 @@ def tolerance_box(workspace: Workspace, criterion: Criterion) -> None:
 
 def _asked(workspace: Workspace) -> _Asked:
     asked: _Asked | None = st.session_state.get("surveyed")
-    if asked is None or asked.key != results.judged(workspace):
-        asked = st.session_state.surveyed = _Asked(results.judged(workspace), results.survey_start(workspace), Depth())
+    if asked is None or asked.key != workspace.key():
+        asked = st.session_state.surveyed = _Asked(workspace.key(), results.survey_start(workspace), Depth())
     return asked
 
 

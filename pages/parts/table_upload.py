@@ -14,12 +14,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from mapind_core import typed_text
 from mapind_core.errors import MapindError
 from mapind_core.jobs import SLICE
 from mapind_core.network.model import Network
 from mapind_core.tables.cells import headings
 from mapind_core.tables.matching import with_missing, without_results
-from mapind_core.tables.missing import typed_list
 from mapind_core.tables.table import Table, reading
 from mapind_core.work import Work
 from pages.parts import progress, text
@@ -119,8 +119,8 @@ def table(key: str, network: Network | None) -> Table | None:
     except MapindError as error:
         text.notice(error.labelled, "warning")
         return None
-    codes = {heading: typed_list(typed) for heading, typed in for_headings(read, by_column(key, "codes")).items()}
-    return with_missing(with_missing(read, typed_list(_option(key, "missing") or "")), codes)
+    codes = {heading: typed_text.words(typed) for heading, typed in for_headings(read, by_column(key, "codes")).items()}
+    return with_missing(with_missing(read, typed_text.words(_option(key, "missing") or "")), codes)
 
 
 def result(name: str, key: Hashable, label: str, start: Callable[[], Work[T | None]]) -> T | None:

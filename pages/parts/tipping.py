@@ -26,10 +26,10 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
     explanation, trial = voice.explanation, None
     assert isinstance(explanation, DiscreteExplanation)
     asked, most = st.session_state.get("tipping-lines", (None, 0))
-    shown = found[: most if asked == results.question(workspace) else tipping.MOST_LINES]
+    shown = found[: most if asked == workspace.key(without=["criterion"]) else tipping.MOST_LINES]
     for point in shown:
         if (number := tipping.identity(point)) == st.session_state.get("tried-number"):
-            key = "curve", results.question(workspace), number
+            key = "curve", workspace.key(without=["criterion"]), number
             trial = tipping.trial(voice, results.remembered(key, workspace.network, partial(curve, explanation, point)))
     text.legend(tipping.LINE_KEY)
     reach = numbers.tipping_reach(workspace.network, found)
@@ -37,7 +37,7 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
     data = {"markup": str(tipping.lines(voice, shown, clickable=True)), "trial": trial, "picture": picture}
     actions.mount(["sensitivity/lines.js"], "lines", data, partial(_handle, workspace), "sensitivity/lines.css")
     if left := len(found) - len(shown):
-        longer = {"tipping-lines": (results.question(workspace), 2 * len(shown))}
+        longer = {"tipping-lines": (workspace.key(without=["criterion"]), 2 * len(shown))}
         st.button(f"Show more ({left:,} left)", key="more-lines", on_click=st.session_state.update, args=(longer,))
 
 

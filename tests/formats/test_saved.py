@@ -1,7 +1,7 @@
 """The saved file.
 
-`version1.mapind.json` has every field of version 1, and the files in `version1/` were written by the release that had
-that version. They must open for good: never change them.
+`version1.mapind.json` has every field of version 1, and the files in `version1/` and `version2/` were written by
+the releases that had those versions. They must open for good: never change them.
 """
 
 import json
@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core import ContinuousNode, DiscreteNode, MapindError, Network, Workspace, formats
+from mapind_core import ContinuousNode, DiscreteNode, MapindError, Network, Workspace, formats, links
 from mapind_core.examples import catalogue
 from mapind_core.formats import saved
 from mapind_core.workspace import named_cases
@@ -23,6 +23,7 @@ from pages.parts import keeper
 VERSION_1 = Path(__file__).with_name("version1.mapind.json")
 TEXT = VERSION_1.read_text("utf-8")
 RELEASED = Path(__file__).with_name("version1")
+VERSION_2 = Path(__file__).with_name("version2")
 
 NODES = [
     DiscreteNode("Sky", ("blue", "grey", "black"), (), [0.5, 0.3, 0.2], label="Colour of the sky", position=(0, -10.5)),
@@ -35,9 +36,9 @@ WEIR = Workspace(
     {"Sky": ("grey", "black"), "Gauge": 2.5},
     ("Rain",),
     frozenset({"Level"}),
-    {"Föhn": {"Sky": "blue"}, "At dusk": {"Sky": {"blue": 0.2, "grey": 1}}, "Nothing seen": {}},
-    Settings("manhattan", 0.25, 3, 0.9, "Flood", "First line\nSecond line"),
-    {"Rain": {1: ("0,4", "")}},
+    cases={"Föhn": {"Sky": "blue"}, "At dusk": {"Sky": {"blue": 0.2, "grey": 1}}, "Nothing seen": {}},
+    settings=Settings("manhattan", 0.25, 3, 0.9, "Flood", "First line\nSecond line"),
+    typed={"Rain": {1: ("0,4", "")}},
 )
 # This has every field of today's version.
 TODAY = replace(
@@ -45,6 +46,9 @@ TODAY = replace(
     settings=replace(WEIR.settings, standardise=True, bits=0.125),
     reports={"Föhn": ReportText("A warm wind", ""), "At dusk": ReportText("", "Hard to see")},
     open_case="At dusk",
+    tests_done=("Gauge",),
+    case_tests={"Föhn": ("Sky",)},
+    measured=("Level",),
 )
 
 
@@ -85,6 +89,34 @@ def test_a_tab_s_storage_of_version_1_opens():
     assert keeper.stored_workspace(json.loads(storage["mapind-rest"]) | {"network": storage["mapind-network"]}) == WEIR
 
 
+@pytest.mark.parametrize("name", ["every-field", "learned"])
+def test_version_2_opens_whole(name):
+    """Whatever the old file says, the file that is saved from it says too."""
+
+    def within(old, new):
+        if isinstance(old, dict):
+            return all(within(value, new[key]) for key, value in old.items())
+        if isinstance(old, list):
+            return len(old) == len(new) and all(map(within, old, new))
+        return old == new
+
+    text = (VERSION_2 / f"{name}.mapind.json").read_text("utf-8")
+    assert within(json.loads(text) | {"version": saved.VERSION}, json.loads(saved.write(opened(text))))
+
+
+def test_version_2_does_not_gain_later_fields():
+    text = (VERSION_2 / "every-field.mapind.json").read_text("utf-8")
+    with pytest.raises(MapindError, match="In measured: There is no such field"):
+        opened(text.replace('"version": 2,', '"version": 2, "measured": [],'))
+
+
+def test_a_link_of_version_2_opens_with_its_steps_and_its_measured_set():
+    workspace, place = links.read((VERSION_2 / "link.txt").read_text("utf-8"), lambda: None)
+    asked = mi.example_workspace("asia").observe({"xray": "yes"})
+    assert workspace == replace(asked, tests_done=("xray",), measured=("smoke",))
+    assert (place.picked, place.search) == (["tub"], 4)
+
+
 def test_version_1_does_not_gain_later_fields():
     with pytest.raises(MapindError, match=r"In settings\.bits: There is no such field"):
         opened(TEXT.replace('"d": 3.0', '"bits": 0.1'))
@@ -93,11 +125,12 @@ def test_version_1_does_not_gain_later_fields():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"open_case": "At dusk"', '"open_case": "At dust"', "Line 11: .*Did you mean 'At dusk'"),
+        ('"open_case": "At dusk"', '"open_case": "At dust"', "Line 13: .*Did you mean 'At dusk'"),
         ('"bits": 0.125', '"bits": 0', "Line 7: .*ε"),
+        ('"measured": ["Level"]', '"measured": ["Levl"]', "Line 11: .*Did you mean 'Level'"),
     ],
 )
-def test_a_fault_in_a_field_of_version_2(old, new, message):
+def test_a_fault_in_a_later_field(old, new, message):
     with pytest.raises(MapindError, match=message):
         opened(saved.write(TODAY).replace(old, new))
 
@@ -121,8 +154,8 @@ def test_a_network_file_opens_as_a_workspace(tmp_path):
 
 
 def test_a_newer_version_is_refused_whatever_it_holds():
-    with pytest.raises(MapindError, match=r"newer version of mapind \(format 3; this one reads up to 2\)"):
-        opened('{"format": "mapind", "version": 3, "networks": []}')
+    with pytest.raises(MapindError, match=r"newer version of mapind \(format 4; this one reads up to 3\)"):
+        opened('{"format": "mapind", "version": 4, "networks": []}')
 
 
 @pytest.mark.parametrize(

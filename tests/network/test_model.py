@@ -183,12 +183,13 @@ def test_a_replaced_network_keeps_what_is_not_given():
     ("states", "edges", "titles"),
     [
         ("bcd", (1, 2, 3, 4), ["Mid", "2 to 3", "3 to 4"]),
-        ("abd", (), ["0 to 1", "Mid", "3 to 4"]),
-        ("bacd", (), ["Mid", "0 to 1", "2 to 3", "3 to 4"]),
-        ("abcde", (), ["0 to 1", "Mid", "2 to 3", "3 to 4", "e"]),
+        ("abd", (0, 1, 2, 3, 4), ["0 to 1", "Mid", "3 to 4"]),
+        ("bacd", (0, 1, 2, 3, 4), ["Mid", "0 to 1", "2 to 3", "3 to 4"]),
+        ("dcba", (4, 3, 2, 1, 0), ["3 to 4", "2 to 3", "Mid", "0 to 1"]),
+        ("abcde", (0, 1, 2, 3, 4), ["0 to 1", "Mid", "2 to 3", "3 to 4", "e"]),
     ],
 )
-def test_states_keep_their_words_when_others_come_go_or_move(states, edges, titles):
+def test_states_keep_their_labels_and_intervals_when_others_come_go_or_move(states, edges, titles):
     node = depth(edges=range(5), state_labels=("", "Mid", "", ""))
     changed = node.with_states(list(states), np.full(len(states), 1 / len(states)))
     assert (changed.edges, state_titles(changed)) == (edges, titles)

@@ -119,4 +119,4 @@ def test_stakes_follow_edits_and_leave_with_their_node():
     assert editing.rename_node(editing.rename_state(asked, "h", "s2", "bad"), "h", "g").stakes == {"g": {"bad": 9}}
     assert editing.apply(asked, states.remove_state, "h", "s2").stakes == asked.with_hypothesis([]).stakes == {}
     losses = editing.losses(asked, editing.apply(asked, states.remove_state, "h", "s2"))
-    assert seen(edits.state_removed(asked.network, "h", "s2", losses)).endswith("The stakes of h lost that state.")
+    assert seen(edits.state_removed(asked.network, "h", "s2", losses)).endswith("The stakes of h lost a state.")

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mapind_core import DiscreteNode, MapindError, Network, Workspace, formats
+import mapind_core as mi
+from mapind_core import DiscreteNode, MapindError, Network, Workspace, formats, marks
 from mapind_core.formats import saved
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid
@@ -131,7 +132,7 @@ def test_a_removal_says_what_else_it_changed(workspace):
     assert said(edits.node_removed, structure.remove_node, "c") == "Deleted *c*."
     assert said(edits.state_removed, states.remove_state, "a", "s1", before=workspace.observe({"a": ["s0", "s1"]})) == (
         "Removed *s1* from *a*: the other states share its chance. The table of *b* lost the rows for it. "
-        "The finding for *a* lost that state. This changed the named case *several*."
+        "The finding for *a* lost a state. This changed the named case *several*."
     )
 
 
@@ -141,3 +142,21 @@ def test_edits_keep_descriptions_and_the_labels_of_states():
     net = states.add_state(states.remove_state(states.move_state(net, "a", "s2", 0), "a", "s1"), "a", "new")
     net = structure.rename_node(structure.remove_node(net, "b"), "a", "c")
     assert (net.description, net["c"].state_words()) == ("About", ("high", "low", "new"))
+
+
+def test_learning_again_keeps_what_fits_and_names_the_rest():
+    asia = mi.example_workspace("asia").with_stakes({"bronc": {"yes": 3}})
+    before = replace(cases.save_case(asia, "Bed 4"), costs={"xray": 40.0, "smoke": 1.0})
+    learned = mi.learn(mi.sample(asia.network, 300, seed=0).drop(columns=["asia", "xray"]))
+    after = editing.with_learned(before, learned)
+    assert (after.hypothesis, after.stakes, after.costs) == (("bronc",), before.stakes, {"smoke": 1})
+    assert after.evidence == after.cases["Bed 4"] == {"dysp": "yes"}
+    said = marks.plain(edits.learned(before.network, editing.losses(before, after)))
+    assert all(name in said for name in (asia.network.title("asia"), asia.network.title("xray"), "Bed 4"))
+
+
+def test_a_network_learned_about_other_things_takes_over_no_case():
+    before = cases.with_report_text(cases.save_case(mi.example_workspace("asia"), "Bed 4"), "A name", "")
+    after = editing.with_learned(before, mi.example("coins"))
+    assert after == mi.Workspace(mi.example("coins"))
+    assert "Bed 4 could not be kept" in marks.plain(edits.learned(before.network, editing.losses(before, after)))

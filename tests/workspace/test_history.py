@@ -22,8 +22,8 @@ def test_a_new_step_drops_what_was_undone_but_a_step_that_changes_nothing_does_n
 def test_only_the_latest_steps_are_kept():
     history = History(START)
     for step in range(MAX_STEPS + 50):
-        history = history.do(replace(START, settings=Settings(d=step)))
-    assert [workspace.settings.d for workspace in history.past] == list(range(49, MAX_STEPS + 49))
+        history = history.do(replace(START, settings=Settings(max_tests=step)))
+    assert [workspace.settings.max_tests for workspace in history.past] == list(range(49, MAX_STEPS + 49))
 
 
 def test_a_network_that_steps_share_is_counted_once():

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 import mapind_core as mi
@@ -78,3 +79,36 @@ def test_the_edits_survive_saving_and_export(suffix):
     back = formats.opened(data, f"back{suffix}").workspace.network
     assert (back.choices, back["xray"].edges) == (("smoke",), (-math.inf, 2, 5))
     assert back.state_title("lung", "no") == "Clear"
+
+
+def test_adding_moving_and_removing_states_never_changes_which_state_a_number_means():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        node = mi.DiscreteNode("depth", tuple("abcd"), (), np.full(4, 0.25), edges=(0, 1, 2, 5, math.inf))
+        work, meant = mi.Workspace(mi.Network([node])), {0.5: "a", 1.5: "b", 3: "c", 9: "d"}
+        for new in "vwxyz":
+            present = work.network["depth"].states
+            chosen, place = present[rng.integers(len(present))], int(rng.integers(len(present)))
+            match rng.integers(4 if len(present) > 1 else 3):
+                case 0:
+                    work = editing.apply(work, states.add_state, "depth", new)
+                case 1:
+                    work = editing.apply(work, states.move_state, "depth", chosen, place)
+                case 2:
+                    work = editing.rename_state(work, "depth", chosen, new)
+                    meant = {value: new if state == chosen else state for value, state in meant.items()}
+                case 3:
+                    work = editing.apply(work, states.remove_state, "depth", chosen)
+                    meant = {value: None if state == chosen else state for value, state in meant.items()}
+            assert {value: work.network["depth"].state_at(value) for value in meant} == meant
+            assert meaning.with_intervals(work, "depth", meaning.bounds_text(work.network["depth"])) == work
+        assert formats.opened(saved.write(work).encode(), "work.json").workspace == work
+
+
+def test_an_export_turns_intervals_that_are_out_of_order_into_labels_and_says_so():
+    grown = editing.apply(meaning.with_intervals(ASIA, "xray", "0; 2; 5"), states.add_state, "xray", "unclear")
+    for suffix in (".bif", ".net", ".xdsl"):
+        exported = formats.exported(grown, suffix)
+        back = formats.opened(exported.data, f"back{suffix}").workspace.network["xray"]
+        assert (back.edges, back.state_words()) == ((), ("0 to 2", "2 to 5", "unclear"))
+        assert any("intervals" in note and "xray" in note for note in exported.notes)

@@ -56,3 +56,11 @@ def test_files_are_named_for_the_network_and_the_case():
     assert report_file(cases.with_report_text(CLINIC, "../Föhn: 2/3", "")) == "Chest-clinic-Föhn-2-3-report.html"
     assert report_file(mi.Workspace()) == "report.html"
     assert (network_file(ADA, ".bif"), network_file(mi.Workspace(), ".bif")) == ("Chest-clinic.bif", "network.bif")
+
+
+def test_the_next_case_gets_none_of_the_last_ones_notes_and_they_are_not_lost():
+    seen = mi.example_workspace("asia")
+    for last in (seen, cases.save_case(seen, "Bed 4")):
+        cleared = cases.new_case(cases.with_report_text(last, "Bed 4", "A history"))
+        assert (cleared.evidence, cleared.settings.report_text, cleared.open_case) == ({}, ("", ""), None)
+        assert (cleared.cases, cleared.reports) == ({"Bed 4": seen.evidence}, {"Bed 4": ("Bed 4", "A history")})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from mapind_core.errors import MapindError, listed
+from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, DiscreteNode
 from mapind_core.wording import file_notes
@@ -17,6 +18,17 @@ def network_alone(workspace: Workspace, notes: Notes) -> Network:
     return workspace.network
 
 
+def with_plain_intervals(workspace: Workspace, notes: Notes) -> Workspace:
+    """Turn intervals into labels where a node does not have one for each state in order, which no format can hold."""
+    network = workspace.network
+    nodes = [node for node in map(network.discrete, network.sizes) if node.interval_states]
+    if not nodes:
+        return workspace
+    notes.add(file_notes.UNORDERED_INTERVALS, *(node.name for node in nodes))
+    labelled = [replace(node, state_labels=node.state_words(), edges=(), interval_states=()) for node in nodes]
+    return replace(workspace, network=with_nodes(network, labelled))
+
+
 def note_left_behind(workspace: Workspace, notes: Notes, kept: Collection[str] = ()) -> None:
     """Note all that a workspace has beside its distribution, except for the parts that are named in `kept`."""
     report, settings = workspace.settings.report_text, workspace.settings
@@ -27,6 +39,8 @@ def note_left_behind(workspace: Workspace, notes: Notes, kept: Collection[str] =
         "named cases": workspace.cases,
         "costs": workspace.costs,
         "stakes": workspace.stakes,
+        "the tests done in a plan": workspace.tests_done or workspace.case_tests,
+        "what to measure": workspace.measured,
         "settings": replace(settings, report_title="", report_notes="") != Settings(),
         "titles and notes of reports": any(report) or workspace.reports,
         "unfinished rows of tables": workspace.typed,

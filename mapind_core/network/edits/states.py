@@ -30,7 +30,9 @@ def rename_state(network: Network, name: str, old: str, new: str) -> Network:
     i = _index(network, name, old)
     if new != old:
         _require_free(network, name, new)
-    return with_nodes(network, [replace(node, states=(*node.states[:i], new, *node.states[i + 1 :]))])
+    states = (*node.states[:i], new, *node.states[i + 1 :])
+    interval_states = tuple(new if state == old else state for state in node.interval_states)
+    return with_nodes(network, [replace(node, states=states, interval_states=interval_states)])
 
 
 def move_state(network: Network, name: str, state: str, place: int) -> Network:

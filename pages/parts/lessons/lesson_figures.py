@@ -13,7 +13,6 @@ from mapind_core.stability.shift.profile import Profile
 from mapind_core.views import doubts, heatmaps, plans, shift_curves, shift_posterior, theme, tipping
 from mapind_core.wording import findings, graph_sentences, numbers
 from mapind_core.wording.pictures import DIAGONAL, About, Caption, measuring
-from mapind_core.workspace import results
 from pages.parts import charts, pictures, progress, text
 from pages.parts.lessons import lesson_sets
 
@@ -53,7 +52,7 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
             text.show(*factors, cls="mi-lesson mi-lesson-factors")
         case "heatmap":
             scan = progress.job(
-                "lesson-scan", results.question(scene.workspace), scene.discrete.scanning, shared=network
+                "lesson-scan", scene.workspace.key(without=["criterion"]), scene.discrete.scanning, shared=network
             )
             progress.show(scan, "Trying single nodes and pairs")
             if scan.latest:

@@ -7,11 +7,12 @@ from typing import Any
 import streamlit as st
 
 from mapind_core.learning.dataset import Dataset
-from mapind_core.learning.learn import Learning, learning, with_learned
+from mapind_core.learning.learn import Learning, learning
 from mapind_core.limits import MOST_COLUMNS
 from mapind_core.network.origin import Search
 from mapind_core.views.layout import laid_out
 from mapind_core.wording.sentences import count
+from mapind_core.workspace.editing import with_learned
 from mapind_core.workspace.value import Workspace
 from pages.parts import column_choices, progress, state, table_upload, text
 from pages.parts.network import column_preview

@@ -33,7 +33,9 @@ BOXES: dict[str, type] = {**_GRAPH_BOXES, "given": list, "source": str, "rival":
 
 def box_key(workspace: Workspace, box: str) -> str:
     """A key that makes the box start afresh when what it asks about changes."""
-    about = (workspace.network.nodes, workspace.hypothesis) if box in _GRAPH_BOXES else results.question(workspace)
+    about = (
+        (workspace.network.nodes, workspace.hypothesis) if box in _GRAPH_BOXES else workspace.key(without=["criterion"])
+    )
     return f"{box}-{abs(hash(about))}"
 
 
@@ -126,13 +128,13 @@ class Panel:
         """The method's result for the present question, and whatever else is in `key`."""
         with self.right, st.spinner("Working it out"):
             return results.remembered(
-                (self.name, results.question(self.workspace), *key), self.workspace.network, compute
+                (self.name, self.workspace.key(without=["criterion"]), *key), self.workspace.network, compute
             )
 
     def job(self, start: Callable[[], Iterator[tuple[T, ...]]], label: str, *key: Hashable) -> Job[tuple[T, ...]]:
         """Run a method that gives ever more cases, under a progress bar."""
         job = progress.job(
-            label, (results.judged(self.workspace), *key), start, budget=PAGE_SECONDS, shared=self.workspace.network
+            label, (self.workspace.key(), *key), start, budget=PAGE_SECONDS, shared=self.workspace.network
         )
         with self.left:
             progress.show(job, label, lambda cases: f"{len(cases):,} done.")

@@ -56,7 +56,7 @@ def paths(panel: Panel) -> None:
 def rivals(panel: Panel) -> None:
     if nothing_observed(panel):
         return
-    explanation, network, criterion = panel.explanation, panel.workspace.network, panel.workspace.settings.criterion
+    explanation, network, criterion = panel.explanation, panel.workspace.network, panel.workspace.criterion
     if not (found := {rival.cause: rival for rival in reasoning.rivals(explanation)}):
         subject = sentences.names(network, explanation.hypothesis, 3)
         why = f"That takes a finding at or below an effect of {subject} which has another cause too."
