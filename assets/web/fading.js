@@ -3,24 +3,31 @@
 // That is known in two ways. A run begins by naming its question (pages/parts/fading.py), and a figure of any other
 // question fades. Before that, a click on the graph fades every figure until it has had an answer to that click.
 
-class Fading {
-  constructor(figure) {
-    this.figure = figure;
-    figure.fading = this;
-  }
+/** @import { Receipt } from "./component.js" */
 
-  /** Fade all figures until Python has taken this action. */
-  static until(action) {
-    for (const { fading } of document.querySelectorAll("[data-question]")) {
-      fading.awaited = action;
-      fading.figure.classList.add("mi-faded");
-    }
-  }
+/** @type {WeakMap<Element, Receipt>} */
+const awaited = new WeakMap();
 
-  /** Call this when the figure shows new data. */
-  update({ question, done }) {
-    if (this.awaited && done[this.awaited.sender] >= this.awaited.number) this.awaited = null;
-    this.figure.classList.toggle("mi-faded", Boolean(this.awaited));
-    this.figure.dataset.question = question;
+/**
+ * Fade each figure until it shows the answer to an action.
+ * @param {Receipt} receipt
+ */
+export function fadeUntil(receipt) {
+  for (const figure of document.querySelectorAll("[data-question]")) {
+    awaited.set(figure, receipt);
+    figure.classList.add("mi-faded");
   }
+}
+
+/** @param {Element} figure */
+export const isFaded = (figure) => awaited.has(figure);
+
+/**
+ * Call this when a figure shows new data.
+ * @param {HTMLElement} figure @param {{ question: string }} data
+ */
+export function markShown(figure, data) {
+  if (awaited.get(figure)?.answeredBy(data)) awaited.delete(figure);
+  figure.classList.toggle("mi-faded", isFaded(figure));
+  figure.dataset.question = data.question;
 }

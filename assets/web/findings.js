@@ -1,28 +1,48 @@
-// The findings, each with a button that retracts it. As Streamlit's elements they would be three to a line, and every
-// element slows every click. pages/parts/evidence_picker.py mounts this, and sends each line as escaped markup.
+// The findings, each with a button that retracts it. pages/parts/evidence_picker.py mounts this.
 
-function addLine(root, node, queue) {
-  const line = element("div", root, { className: "mi-finding", node });
-  element("div", line, { className: "mi-text" });
-  const onclick = () => {
-    queue.send({ node });
-    Fading.until(queue.pending.at(-1));
-  };
-  element("button", line, { type: "button", textContent: "✕", ariaLabel: "Retract", onclick });
-  return line;
+/** @import { Mounted, Send } from "./component.js" */
+import { element } from "./dom.js";
+import { fadeUntil } from "./fading.js";
+
+/** @typedef {{ lines: [node: string, markup: string][] }} Data  The names in the markup are escaped. */
+/** @typedef {{ node: string }} Action  The node to retract. */
+
+/** @param {string} node @param {Send<Action>} send */
+function makeLine(node, send) {
+  const root = element("div", null, { className: "mi-finding" });
+  const text = element("div", root, { className: "mi-text" });
+  const onclick = () => fadeUntil(send({ node }));
+  const button = element("button", root, { type: "button", textContent: "✕", ariaLabel: "Retract", onclick });
+  return { root, text, button, markup: "" };
 }
 
-export default function (component) {
-  const parent = component.parentElement, queue = (parent.queue ??= new ActionQueue());
-  const root = (parent.list ??= element("div", parent, { className: "mi-findings" }));
-  const wanted = new Map(component.data.lines);
-  queue.update(component);
-  // A line that stays is kept, since its button may have the focus or be half pressed.
-  for (const line of [...root.children]) if (!wanted.has(line.node)) line.remove();
-  [...wanted].forEach(([node, markup], i) => {
-    const line = [...root.children].find((each) => each.node === node) ?? addLine(root, node, queue);
-    if (root.children[i] !== line) root.children[i].before(line);
-    if (line.markup !== markup) line.firstChild.innerHTML = line.markup = markup;
-    line.lastChild.ariaDescription = line.firstChild.textContent;
-  });
+/** @param {HTMLElement} parent @param {Data} data @param {Send<Action>} send @returns {Mounted<Data>} */
+export function mount(parent, data, send) {
+  const list = element("div", parent, { className: "mi-findings" });
+  /** @type {Map<string, ReturnType<typeof makeLine>>} */
+  const lines = new Map();
+
+  /**
+   * A line that stays is kept, since its button may have the focus or be half pressed.
+   * @param {Data} data
+   */
+  function update(data) {
+    const wanted = new Map(data.lines);
+    for (const [node, line] of lines) {
+      if (wanted.has(node)) continue;
+      line.root.remove();
+      lines.delete(node);
+    }
+    data.lines.forEach(([node, markup], i) => {
+      if (!lines.has(node)) lines.set(node, makeLine(node, send));
+      const line = lines.get(node);
+      if (list.children[i] !== line.root) list.insertBefore(line.root, list.children[i] ?? null);
+      if (line.markup !== markup) line.text.innerHTML = markup;
+      line.markup = markup;
+      line.button.ariaDescription = line.text.textContent;
+    });
+  }
+
+  update(data);
+  return { update };
 }

@@ -1,32 +1,31 @@
-// The switch for presenting, which hides the sidebar and enlarges the text. It is the tab's own, and asks nothing of the server.
+// The switch for presenting, which hides the sidebar and enlarges the text. It is the tab's own, and sends nothing.
 
-const page = document.documentElement, REMEMBERED = "mapind-presenting";
-const presenting = () => page.classList.contains("mi-presenting");
-const toggle = Object.assign(document.createElement("button"), { className: "mi-present", onclick: () => present(!presenting()) });
+import { closest, element } from "./dom.js";
+import { store, stored } from "./storage.js";
 
-function present(on) {
-  page.classList.toggle("mi-presenting", on);
-  toggle.textContent = on ? "Stop presenting" : "Present";
-  toggle.title = on ? "Bring back the sidebar (Esc)" : "Hide the sidebar and enlarge the text";
-  try {
-    sessionStorage.setItem(REMEMBERED, on);
-  } catch {} // Where the browser refuses storage, a refresh ends the presenting.
-}
+const REMEMBERED = "mapind-presenting";
 
-function remembered() {
-  try {
-    return sessionStorage.getItem(REMEMBERED) === "true";
-  } catch {
-    return false;
+const presenting = () => document.documentElement.classList.contains("mi-presenting");
+
+/** @param {HTMLElement} parent */
+export function addPresenting(parent) {
+  const toggle = element("button", null, { className: "mi-present", onclick: () => present(!presenting()) });
+
+  /** @param {boolean} on */
+  function present(on) {
+    document.documentElement.classList.toggle("mi-presenting", on);
+    toggle.textContent = on ? "Stop presenting" : "Present";
+    toggle.title = on ? "Bring back the sidebar (Esc)" : "Hide the sidebar and enlarge the text";
+    store(REMEMBERED, String(on)); // Where the browser refuses storage, a refresh ends the presenting.
   }
+
+  // Escape first serves whatever is open or being typed in.
+  window.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !presenting() || closest(event, "input:not([type=range]), textarea, form")) return;
+    if (!document.querySelector("[role=dialog], [role=listbox], [role=menu]")) present(false);
+  }, { capture: true });
+
+  parent.querySelector(".mi-present")?.remove();
+  parent.prepend(toggle);
+  present(stored(REMEMBERED) === "true");
 }
-
-// Escape first serves whatever is open or being typed in.
-window.addEventListener("keydown", (event) => {
-  if (event.key !== "Escape" || !presenting() || event.target.closest("input:not([type=range]), textarea, form")) return;
-  if (!document.querySelector("[role=dialog], [role=listbox], [role=menu]")) present(false);
-}, { capture: true });
-
-document.querySelector(".mi-present")?.remove();
-document.querySelector(".stApp").prepend(toggle);
-present(remembered());

@@ -1,59 +1,71 @@
-// A slider that reports while it is dragged. Streamlit's own waits until it is let go. pages/parts/slider.py mounts it.
+// A slider that reports while it is dragged. pages/parts/slider.py mounts it.
 
-const LOOK_AGAIN = 15; // milliseconds
+/** @import { Mounted, Receipt, Send } from "./component.js" */
+import { element } from "./dom.js";
 
-/** Whether the page has been drawn to its end. A value sent before that would stop the run short of its figures. */
-const drawn = () => document.querySelector('[data-testid="stApp"]').dataset.testScriptState === "notRunning";
+/** @typedef {{ label: string, value: number, min: number, max: number, step: number, decimals: number | null, unit: string }} Data */
+/** @typedef {{ value: number }} Action */
 
 class Slider {
-  constructor(parent) {
+  /** @type {Receipt | null} for the last value sent */
+  receipt = null;
+  answered = true; // whether any data has answered that value
+  unsent = false;
+
+  /** @param {HTMLElement} parent @param {Send<Action>} send */
+  constructor(parent, send) {
     const root = element("div", parent, { className: "mi-live-slider" });
-    this.input = element("input", root, { type: "range", oninput: () => this.moved(), onchange: () => this.send() });
-    this.shown = element("b", root, { ariaHidden: true });
-    this.queue = new ActionQueue();
-    this.unsent = false;
+    this.input = element("input", root, { type: "range", oninput: () => this.moved(), onchange: () => this.report() });
+    this.shown = element("b", root, { ariaHidden: "true" });
+    this.send = send;
   }
 
-  update(component) {
-    const { label, min, max, step, value } = (this.data = component.data);
-    this.queue.update(component);
+  /** @param {Data} data */
+  update(data) {
+    const { label, min, max, step, value } = data;
+    this.data = data;
     Object.assign(this.input, { ariaLabel: label, min, max, step });
     // The figure has room for its longest value, so that the track does not change its length under the pointer.
     this.shown.style.minWidth = `${Math.max(...[min, max, min + step, max - step].map((each) => this.words(each).length))}ch`;
-    if (this.unsent || this.queue.pending.length) return; // Python's value is older than the one on show.
-    this.input.value = value;
+    this.answered ||= this.receipt.answeredBy(data);
+    if (this.unsent || !this.answered) return; // Python's value is older than the one on show.
+    this.input.value = String(value);
     this.say(value);
   }
 
+  /** @param {number} value */
   words(value) {
     const { decimals, unit } = this.data;
     return `${decimals === null ? Number(value.toPrecision(6)) : value.toFixed(decimals)}${unit}`;
   }
 
+  /** @param {number} value */
   say(value) {
-    this.shown.textContent = this.input.ariaValueText = this.words(value);
+    this.shown.textContent = this.words(value);
+    this.input.ariaValueText = this.words(value);
   }
 
-  moved() {
-    this.unsent = true;
+  /** One value is on its way at a time, and those passed meanwhile are skipped. So a busy host only draws less often. */
+  async moved() {
     this.say(this.input.valueAsNumber);
-    this.offer();
+    if (this.unsent) return;
+    this.unsent = true;
+    const { receipt } = this;
+    await receipt?.settled();
+    if (receipt === this.receipt) this.report(); // Otherwise the slider was let go meanwhile, which reports at once.
   }
 
-  /** One value is on its way at a time, and those passed meanwhile are skipped. So a busy server only draws less often. */
-  offer() {
-    clearTimeout(this.timer);
-    if (!this.unsent || !this.input.isConnected) return;
-    if (this.queue.pending.length || !drawn()) this.timer = setTimeout(() => this.offer(), LOOK_AGAIN);
-    else this.send();
-  }
-
-  send() {
-    if (this.unsent) this.queue.send({ value: this.input.valueAsNumber });
+  report() {
+    if (!this.unsent) return;
+    this.receipt = this.send({ value: this.input.valueAsNumber });
+    this.answered = false;
     this.unsent = false;
   }
 }
 
-export default function (component) {
-  (component.parentElement.slider ??= new Slider(component.parentElement)).update(component);
+/** @param {HTMLElement} parent @param {Data} data @param {Send<Action>} send @returns {Mounted<Data>} */
+export function mount(parent, data, send) {
+  const slider = new Slider(parent, send);
+  slider.update(data);
+  return slider;
 }

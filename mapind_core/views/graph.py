@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from mapind_core import marks
-from mapind_core.assets import WEB
 from mapind_core.network.choices import hanging
 from mapind_core.network.findings import Evidence, is_uncertain, states_left
 from mapind_core.network.nodes import DiscreteNode, Position
@@ -85,11 +84,6 @@ def scene(
         "edges": [vars(edge) for edge in edges],
         "note": sentences.part_drawn(len(shown), len(network.nodes), bool(dashed)),
     }
-
-
-def still_script() -> str:
-    """JavaScript that defines `drawGraph(canvas, scene)`, for a picture that takes no clicks."""
-    return "".join((WEB / "canvas" / name).read_text("utf-8") for name in ("card.js", "edges.js", "still.js"))
 
 
 def _waits(workspace: Workspace) -> dict[str, list[str]]:

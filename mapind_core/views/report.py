@@ -18,7 +18,7 @@ import jinja2
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from mapind_core import marks
+from mapind_core import marks, web
 from mapind_core.arguments import between
 from mapind_core.assets import WEB
 from mapind_core.errors import TooLarge
@@ -40,7 +40,7 @@ from mapind_core.stability.shift.result import EUCLIDEAN, Criterion
 from mapind_core.views import comparison, heatmaps, layout, shift_curves, shift_posterior, templates, theme, tipping
 from mapind_core.views import plans as plan_views
 from mapind_core.views.doubts import nudges
-from mapind_core.views.graph import Look, Mark, scene, still_script
+from mapind_core.views.graph import Look, Mark, scene
 from mapind_core.wording import numbers, plans, sensitivity, sentences, shift_sentences, surveys, verdicts
 from mapind_core.wording.findings import options
 from mapind_core.wording.glossary import GLOSSARY
@@ -246,7 +246,7 @@ def _table(words: AnyVoice, survey: Survey) -> list[list[str]]:
 @cache
 def _template() -> jinja2.Template:
     folder = WEB / "report"
-    own = still_script() + (folder / "report.js").read_text("utf-8")
+    own = f"{web.linked('report/report.js')}.drawReport();"
     # A browser reads every line ending as \n before it checks a hash, so these survive being saved on Windows.
     scripts = [get_plotlyjs().replace("\r\n", "\n"), own]
     hashes = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]

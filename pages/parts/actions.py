@@ -1,18 +1,21 @@
-"""Components whose scripts send actions, each of which is taken exactly once and in its order.
+"""The modules of `assets/web/` as Streamlit components, each of whose actions is taken exactly once and in its order.
 
-A script numbers its actions and sends, as its state `actions`, all that the `done` in its data has not yet
-acknowledged. `assets/web/actions.js` is that side of it.
+The browser numbers a component's actions and sends, as its state `actions`, all that the `done` in its data has not yet
+acknowledged. `assets/web/streamlit/` is that side of it.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
+from pathlib import Path
 from threading import Lock
 from typing import Any
 from weakref import finalize
+from zlib import crc32
 
 import streamlit as st
 
+from mapind_core import web
 from mapind_core.assets import WEB
 from mapind_core.workspace.handles import Handles
 from mapind_core.workspace.history import History
@@ -20,6 +23,7 @@ from pages.parts import state
 
 Action = Mapping[str, Any]
 
+LIBRARY = "streamlit/library.js"  # imports every component
 SENDERS = 32  # that are remembered. A component is a new sender every time that it comes on screen.
 
 
@@ -30,7 +34,7 @@ class _Ledger:
     done: Mapping[str, int] = field(default_factory=dict)  # by sender, the number of the last action taken
     handles: Handles = field(default_factory=Handles)
     keys: frozenset[str] = frozenset()  # of the components
-    begun: tuple[Action, History] | None = None  # an action that is not finished, and the history before it
+    begun: tuple[Action, History | None] | None = None  # an action that is not finished, and the history before it
     lock: Lock = field(default_factory=Lock)  # A run that has been told to stop overlaps with the next.
 
     def finish(self, action: Action) -> None:
@@ -43,10 +47,18 @@ class _Ledger:
 _taken_by: dict[int, tuple[Mapping[str, int], Handles]] = {}
 
 
+def load_library() -> None:
+    """Call this on every run. Its message never changes, so the browser gets the scripts once and then only a hash."""
+    mount(LIBRARY, "library", {"name": _library_name(), "plotly": _plotly()})
+
+
 def mount(
-    scripts: Sequence[str], key: str, data: Mapping[str, Any], handle: Callable[[Action], object], style: str = ""
+    module: str, key: str, data: Mapping[str, Any], handle: Callable[[Action], object] | None = None, style: str = ""
 ) -> None:
-    """Show the component that these scripts make, and give `handle` its actions. Paths start in `assets/web/`."""
+    """Show a module's component, and give `handle` its actions. Paths start in `assets/web/`."""
+    if handle is None:
+        _component(module, style)(key=key, data=data)
+        return
     ledger = _ledger()
     ledger.keys |= {key}
     take = partial(_take, key, ledger, handle)
@@ -54,7 +66,12 @@ def mount(
         take()
         st.rerun()
     _note(ledger)
-    _component(tuple(scripts), style)(key=key, data={**data, "done": ledger.done}, on_actions_change=take)
+    _component(module, style)(key=key, data={**data, "done": ledger.done}, on_actions_change=take)
+
+
+def resume() -> None:
+    """Call this once a session has its first history, which may already hold actions from before a refresh."""
+    st.session_state.ledger = _Ledger(*_taken_by.get(id(state.history()), ()))
 
 
 def handles() -> Handles:
@@ -69,14 +86,18 @@ def waiting() -> bool:
 
 
 def _ledger() -> _Ledger:
-    if "ledger" not in st.session_state:
-        st.session_state.ledger = _Ledger(*_taken_by.get(id(state.history()), ()))
-    ledger: _Ledger = st.session_state.ledger
+    ledger: _Ledger = st.session_state.setdefault("ledger", _Ledger())
     return ledger
 
 
+def _history() -> History | None:
+    """There is none until the keeper's component has answered, and asking `state` for it would make one."""
+    return st.session_state.get("history")
+
+
 def _note(ledger: _Ledger) -> None:
-    history = state.history()
+    if (history := _history()) is None:
+        return
     if id(history) not in _taken_by:
         finalize(history, _taken_by.pop, id(history), None)
     _taken_by[id(history)] = ledger.done, ledger.handles
@@ -94,7 +115,7 @@ def _take(key: str, ledger: _Ledger, handle: Callable[[Action], object]) -> None
     """
     with ledger.lock:
         for action in _untaken(key, ledger):
-            history = state.history()
+            history = _history()
             applied = ledger.begun is not None and ledger.begun[0] == action and ledger.begun[1] is not history
             try:
                 if not applied:
@@ -108,10 +129,25 @@ def _take(key: str, ledger: _Ledger, handle: Callable[[Action], object]) -> None
 
 
 @cache
-def _component(scripts: tuple[str, ...], style: str) -> Any:
-    return st.components.v2.component(
-        scripts[-1].removesuffix(".js").replace("/", "-"),
-        js="\n".join((WEB / script).read_text("utf-8") for script in ("actions.js", *scripts)),
-        css=(WEB / style).read_text("utf-8") if style else None,
-        isolate_styles=False,
-    )
+def _component(module: str, style: str) -> Any:
+    if module == LIBRARY:
+        script = f"{web.vis_network()}\nexport default {web.linked(LIBRARY)}.start;"
+    else:
+        script = f'export default {web.linked("streamlit/stub.js")}.stub("{_library_name()}", "{module}");'
+    css = (WEB / style).read_text("utf-8") if style else None
+    name = module.removesuffix(".js").replace("/", "-")
+    return st.components.v2.component(name, js=script, css=css, isolate_styles=False)
+
+
+@cache
+def _library_name() -> str:
+    """It changes with the scripts, so a tab that stays open through an upgrade does not go on with the old ones."""
+    return f"mapind-{crc32(web.linked(LIBRARY).encode())}"
+
+
+@cache
+def _plotly() -> str:
+    """The address of the plotly.js that Streamlit serves."""
+    served = Path(st.__file__).with_name("static")
+    (script,) = served.glob("static/js/PlotlyChart.*.js")
+    return script.relative_to(served).as_posix()

@@ -10,14 +10,11 @@ Clicking a state observes or retracts it, the question mark sets the hypothesis,
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
-from importlib.util import find_spec
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from mapind_core.network.nodes import Position
 from mapind_core.views import layout
@@ -27,9 +24,8 @@ from mapind_core.workspace import cells, results
 from mapind_core.workspace.value import Workspace
 from pages.parts import actions, fading, pictures, state
 
-Action = actions.Action  # what the script passed to `canvas.send`
+Action = actions.Action  # what the script passed to `send`
 
-SCRIPTS = ["fading.js", "canvas/card.js", "canvas/edges.js", "canvas/controls.js", "canvas/keys.js", "canvas/canvas.js"]
 TALL = "clamp(380px, 100vh - var(--mi-lead) - 8.4rem, 900px)"  # the rest of the window, under the cards and a heading
 CROWDED = 40  # a network of more nodes opens on a neighbourhood
 CROWDED_BESIDE = 15  # the same, for a canvas that has half of the page
@@ -37,7 +33,7 @@ CROWDED_BESIDE = 15  # the same, for a canvas that has half of the page
 
 @dataclass(frozen=True)
 class Extension:
-    """A script in `assets/web/canvas/`, whose hooks are listed in `canvas.js`, with a callback for each kind of action.
+    """A module in `assets/web/canvas/` that builds on `canvas.js`, with a callback for each kind of action.
 
     A callback for one of the canvas's own kinds replaces the usual one.
     """
@@ -58,11 +54,6 @@ class _Memory:
     nearby: tuple[str, ...] = ()
     structure: object = None  # the nodes and arcs that `nearby` was chosen among
     asked: frozenset[str] = frozenset()  # the nodes that `nearby` was chosen for, which may not all have fitted
-
-
-def load_library() -> None:
-    """Send what every page needs only once: the vis-network build that pyvis ships, and our scripts for the page."""
-    _library()(key="vis-network")
 
 
 def show(
@@ -118,9 +109,9 @@ def show(
         "extension": dict(extension.data) if extension else {},
     }
     data["picture"] = pictures.of_graph(workspace, drawing, caption, [*notes, str(data["note"])], legend)
-    scripts = [*SCRIPTS, f"canvas/{extension.script}"] if extension else SCRIPTS
+    script = extension.script if extension else "canvas.js"
     handle = partial(_handle, memory, on_change, extension)
-    actions.mount(scripts, key, data, handle, style="canvas/canvas.css")
+    actions.mount(f"canvas/{script}", key, data, handle, style="canvas/canvas.css")
 
 
 def _nearby(workspace: Workspace, memory: _Memory, focus: Sequence[str], needed: Sequence[str]) -> tuple[str, ...]:
@@ -166,14 +157,3 @@ def _changed(action: Action, workspace: Workspace) -> Workspace:
             places = layout.positions(workspace.network) | {node: (x, y) for node, x, y in moves}
             return replace(workspace, network=layout.moved(workspace.network, places))
     raise ValueError(f"The canvas has no action {action['kind']!r}.")
-
-
-@cache
-def _library() -> Any:
-    pyvis = find_spec("pyvis")  # found and not imported, since importing it starts IPython
-    assert pyvis and pyvis.origin
-    script = (Path(pyvis.origin).parent / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text("utf-8")
-    ours = "\n".join(f"{{{(WEB / name).read_text('utf-8')}}}" for name in ("clicks.js", "focus.js", "presenting.js"))
-    ours += f"{{{pictures.script()}}}"
-    ready = 'export default () => { window.dispatchEvent(new Event("mapind-vis")); };'
-    return st.components.v2.component("vis-network", js=f"{script}\n{ours}\n{ready}")

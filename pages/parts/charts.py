@@ -5,8 +5,7 @@ charts.scan_table(voice, survey, "scan")
 """
 
 from collections.abc import Callable, Iterable
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -34,21 +33,10 @@ def show(
         "figure": figure.to_json(validate=False),
         "height": figure.layout.height,
         "clickable": on_pick is not None,
-        "library": _plotly(),
         "picture": picture or pictures.buttons(key),
         "question": fading.question(),
     }
-    actions.mount(
-        ["fading.js", "chart-keys.js", "chart.js"], key, data, lambda action: on_pick and on_pick(action["pick"])
-    )
-
-
-@cache
-def _plotly() -> str:
-    """The address of the plotly.js that Streamlit serves."""
-    served = Path(st.__file__).with_name("static")
-    (script,) = served.glob("static/js/PlotlyChart.*.js")
-    return script.relative_to(served).as_posix()
+    actions.mount("chart.js", key, data, lambda action: on_pick and on_pick(action["pick"]))
 
 
 def bars(rows: Iterable[tuple[str, float, str]], leading: int = 0, stacked: bool = False) -> Markup:

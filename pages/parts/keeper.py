@@ -5,21 +5,21 @@ It also holds the secret by which the tab finds its fuller `server_copy` again, 
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from mapind_core import formats
-from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from mapind_core.formats import saved
 from mapind_core.network.model import Network
 from mapind_core.workspace.history import History
 from mapind_core.workspace.value import Workspace
-from pages.parts import server_copy, state
+from pages.parts import actions, server_copy, state
 from pages.parts.lessons import lesson_place
 
+SCRIPT = "streamlit/keeper.js"
 ROOM = 5_200_000  # characters: no browser's sessionStorage holds more
 
 _UNKEPT = "The browser cannot keep this work: it is too large, or storage is off. Save it, or a refresh may lose it."
@@ -31,22 +31,31 @@ class Mirror:
 
     network: Network | None = None
     stamp: int = 0  # counts the networks sent
-    fits: bool = True
+    fits: bool = True  # in any browser
+    full: bool = False  # whether this browser had no room for it
 
 
 def restore() -> None:
     """Start a session from the tab's work. The run ends here until the browser has said whether there is any."""
     if "mirror" in st.session_state:
         return
-    question = _component()(key="keeper-question", data={"asking": True}, on_kept_change=lambda: None)
-    if question.kept is None and st.context.url:  # without an address there is no browser to answer
+    actions.load_library()
+    actions.mount(SCRIPT, "keeper-question", {"asking": True}, _note_answer)
+    kept = st.session_state.get("keeper-answer")
+    if kept is None and st.context.url:  # without an address there is no browser to answer
         st.stop()
-    if question.kept:
-        _take(question.kept)
+    if kept:
+        _take(kept)
+    actions.resume()
     st.session_state.mirror = Mirror()
-    # The question's component is the first element of this run and of no other. Left there until the first click, its
+    st.session_state.pop("keeper-answer", None)
+    # These components are the first elements of this run and of no other. Left there until the first click, their
     # removal would move every later element, and the browser would rebuild the page under that click.
     st.rerun()
+
+
+def _note_answer(action: actions.Action) -> None:
+    st.session_state["keeper-answer"] = action["kept"]
 
 
 def _take(kept: dict[str, Any]) -> None:
@@ -80,16 +89,19 @@ def keep() -> None:
         "lessons": lesson_place.records(),
         "stamp": told.stamp,
         "fits": told.fits,
+        "full": told.full,
         "version": saved.VERSION,
         "network": network,
         "rest": saved.rest_text(workspace),
     }
-    _component()(
-        key="keeper",
-        data=data,
-        on_missing_change=lambda: setattr(told, "network", None),
-        on_full_change=lambda: None,
-    )
+    actions.mount(SCRIPT, "keeper", data, partial(_hear, told))
+
+
+def _hear(told: Mirror, action: actions.Action) -> None:
+    if action["kind"] == "missing":
+        told.network = None
+    else:
+        told.full = action["full"]
 
 
 def _mirror() -> Mirror:
@@ -98,7 +110,7 @@ def _mirror() -> Mirror:
 
 
 def warning() -> str:
-    return _UNKEPT if not _mirror().fits or st.session_state.keeper.get("full") else ""
+    return _UNKEPT if not _mirror().fits or _mirror().full else ""
 
 
 def _text(network: Network) -> str | None:
@@ -107,8 +119,3 @@ def _text(network: Network) -> str | None:
         return None
     text = saved.network_text(network)
     return text if len(text) <= ROOM else None
-
-
-@cache
-def _component() -> Any:
-    return st.components.v2.component("keeper", js=(WEB / "network" / "keeper.js").read_text("utf-8"))

@@ -2,19 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from mapind_core import links
-from mapind_core.assets import WEB
 from mapind_core.errors import MapindError
 from mapind_core.views.layout import arranged
 from mapind_core.wording.kinds import METHODS
 from mapind_core.wording.sensitivity import DOUBTS
 from mapind_core.workspace.value import Workspace
-from pages.parts import outcomes, plans, saving, shift_panels, state, surveys, text
+from pages.parts import actions, outcomes, plans, saving, shift_panels, state, surveys, text
 from pages.parts.taxonomy import panel
 
 if TYPE_CHECKING:
@@ -39,7 +37,7 @@ def _offer(workspace: Workspace) -> None:
         text.notice(f"{error} Send the saved file instead.")
         saving.save("save-for-link")
     else:
-        _component()(key="link-box", data={"parameter": PARAMETER, "link": link})
+        actions.mount("link.js", "link-box", {"parameter": PARAMETER, "link": link}, style="link.css")
         text.caption("It opens this page with this question. Your cases, notes and labels stay here.")
 
 
@@ -71,8 +69,8 @@ def leave_address() -> None:
     The browser does it first. Streamlit alone would add a step to the tab's history, and Back would lead to the link.
     """
     if PARAMETER in st.query_params:
-        gone = partial(st.query_params.pop, PARAMETER, None)
-        _component()(key="link-opened", data={"parameter": PARAMETER}, on_gone_change=gone)
+        data = {"parameter": PARAMETER}
+        actions.mount("streamlit/address.js", "link-opened", data, lambda _: st.query_params.pop(PARAMETER, None))
 
 
 def _place(workspace: Workspace) -> "Place":
@@ -107,9 +105,3 @@ def _go_to(workspace: Workspace, place: "Place") -> None:
         with suppress(MapindError):  # The page will say why the question has no answer.
             surveys.deepen(workspace, search=place.search)
     session.measure, session.doubt = place.measure, DOUBTS[place.doubt]
-
-
-@cache
-def _component() -> Any:
-    script, style = ((WEB / f"link.{kind}").read_text("utf-8") for kind in ("js", "css"))
-    return st.components.v2.component("link", js=script, css=style, isolate_styles=False)

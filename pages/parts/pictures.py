@@ -11,9 +11,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from mapind_core.assets import WEB
 from mapind_core.views import theme
-from mapind_core.views.graph import still_script
 from mapind_core.wording import pictures, sentences
 from mapind_core.wording.pictures import CAPTIONS, About, Caption
 from mapind_core.wording.voices import voice
@@ -69,12 +67,6 @@ def offered(figure: Markup, picture: Markup, cls: str = "") -> Markup:
 
 def show(figure: Markup, picture: Markup, cls: str = "") -> None:
     text.show(offered(figure, picture, cls))
-
-
-def script() -> str:
-    """What the buttons run. The page loads it once."""
-    names = ("shapes.js", "tracing.js", "recorder.js", "download.js")
-    return still_script() + "".join((WEB / "pictures" / name).read_text("utf-8") for name in names)
 
 
 def _subject(workspace: Workspace, about: About) -> Iterator[str]:

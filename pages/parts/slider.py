@@ -24,4 +24,4 @@ def show(
     low, high, step = (float(f"{number:.15g}") for number in extent)  # The browser counts its steps in decimal.
     data = {"label": label, "value": value, "min": low, "max": high, "step": step, "decimals": decimals, "unit": unit}
     # A late move may have been made on the slider of another question.
-    actions.mount(["slider.js"], key, data, lambda action: on_move(min(max(float(action["value"]), low), high)))
+    actions.mount("slider.js", key, data, lambda action: on_move(min(max(float(action["value"]), low), high)))

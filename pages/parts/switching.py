@@ -1,12 +1,11 @@
 """Going to another page by a button. `st.switch_page` alone would leave it scrolled as far down as this one was."""
 
-from functools import cache
 from secrets import token_hex
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import streamlit as st
 
-from mapind_core.assets import WEB
+from pages.parts import actions
 
 
 def go(page: str) -> NoReturn:
@@ -17,9 +16,4 @@ def go(page: str) -> NoReturn:
 def arrive() -> None:
     """This stays on the page, since the next run may come before the browser has had it."""
     if token := st.session_state.get("arrival"):
-        _component()(key="to-the-top", data={"token": token})
-
-
-@cache
-def _component() -> Any:
-    return st.components.v2.component("top", js=(WEB / "top.js").read_text("utf-8"))
+        actions.mount("top.js", "to-the-top", {"token": token})

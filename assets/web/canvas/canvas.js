@@ -1,103 +1,184 @@
 // The graph canvas: vis-network, with the cards of card.js and the edges of edges.js.
 // pages/parts/canvas.py mounts it and takes its actions.
 //
-// An extension is a script that calls `extensions.push({...})` with any of these hooks:
-//   mount(canvas)               once, when the canvas appears
-//   update(canvas)              after each new `canvas.data`; the extension's own data is `canvas.data.extension`
-//   click(canvas, hit, event)   before the canvas acts on a click; return true to keep it from acting
-//   cursor(canvas, hit)         when the keyboard's cursor is described; may set `canvas.purpose`, what Enter would do
-//   draw(canvas, ctx)           after each frame, in the graph's coordinates
-// `hit` is what `canvas.hitAt` returns. Hooks may use `canvas.send`, `.edgeAt`, `.boxes`, `.network` (vis's, which has
-// the nodes but no edges), `.surface`, `.tools`, `.theme`, `.ringed` (a node to ring) and `drawEdge`.
+// It tells the page around it of two DOM events: `mi-graph-clicked`, and `mi-graph-replaced` when it shows another drawing.
 
-const extensions = [];
-const READABLE = 0.72; // the least zoom that a graph opens at
-const LEGIBLE = 0.6; // the least that a graph of few cards is shrunk to, if a taller frame would spare it that
-const MARGIN = 16; // between the outermost cards and the frame
+/** @import { Mounted, Send } from "../component.js" */
+/** @import { Prompt } from "./prompt.js" */
+/** @import { Box, Card, Ends, Hit, Point, Scene } from "./scene.js" */
+import { Outbox } from "../component.js";
+import { element } from "../dom.js";
+import { fadeUntil, isFaded, markShown } from "../fading.js";
+import { offerPicture, redrawers } from "../pictures/buttons.js";
+import { redrawGraph } from "../pictures/figures.js";
+import { readTheme } from "../theme.js";
+import { advice } from "./advice.js";
+import { FAR, chooseRows, drawCard, partAt } from "./card.js";
+import { Controls } from "./controls.js";
+import { Cursor } from "./cursor.js";
+import { distanceToPath, drawEdge, rimToRim, turns } from "./edges.js";
+import { askFinding } from "./prompt.js";
+import { boxOf } from "./scene.js";
+import { Viewport } from "./viewport.js";
+
+/**
+ * @typedef {object} Framing
+ * @property {string} key  Names the canvas.
+ * @property {string} view  Names the drawing, for its zoom and pan.
+ * @property {"near" | "all" | null} scope
+ * @property {boolean} few  Whether all the cards can be read at once.
+ * @property {string[]} focus  The nodes to bring into view, the most wanted first.
+ * @property {[name: string, title: string][]} titles  Of the nodes that can be searched for.
+ * @property {string} height  In CSS.
+ * @property {boolean} live  Whether clicks change the question.
+ * @property {string} question
+ * @property {string} picture
+ * @property {unknown} extension  The extension's own data.
+ */
+/** @typedef {Scene & Framing} Data */
+
+/**
+ * @typedef {{ kind: "state" | "observe", node: string, state: string }
+ *   | { kind: "observe", node: string, text: string }
+ *   | { kind: "retract" | "hypothesis" | "centre", node: string }
+ *   | { kind: "scope", scope: "near" | "all" }
+ *   | { kind: "move", places: [node: string, x: number, y: number][] }} Action
+ */
+
+/**
+ * @typedef {object} Extension  What a module that builds on the canvas may add to it.
+ * @property {() => void} [update]  Is called after each new `canvas.data`.
+ * @property {(hit: Hit | null, point: Point) => boolean} [click]  Returns true to keep the canvas from acting on a click.
+ * @property {(hit: Hit, words: string) => string} [cursorAt]  Returns what Enter would do, given the canvas's own words.
+ * @property {() => void} [cursorHidden]
+ * @property {(ctx: CanvasRenderingContext2D) => void} [draw]  Draws over each frame, in the graph's coordinates.
+ */
+
 const ASKING = ["state", "observe", "retract", "hypothesis"]; // the actions that change the question
-const views = (window.mapindViews ??= new Map()); // zoom and pan, which outlive a change of page
 
-class Canvas {
-  constructor(parent) {
+export class Canvas {
+  /** @type {Extension} */
+  extension = {};
+  /** @type {Map<string, Card>} */
+  cards = new Map();
+  /** @type {Point[][] | null} Where each edge turns. */
+  turns = null;
+  /** @type {string[]} */
+  dragged = [];
+  /** @type {Hit | null} */
+  hover = null;
+  /** @type {string | null} The node that has a ring around it. */
+  ringed = null;
+  /** @type {string | null} A node that was searched for and is not yet drawn. */
+  sought = null;
+  /** @type {Prompt | null} */
+  prompt = null;
+  repeated = false; // whether the pointer is down for the second half of a double click
+
+  /** @param {HTMLElement} parent @param {Send<Action>} send */
+  constructor(parent, send) {
+    this.parent = parent;
     this.root = element("div", parent, { className: "mi-canvas" });
-    this.root.canvas = this;
+    Object.assign(this.root, { canvas: this }); // Pixels cannot be queried, so this is how a test finds the cards.
     this.tools = element("div", this.root, { className: "mi-tools" });
     this.surface = element("div", this.root, { className: "mi-surface" });
     this.note = element("div", this.root, { className: "mi-canvas-note" });
-    this.cards = new Map();
-    this.queue = new ActionQueue();
-    this.fading = new Fading(this.surface);
-    this.largest = 1.15; // the most that fitting a small graph enlarges it
-    this.opensWhole = false; // whether a drawing opens with all of it in view, even if it is then too small to read
-    this.adapts = true; // whether the frame's height may follow the drawing
-    this.dragged = [];
+    this.outbox = new Outbox(send);
     this.nodes = new vis.DataSet();
+    // vis has the nodes but no edges.
     this.network = new vis.Network(this.surface, { nodes: this.nodes }, {
       physics: false,
       layout: { improvedLayout: false },
       interaction: { zoomSpeed: 0.6 },
-      nodes: { shape: "custom", ctxRenderer: (drawing) => this.render(drawing) },
+      nodes: { shape: "custom", ctxRenderer: this.render.bind(this) },
     });
-    this.network.on("click", (event) => this.click(event));
-    this.network.on("dragStart", (event) => (this.dragged = event.nodes));
-    this.network.on("dragEnd", (event) => this.dropped(event.nodes));
-    this.network.on("resize", () => requestAnimationFrame(() => this.data && this.restoreView()));
-    this.network.on("zoom", () => this.keepView());
-    this.network.on("beforeDrawing", (ctx) => this.turns && this.drawEdges(ctx));
-    this.network.on("afterDrawing", (ctx) => this.turns && this.hook("draw", ctx));
-    this.network.on("afterDrawing", (ctx) => this.turns && drawCursor(this, ctx));
-    this.surface.addEventListener("pointermove", (event) => this.point({ x: event.offsetX, y: event.offsetY }));
-    this.surface.addEventListener("pointerleave", () => this.point(null));
-    this.surface.addEventListener("pointerdown", () => (this.repeated = false), { capture: true });
-    this.surface.addEventListener("mousedown", (event) => (this.repeated = event.detail > 1), { capture: true });
-    document.fonts.ready.then(() => this.root.isConnected && this.network.redraw());
-    addControls(this);
-    addKeys(this);
+    this.listen();
+    this.viewport = new Viewport(this);
+    this.controls = new Controls(this);
+    this.cursor = new Cursor(this);
+    redrawers.set(parent, (place) => redrawGraph({ ...this.data, nodes: this.placedCards() }, place));
+    document.fonts.ready.then(() => this.redrawIfShown());
   }
 
-  hook(name, ...values) {
-    return extensions.some((extension) => extension[name]?.(this, ...values) === true);
+  listen() {
+    const { network, surface } = this;
+    /** @type {(name: string, listener: (event: { nodes: string[], pointer: { DOM: Point } }) => void) => void} */
+    const on = (name, listener) => network.on(name, listener);
+    on("click", ({ pointer }) => {
+      // The second half of a double click would take back what the first half did.
+      if (!this.repeated) this.act(this.hitAt(pointer.DOM), pointer.DOM);
+    });
+    on("dragStart", ({ nodes }) => {
+      this.dragged = nodes;
+    });
+    on("dragEnd", ({ nodes }) => this.dropped(nodes));
+    on("resize", () => requestAnimationFrame(() => this.viewport.restore()));
+    on("zoom", () => this.viewport.keep());
+    network.on("beforeDrawing", this.drawUnder.bind(this));
+    network.on("afterDrawing", this.drawOver.bind(this));
+    surface.addEventListener("pointermove", (event) => this.point({ x: event.offsetX, y: event.offsetY }));
+    surface.addEventListener("pointerleave", () => this.point(null));
+    surface.addEventListener("pointerdown", () => {
+      this.repeated = false;
+    }, { capture: true });
+    surface.addEventListener("mousedown", (event) => {
+      this.repeated = event.detail > 1;
+    }, { capture: true });
   }
 
-  /** The actions that Python has not yet acknowledged. */
-  get pending() {
-    return this.queue.pending;
+  /** @param {Prompt | null} prompt */
+  replacePrompt(prompt) {
+    this.prompt?.form.remove();
+    this.prompt = prompt;
   }
 
+  redrawIfShown() {
+    if (this.root.isConnected) this.network.redraw();
+  }
+
+  /** @param {Action} action */
   send(action) {
-    this.queue.send(action);
+    const receipt = this.outbox.send(action);
     if (!this.data.live || !ASKING.includes(action.kind)) return;
-    Fading.until(this.pending.at(-1));
-    requestAnimationFrame(() => this.root.isConnected && this.network.redraw());
+    fadeUntil(receipt);
+    requestAnimationFrame(() => this.redrawIfShown());
   }
 
-  update(component) {
-    const { data } = component, before = this.data, cardsBefore = this.cards;
+  /** @param {Data} data */
+  update(data) {
+    const sameView = this.data?.view === data.view, before = this.cards;
     this.data = data;
-    this.queue.update(component);
+    this.outbox.update(data);
     this.root.style.height = data.height;
     this.root.dataset.name = data.key;
     this.note.textContent = data.note;
     this.theme = readTheme(this.root);
     this.cards = new Map(data.nodes.map((node) =>
-      [node.id, { ...node, rows: chooseRows(node, data.card, cardsBefore.get(node.id)?.rows) }]));
-    this.place(before?.view === data.view ? cardsBefore : new Map());
-    updateControls(this);
-    if (!before) this.hook("mount");
-    this.hook("update");
-    this.fading.update(data);
+      [node.id, { ...node, rows: chooseRows(node, data.card, before.get(node.id)?.rows) }]));
+    this.place(sameView ? before : new Map());
+    this.controls.update();
+    this.extension.update?.();
+    markShown(this.surface, data);
     this.network.redraw();
-    const replaced = cardsBefore.size > 0 && data.nodes.length > 1 && !data.nodes.some(({ id }) => cardsBefore.has(id));
-    if (replaced && before.view === data.view) views.delete(data.view); // another network of the same name
-    if (replaced || before?.view !== data.view) {
-      holdLead(false);
-      this.restoreView();
+    const replaced = before.size > 0 && data.nodes.length > 1 && !data.nodes.some(({ id }) => before.has(id));
+    if (replaced && sameView) this.viewport.forget(); // It is another network of the same name.
+    if (replaced || !sameView) {
+      this.root.dispatchEvent(new Event("mi-graph-replaced", { bubbles: true }));
+      this.viewport.restore();
     }
-    tellCursor(this);
-    if (this.sought && this.cards.has(this.sought)) this.seek(this.sought);
+    this.cursor.tell();
+    if (this.cards.has(this.sought)) this.seek(this.sought);
+    offerPicture(this.parent, data.picture);
   }
 
-  /** Give vis the nodes that are new or were moved by Python, and no others: one may be in mid-drag. */
+  unmount() {
+    this.network.destroy();
+  }
+
+  /**
+   * Give vis the nodes that are new or were moved by Python, and no others: one may be in mid-drag.
+   * @param {Map<string, Card>} before
+   */
   place(before) {
     const moved = [...this.cards.values()].filter(({ id, x, y, height }) => {
       const old = before.get(id);
@@ -105,7 +186,9 @@ class Canvas {
     });
     const kept = this.turns;
     this.turns = null; // vis redraws after each change, and no edge can be drawn until all the nodes are in
-    this.nodes.remove(this.nodes.getIds().filter((id) => !this.cards.has(id)));
+    /** @type {string[]} */
+    const present = this.nodes.getIds();
+    this.nodes.remove(present.filter((id) => !this.cards.has(id)));
     if (moved.length) this.nodes.update(moved.map(({ id, x, y }) => ({ id, x, y })));
     const ends = JSON.stringify([this.cards.size, this.data.edges.map(({ source, target }) => [source, target])]);
     if (moved.length || ends !== this.ends) this.route();
@@ -113,11 +196,15 @@ class Canvas {
     this.ends = ends;
   }
 
-  /** Where the cards are now, as the boxes of edges.js. */
+  /** The cards where they are now, which a drag may have changed. */
+  placedCards() {
+    /** @type {Record<string, Point>} */
+    const places = this.network.getPositions();
+    return [...this.cards.values()].map((card) => ({ ...card, ...places[card.id] }));
+  }
+
   boxes() {
-    const places = this.network.getPositions(), w = this.data.card.width / 2;
-    return new Map([...this.cards.values()].map(({ id, height, role }) =>
-      [id, { id, ...places[id], w, h: height / 2, rim: role === "hypothesis" ? 6 : 2 }]));
+    return new Map(this.placedCards().map((card) => [card.id, boxOf(card, this.data.card)]));
   }
 
   route() {
@@ -130,23 +217,26 @@ class Canvas {
     const boxes = this.boxes();
     return this.data.edges.map((edge, i) => {
       const dragged = this.dragged.includes(edge.source) || this.dragged.includes(edge.target);
-      return [edge, rimToRim(boxes.get(edge.source), boxes.get(edge.target), dragged ? [] : this.turns[i])];
+      return { edge, path: rimToRim(boxes.get(edge.source), boxes.get(edge.target), dragged ? [] : this.turns[i]) };
     });
   }
 
-  drawEdges(ctx) {
-    for (const [edge, path] of this.paths()) {
+  /** @param {CanvasRenderingContext2D} ctx */
+  drawUnder(ctx) {
+    if (!this.turns) return;
+    for (const { edge, path } of this.paths()) {
       drawEdge(ctx, edge, path, this.theme, [edge.source, edge.target].includes(this.hover?.node));
     }
   }
 
-  /** The edge at a point of the surface, as {source, target, ...}, or null. */
-  edgeAt(point) {
-    const at = this.network.DOMtoCanvas(point);
-    const measured = this.paths().map(([edge, path]) => ({ edge, pixels: distanceToPath(at, path) * this.network.getScale() }));
-    return measured.filter(({ pixels }) => pixels < 7).sort((a, b) => a.pixels - b.pixels)[0]?.edge ?? null;
+  /** @param {CanvasRenderingContext2D} ctx */
+  drawOver(ctx) {
+    if (!this.turns) return;
+    this.extension.draw?.(ctx);
+    this.cursor.draw(ctx);
   }
 
+  /** @param {Point & { ctx: CanvasRenderingContext2D, id: string }} drawing */
   render({ ctx, id, x, y }) {
     const card = this.cards.get(id);
     const drawNode = () => {
@@ -154,177 +244,122 @@ class Canvas {
       ctx.save();
       ctx.translate(x, y);
       const hover = this.hover?.node === id ? this.hover : null;
-      const clicks = this.data.live ? this.pending.filter(({ node }) => node === id) : [];
-      const looks = { scale: this.network.getScale(), hover, ringed: id === this.ringed, faded: Boolean(this.fading.awaited) };
+      const clicks = this.data.live ? this.outbox.pending.filter((action) => "node" in action && action.node === id) : [];
+      const looks = { scale: this.network.getScale(), hover, ringed: id === this.ringed, faded: isFaded(this.surface) };
       drawCard(ctx, clicks.reduce(foreseen, card), this.data.card, this.theme, looks);
       ctx.restore();
     };
     return { drawNode, nodeDimensions: { width: this.data.card.width + 4, height: (card?.height ?? 0) + 4 } };
   }
 
-  /** {node, part, state} at a point of the surface, or null. `part` is title, ask, state, more or value. */
+  /**
+   * The ends of the edge at a point of the surface.
+   * @param {Point} point @returns {Ends | null}
+   */
+  edgeAt(point) {
+    const at = this.network.DOMtoCanvas(point);
+    const measured = this.paths().map(({ edge, path }) => ({ edge, pixels: distanceToPath(at, path) * this.network.getScale() }));
+    const [nearest] = measured.filter(({ pixels }) => pixels < 7).sort((a, b) => a.pixels - b.pixels);
+    return nearest ? { source: nearest.edge.source, target: nearest.edge.target } : null;
+  }
+
+  /**
+   * The part of a card at a point of the surface.
+   * @param {Point} point @returns {Hit | null}
+   */
   hitAt(point) {
     const { x, y } = this.network.DOMtoCanvas(point);
     const box = [...this.boxes().values()].findLast((box) => Math.abs(x - box.x) <= box.w && Math.abs(y - box.y) <= box.h);
     if (!box) return null;
     if (this.network.getScale() < FAR) return { node: box.id, part: "title" };
-    return { node: box.id, ...partAt(this.cards.get(box.id), this.data.card, x - box.x, y - box.y) };
+    return partAt(this.cards.get(box.id), this.data.card, x - box.x, y - box.y);
   }
 
+  /** @param {Point | null} point */
   point(point) {
     const hit = point && this.hitAt(point);
     if (JSON.stringify(hit) === JSON.stringify(this.hover)) return;
     this.hover = hit;
-    this.surface.style.cursor = hit && hit.part !== "title" ? "pointer" : "grab";
-    this.surface.title = hit ? advice(this.cards.get(hit.node), hit) : "";
+    this.hintAt(hit);
     this.network.redraw();
   }
 
-  click(event) {
-    if (this.repeated) return; // The second half of a double click would take back what the first half did.
-    this.act(this.hitAt(event.pointer.DOM), event);
+  /**
+   * Show what a click on a part of a card would do.
+   * @param {Hit | null} hit
+   */
+  hintAt(hit) {
+    if (hit) this.hint(hit.part === "title" ? "grab" : "pointer", advice(this.cards.get(hit.node), hit));
+    else this.hint("grab", "");
   }
 
-  act(hit, event) {
+  /** @param {string} pointer @param {string} title */
+  hint(pointer, title) {
+    this.surface.style.cursor = pointer;
+    this.surface.title = title;
+  }
+
+  /** @param {Hit | null} hit @param {Point} point */
+  act(hit, point) {
     this.ringed = null;
-    this.prompt?.remove();
-    holdLead(true);
-    if (this.hook("click", hit, event) || !hit) return;
+    this.replacePrompt(null);
+    this.root.dispatchEvent(new Event("mi-graph-clicked", { bubbles: true }));
+    if (this.extension.click?.(hit, point) || !hit) return;
     const { node, part, state } = hit, card = this.cards.get(node);
     if (part === "state") this.send({ kind: "state", node, state });
     else if (part === "ask") this.send({ kind: "hypothesis", node });
     else if (part === "value" && card.role === "evidence") this.send({ kind: "retract", node });
-    else if (part !== "title") askFinding(this, card, event.pointer.DOM);
+    else if (part !== "title") askFinding(this, card, point);
     else if (this.network.getScale() < FAR) this.seek(node);
   }
 
+  /** @param {string[]} ids */
   dropped(ids) {
-    this.keepView();
+    this.viewport.keep();
     this.dragged = [];
     if (!ids.length) return;
     this.route();
     this.network.redraw();
     if (this.data.scope === "near") return; // that drawing is made for the moment, and is not the network's own
-    const places = Object.entries(this.network.getPositions(ids)).map(([id, { x, y }]) => [id, x, y]);
-    this.send({ kind: "move", places });
+    const moved = this.placedCards().filter(({ id }) => ids.includes(id));
+    this.send({ kind: "move", places: moved.map(({ id, x, y }) => [id, x, y]) });
   }
 
-  /** Bring a node into view at a size that can be read, asking Python for its neighbourhood if it is not drawn. */
+  /**
+   * Bring a node into view at a size that can be read, asking Python for its neighbourhood if it is not drawn.
+   * @param {string} node
+   */
   seek(node) {
-    this.sought = this.cards.has(node) ? null : node;
-    if (this.sought) return this.send({ kind: "centre", node });
-    this.ringed = node;
-    this.show(this.framing(READABLE, [node]));
-  }
-
-  /** Pan no further than it takes to show the whole of a card. */
-  reveal(node) {
-    const box = this.boxes().get(node), centre = this.network.getViewPosition(), scale = this.network.getScale();
-    const nearest = (axis, half, room) => {
-      const slack = Math.max(0, room / scale / 2 - half - MARGIN + 1);
-      return Math.min(Math.max(centre[axis], box[axis] - slack), box[axis] + slack);
-    };
-    const position = { x: nearest("x", box.w, this.surface.clientWidth), y: nearest("y", box.h, this.surface.clientHeight) };
-    if (span(position, centre) > 1) this.show({ scale, position });
-  }
-
-  /** A few cards are all shown at once, in a frame that is tall enough to read them and no taller than they need. */
-  makeRoom() {
-    const { root, surface } = this;
-    if (!this.data.few || !this.adapts || !this.cards.size) return Object.assign(root.style, { minHeight: "", maxHeight: "" });
-    const all = [...this.boxes().values()], [across, down] = ["x", "y"].map((axis) => length(extent(all, axis)));
-    const heightAt = (zoom) => Math.round(down * Math.min(zoom, surface.clientWidth / across) + root.offsetHeight - surface.clientHeight);
-    Object.assign(root.style, { minHeight: `min(${heightAt(LEGIBLE)}px, 85vh)`, maxHeight: `max(${heightAt(this.largest)}px, 20rem)` });
-  }
-
-  /** The view of the whole drawing or, if that needs a zoom below `least`, of as many of `ids` as fit, first come first. */
-  framing(least = 0, ids = []) {
-    const boxes = this.boxes(), all = [...boxes.values()];
-    const room = { x: this.surface.clientWidth, y: this.surface.clientHeight };
-    const zoomFor = (some) => Math.min(...["x", "y"].map((axis) => room[axis] / length(extent(some, axis))));
-    // A zoom a little below the least is worth it if it shows everything.
-    const scale = zoomFor(all) > 0.85 * least ? Math.min(this.largest, zoomFor(all)) : least;
-    const wanted = ids.filter((id) => boxes.has(id)).map((id) => boxes.get(id));
-    const kept = [wanted[0] ?? all[0]];
-    for (const box of wanted) {
-      if (zoomFor([...kept, box]) >= scale) kept.push(box);
+    if (this.cards.has(node)) {
+      this.sought = null;
+      this.ringed = node;
+      this.viewport.zoomTo(node);
+    } else {
+      this.sought = node;
+      this.send({ kind: "centre", node });
     }
-    const centre = (axis) => {
-      const [low, high] = extent(all, axis), [from, to] = extent(kept, axis), half = room[axis] / scale / 2;
-      return high - low <= 2 * half ? (low + high) / 2 : Math.min(Math.max((from + to) / 2, low + half), high - half);
-    };
-    return { scale, position: { x: centre("x"), y: centre("y") } };
-  }
-
-  show(view) {
-    if (!this.cards.size) return;
-    this.network.moveTo(view);
-    this.keepView();
-  }
-
-  keepView() {
-    const { network, surface } = this;
-    views.set(this.data.view, { scale: network.getScale(), position: network.getViewPosition(), width: surface.clientWidth });
-  }
-
-  restoreView() {
-    if (!this.surface.clientWidth) return;
-    this.makeRoom();
-    this.network.setSize("100%", "100%");
-    let view = views.get(this.data.view);
-    if (view && this.data.few && view.width !== this.surface.clientWidth) view = null; // It was chosen for another frame.
-    if (!view && this.cards.size) view = this.framing(this.opensWhole || this.data.few ? 0 : READABLE, this.data.focus);
-    this.network.moveTo({ scale: view?.scale ?? 1, position: view?.position ?? { x: 0, y: 0 } });
-    this.network.redraw();
   }
 }
 
-/** A card as it will be once Python has taken a click on it, except for its probabilities. */
-function foreseen(card, { kind, state }) {
-  if (kind === "hypothesis") return { ...card, role: card.role === "hypothesis" ? "free" : "hypothesis" };
-  if (state === undefined || card.role === "hypothesis") return card;
+/**
+ * A card as it will be once Python has taken a click on it, except for its probabilities.
+ * @param {Card} card @param {Action} action @returns {Card}
+ */
+function foreseen(card, action) {
+  if (action.kind === "hypothesis") return { ...card, role: card.role === "hypothesis" ? "free" : "hypothesis" };
+  if (!("state" in action) || card.role === "hypothesis") return card;
+  const { kind, state } = action;
   const retracted = kind === "state" && !card.soft && card.rows.some((row) => row.ticked && row.name === state);
-  const rows = card.rows.map(({ name, title }) => ({ name, title, ticked: !retracted && name === state }));
-  return { ...card, role: retracted ? "free" : "evidence", soft: false, rows: rows.map((row) => ({ ...row, p: Number(row.ticked) })) };
+  const rows = card.rows.map(({ name, title }) => {
+    const ticked = !retracted && name === state;
+    return { name, title, ticked, p: Number(ticked) };
+  });
+  return { ...card, role: retracted ? "free" : "evidence", soft: false, rows };
 }
 
-/** Keep the cards that lead the page from getting shorter, which would move the graph from under the pointer. */
-function holdLead(held) {
-  const lead = document.querySelector(".st-key-lead");
-  if (lead) lead.style.minHeight = held ? `${lead.getBoundingClientRect().height}px` : "";
-}
-
-/** From where to where some boxes reach along an axis, with a margin. */
-function extent(boxes, axis) {
-  const half = axis === "x" ? "w" : "h";
-  return [Math.min(...boxes.map((box) => box[axis] - box[half])) - MARGIN, Math.max(...boxes.map((box) => box[axis] + box[half])) + MARGIN];
-}
-
-const length = ([low, high]) => high - low;
-
-function readTheme(root) {
-  const style = getComputedStyle(root);
-  const read = (name) => style.getPropertyValue(`--st-${name}`).trim();
-  const dark = style.colorScheme === "dark";
-  return {
-    page: read("background-color"),
-    panel: read("secondary-background-color"),
-    text: read("text-color"),
-    primary: read("primary-color"),
-    warning: read("orange-color"),
-    font: read("font"),
-    slate: dark ? "#C5CDD8" : "#39434F",
-    line: dark ? "#566273" : "#AEB7C4",
-    arc: dark ? "#7C889A" : "#7F8A9A",
-    bar: dark ? 0.5 : 0.28,
-  };
-}
-
-export default async function (component) {
-  if (!window.vis) await new Promise((loaded) => window.addEventListener("mapind-vis", loaded, { once: true }));
-  const parent = component.parentElement;
-  const canvas = (parent.canvas ??= new Canvas(parent));
-  canvas.update(component);
-  offerPicture(component);
-  return whenGone(component, () => canvas.network.destroy());
+/** @param {HTMLElement} parent @param {Data} data @param {Send<Action>} send @returns {Mounted<Data>} */
+export function mount(parent, data, send) {
+  const canvas = new Canvas(parent, send);
+  canvas.update(data);
+  return canvas;
 }

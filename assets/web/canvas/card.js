@@ -1,35 +1,68 @@
 // Drawing one node's card, and telling which part of it is under the pointer.
-// `node` is a card of mapind_core.views.graph.scene, `size` that scene's `card`, and `theme` the page's colours.
 
-const FAR = 0.42; // below this zoom the rows cannot be read, and a card shows only its title
+/** @import { Theme } from "../theme.js" */
+/** @import { Card, Hit, SceneNode, Size, State } from "./scene.js" */
+
+/**
+ * As much of a canvas's context as cards and edges may use. pictures/recorder.js has it too.
+ * @typedef {Pick<CanvasRenderingContext2D, "save" | "restore" | "translate" | "setLineDash" | "beginPath" | "moveTo"
+ *   | "lineTo" | "quadraticCurveTo" | "arc" | "roundRect" | "fill" | "stroke" | "measureText" | "fillText" | "font"
+ *   | "textAlign" | "textBaseline" | "globalAlpha" | "lineWidth" | "fillStyle" | "strokeStyle">} Pen
+ */
+/** @typedef {{ scale?: number, hover?: Hit | null, ringed?: boolean, still?: boolean, faded?: boolean }} Looks */
+
+export const FAR = 0.42; // below this zoom the rows cannot be read, and a card shows only its title
 const SMALL = 0.7; // below this zoom the letters are drawn as large as their rows allow
 const TINY = 0.12; // below this zoom even the title cannot be read, and a card is a block of colour
 
 const CHOICE = { strong: "#9A6A00", tint: "#E0A51B48" }; // the same in both themes
 
-/** Whether the card is drawn as one that cannot be observed. That says nothing of a finding, a hypothesis or a choice. */
-const isUnobservable = (node) => !node.observable && node.role === "free" && !node.choice;
+/**
+ * Whether the card is drawn as one that cannot be observed. That says nothing of a finding, a hypothesis or a choice.
+ * @param {Card} node
+ */
+export const isUnobservable = (node) => !node.observable && node.role === "free" && !node.choice;
 
-/** The states that get a row: all of them, or else the observed and the likeliest, in their own order. */
-function chooseRows(node, size, before) {
+/**
+ * The states that get a row: all of them, or else the observed and the likeliest, in their own order.
+ * @param {Card} node @param {Size} size @param {State[]} [before]
+ */
+export function chooseRows(node, size, before) {
   if (!node.states || node.states.length <= size.maxRows) return node.states;
   // Once a node is observed, the rows that it had stay, so that a click moves no row from under the pointer.
+  /** @param {State} state */
   const stays = (state) => node.role === "evidence" && before?.some((row) => row.name === state.name);
+  /** @param {State} state */
   const rank = (state) => (state.ticked ? 2 : 0) + (stays(state) ? 1 : 0) + (state.p ?? 0);
   const kept = [...node.states].sort((a, b) => rank(b) - rank(a)).slice(0, size.maxRows - 1);
   return node.states.filter((state) => kept.includes(state));
 }
 
-/** The part of the card at (x, y), measured from its centre. */
-function partAt(node, size, x, y) {
-  const down = y + node.height / 2;
-  const canAsk = node.role !== "evidence" && !node.choice;
-  if (down < size.header) return { part: x > size.width / 2 - 30 && canAsk ? "ask" : "title" };
-  if (!node.states) return { part: "value" };
-  const row = Math.min(Math.floor((down - size.header) / size.row), size.maxRows - 1, node.states.length - 1);
-  return row < node.rows.length ? { part: "state", state: node.rows[row].name } : { part: "more" };
+/**
+ * How many rows a card has, with its header.
+ * @param {Card} card
+ */
+export function countRows(card) {
+  if (!card.states) return 2;
+  const more = card.rows.length < card.states.length ? 1 : 0;
+  return 1 + card.rows.length + more;
 }
 
+/**
+ * The part of the card at (x, y), measured from its centre.
+ * @param {Card} node @param {Size} size @param {number} x @param {number} y @returns {Hit}
+ */
+export function partAt(node, size, x, y) {
+  const down = y + node.height / 2;
+  const canAsk = node.role !== "evidence" && !node.choice;
+  if (down < size.header) return { node: node.id, part: x > size.width / 2 - 30 && canAsk ? "ask" : "title" };
+  if (!node.states) return { node: node.id, part: "value" };
+  const row = Math.min(Math.floor((down - size.header) / size.row), size.maxRows - 1, node.states.length - 1);
+  if (row >= node.rows.length) return { node: node.id, part: "more" };
+  return { node: node.id, part: "state", state: node.rows[row].name };
+}
+
+/** @param {Pen} ctx @param {string} text @param {number} width */
 function clipped(ctx, text, width) {
   if (ctx.measureText(text).width <= width) return text;
   let kept = Math.min(text.length, 60);
@@ -37,7 +70,10 @@ function clipped(ctx, text, width) {
   return `${text.slice(0, kept)}…`;
 }
 
-/** The text in at most `most` lines, broken between words or the parts of a name where it can be. */
+/**
+ * The text in at most `most` lines, broken between words or the parts of a name where it can be.
+ * @param {Pen} ctx @param {string} text @param {number} width @param {number} most
+ */
 function wrapped(ctx, text, width, most) {
   const lines = [""];
   const words = text.slice(0, 200).split(text.includes(" ") ? /(?<=[\s_\-/])/ : /(?<=[_\-/])|(?<=[a-z])(?=[A-Z])/);
@@ -49,9 +85,13 @@ function wrapped(ctx, text, width, most) {
   return lines.map((line) => line.trim());
 }
 
-/** Write a title centred on y, in the largest of the font sizes that holds it whole. */
+/**
+ * Write a title centred on y, in the largest of the font sizes that holds it whole.
+ * @param {Pen} ctx @param {Theme} theme @param {string} text @param {number} x @param {number} y
+ * @param {number} width @param {number[]} sizes @param {number} most
+ */
 function writeTitle(ctx, theme, text, x, y, width, sizes, most) {
-  let lines, font;
+  let lines = [text], font = sizes[0];
   for (font of sizes) {
     ctx.font = `600 ${font}px ${theme.font}`;
     lines = wrapped(ctx, text, width, most);
@@ -60,7 +100,11 @@ function writeTitle(ctx, theme, text, x, y, width, sizes, most) {
   lines.forEach((line, i) => ctx.fillText(clipped(ctx, line, width), x, y + (i - (lines.length - 1) / 2) * font * 1.08));
 }
 
-function fillBox(ctx, colour, x, y, width, height, radius, alpha = 1) {
+/**
+ * @param {Pen} ctx @param {string} colour @param {number} x @param {number} y @param {number} width
+ * @param {number} height @param {number | number[]} radius
+ */
+export function fillBox(ctx, colour, x, y, width, height, radius, alpha = 1) {
   ctx.save();
   ctx.globalAlpha *= alpha;
   ctx.fillStyle = colour;
@@ -70,7 +114,11 @@ function fillBox(ctx, colour, x, y, width, height, radius, alpha = 1) {
   ctx.restore();
 }
 
-function drawTag(ctx, theme, words, colour, x, y, room = Infinity) {
+/**
+ * @param {Pen} ctx @param {Theme} theme @param {string} words @param {string} colour @param {number} x
+ * @param {number} y
+ */
+export function drawTag(ctx, theme, words, colour, x, y, room = Infinity) {
   ctx.font = `600 12px ${theme.font}`;
   const text = clipped(ctx, words, room);
   const width = ctx.measureText(text).width + 12;
@@ -83,7 +131,10 @@ function drawTag(ctx, theme, words, colour, x, y, room = Infinity) {
   ctx.fillText(text, x, y + 0.5);
 }
 
-/** The radio button beside one option of a choice. */
+/**
+ * The radio button beside one option of a choice.
+ * @param {Pen} ctx @param {number} x @param {number} y @param {boolean} chosen
+ */
 function drawOption(ctx, x, y, chosen) {
   ctx.strokeStyle = CHOICE.strong;
   ctx.lineWidth = 1.5;
@@ -93,6 +144,10 @@ function drawOption(ctx, x, y, chosen) {
   if (chosen) fillBox(ctx, CHOICE.strong, x - 3, y - 3, 6, 6, 3);
 }
 
+/**
+ * @param {Pen} ctx @param {Card} node @param {Size} size @param {Theme} theme @param {number} top
+ * @param {Hit | null} hover @param {boolean} small
+ */
 function drawRows(ctx, node, size, theme, top, hover, small) {
   const left = -size.width / 2 + 4, width = size.width - 8;
   const observed = node.role === "evidence";
@@ -120,6 +175,10 @@ function drawRows(ctx, node, size, theme, top, hover, small) {
   }
 }
 
+/**
+ * @param {Pen} ctx @param {Card} node @param {Size} size @param {Theme} theme @param {number} top
+ * @param {Hit | null} hover
+ */
 function drawValue(ctx, node, size, theme, top, hover) {
   if (hover?.part === "value") fillBox(ctx, theme.text, -size.width / 2 + 4, top + 2, size.width - 8, 2 * size.row - 2, 3, 0.12);
   ctx.fillStyle = theme.text;
@@ -130,31 +189,40 @@ function drawValue(ctx, node, size, theme, top, hover) {
   ctx.fillText(clipped(ctx, node.value.note, size.width - 12), 0, top + size.row * 1.6);
 }
 
-/** The sign at the header's right: a tick for a finding, or the question mark that makes a hypothesis. */
+/**
+ * The sign at the header's right: a tick for a finding, or the question mark that makes a hypothesis.
+ * @param {Pen} ctx @param {Card} node @param {Theme} theme @param {string} ink @param {number} x @param {number} y
+ * @param {Hit | null} hover
+ */
 function drawSign(ctx, node, theme, ink, x, y, hover) {
-  ctx.strokeStyle = ctx.fillStyle = ink;
+  ctx.strokeStyle = ink;
+  ctx.fillStyle = ink;
   ctx.textAlign = "center";
   ctx.font = `700 15px ${theme.font}`;
   ctx.beginPath();
-  if (node.role === "evidence") {
-    if (node.soft) return ctx.fillText("≈", x, y);
+  if (node.role === "evidence" && node.soft) {
+    ctx.fillText("≈", x, y);
+  } else if (node.role === "evidence") {
     ctx.lineWidth = 2.2;
     ctx.moveTo(x - 6, y);
     ctx.lineTo(x - 2, y + 4);
     ctx.lineTo(x + 6, y - 5);
-    return ctx.stroke();
+    ctx.stroke();
+  } else if (!node.choice) {
+    ctx.save();
+    if (node.role === "free" && hover?.part !== "ask") ctx.globalAlpha *= hover ? 0.6 : 0.22;
+    ctx.lineWidth = 1.5;
+    ctx.arc(x, y, 9, 0, 2 * Math.PI);
+    ctx.stroke();
+    ctx.fillText("?", x, y + 1);
+    ctx.restore();
   }
-  if (node.choice) return;
-  ctx.save();
-  if (node.role === "free" && hover?.part !== "ask") ctx.globalAlpha *= hover ? 0.6 : 0.22;
-  ctx.lineWidth = 1.5;
-  ctx.arc(x, y, 9, 0, 2 * Math.PI);
-  ctx.stroke();
-  ctx.fillText("?", x, y + 1);
-  ctx.restore();
 }
 
-/** A card's header colour, the colour of the letters on it, and the radius of its corners. */
+/**
+ * A card's header colour, the colour of the letters on it, and the radius of its corners.
+ * @param {Card} node @param {Theme} theme @returns {[string, string, number]}
+ */
 function headerOf(node, theme) {
   if (node.choice) return node.role === "evidence" ? [CHOICE.strong, "#fff", 1] : [CHOICE.tint, theme.text, 1];
   if (node.role === "evidence") return [theme.slate, theme.page, 1];
@@ -162,8 +230,12 @@ function headerOf(node, theme) {
   return [isUnobservable(node) ? theme.page : theme.panel, theme.text, 7];
 }
 
-/** What a card says about itself, as [words, colour], the most pressing first. There is room for two. */
+/**
+ * What a card says about itself, as [words, colour], the most pressing first. There is room for two.
+ * @param {Card} node @param {Theme} theme
+ */
 function tagsOf(node, theme) {
+  /** @type {[string, string][]} */
   const tags = [];
   if (node.mark?.text) tags.push([node.mark.text, node.mark.colour ?? theme.line]);
   if (!node.entered) tags.push(["numbers not entered", theme.warning]);
@@ -174,13 +246,18 @@ function tagsOf(node, theme) {
   return tags;
 }
 
-/** Draw the card about the origin. Findings are square with a tick, and hypotheses round with a double rim. Choices are
- * square and gold, and what cannot be observed is hollow, with a dashed rim. */
-function drawCard(ctx, node, size, theme, { scale = 1, hover = null, ringed = false, still = false, faded = false } = {}) {
+/**
+ * Draw the card about the origin. Findings are square with a tick, and hypotheses round with a double rim. Choices are
+ * square and gold, and what cannot be observed is hollow, with a dashed rim.
+ * @param {Pen} ctx @param {Card} node @param {Size} size @param {Theme} theme @param {Looks} looks
+ */
+export function drawCard(ctx, node, size, theme, looks) {
+  const { scale = 1, hover = null, ringed = false, still = false, faded = false } = looks;
   const left = -size.width / 2, top = -node.height / 2, far = scale < FAR, small = scale < SMALL;
   const [head, light, radius] = headerOf(node, theme);
   // Light letters on a faded band cannot be read, so a faded card has a plain header, and its rim tells its role.
   const [band, ink] = node.mark?.faded ? [theme.panel, theme.text] : [head, light];
+  /** @param {string} colour @param {number} width @param {number} gap @param {number[]} dashes */
   const rim = (colour, width, gap, dashes = []) => {
     ctx.setLineDash(dashes);
     ctx.strokeStyle = colour;
@@ -207,12 +284,15 @@ function drawCard(ctx, node, size, theme, { scale = 1, hover = null, ringed = fa
   }
   ctx.fillStyle = ink;
   ctx.textAlign = far ? "center" : "left";
-  if (far) return writeTitle(ctx, theme, node.title, 0, 0, size.width - 8, [30, 26, 22], 3);
+  if (far) {
+    writeTitle(ctx, theme, node.title, 0, 0, size.width - 8, [30, 26, 22], 3);
+    return;
+  }
   writeTitle(ctx, theme, node.title, left + 8, top + size.header / 2 + 1, size.width - 35, [...(small ? [17] : []), 15, 14, 13, 12], 2);
   if (!still || node.role !== "free") drawSign(ctx, node, theme, ink, -left - 15, top + size.header / 2, hover);
   if (faded && node.role !== "evidence") ctx.globalAlpha = 0.3; // Its probabilities are out of date.
-  const drawBody = node.states ? drawRows : drawValue;
-  drawBody(ctx, node, size, theme, top + size.header, hover, small);
+  if (node.states) drawRows(ctx, node, size, theme, top + size.header, hover, small);
+  else drawValue(ctx, node, size, theme, top + size.header, hover);
   ctx.globalAlpha = 1;
   // Arrowheads arrive at the top, so a tag goes there only when the foot is taken.
   const [first, second] = tagsOf(node, theme);

@@ -1,232 +1,263 @@
 // Drawing a network with the mouse: an extension of canvas.js, whose actions pages/parts/network/drawing.py takes.
-// `canvas.picked` is {node}, {source, target} or null, and `canvas.band` is the arc being dragged out.
 
-const HANDLE = 10; // the radius, in screen pixels, of the dot that an arc is dragged from
+/** @import { Mounted, Send } from "../component.js" */
+/** @import { Action as CanvasAction, Data as CanvasData } from "./canvas.js" */
+/** @import { NewNode } from "./new-node.js" */
+/** @import { Ends, Hit, Point } from "./scene.js" */
+import { Outbox } from "../component.js";
+import { button, closest, element } from "../dom.js";
+import { Canvas } from "./canvas.js";
+import { MOST_ROUTED, drawEdge, rimToRim } from "./edges.js";
+import { drawHandles, handleAt } from "./handles.js";
+import { askNode, freePoint } from "./new-node.js";
 
-/** Where each card's dot is, in the graph's coordinates. Cards too small to read have none. */
-function handles(canvas) {
-  if (canvas.network.getScale() < FAR) return [];
-  return [...canvas.boxes().values()].map(({ id, x, y, w, h }) => ({ id, x: x + w, y: y + h + 4 }));
-}
+/**
+ * @typedef {object} DrawingData
+ * @property {string | null} selected  The node in the editor.
+ * @property {number} layouts  Grows whenever the whole drawing should be shown.
+ * @property {string} name  Is offered for a new node, as are the `states`.
+ * @property {string} states
+ * @property {string} help
+ */
+/** @typedef {CanvasData & { extension: DrawingData }} Data */
 
-function handleAt(canvas, point) {
-  const at = canvas.network.DOMtoCanvas(point);
-  return handles(canvas).find((handle) => span(handle, at) * canvas.network.getScale() <= HANDLE + 2)?.id;
-}
+/**
+ * @typedef {CanvasAction
+ *   | { kind: "add node" } & NewNode
+ *   | { kind: "select" | "remove node", node: string }
+ *   | { kind: "add arc" | "remove arc" | "reverse arc" } & Ends
+ *   | { kind: "layout" | "undo" | "redo" }} Action
+ */
 
-function pointOf(canvas, event) {
-  const frame = canvas.surface.getBoundingClientRect();
-  return { x: event.clientX - frame.left, y: event.clientY - frame.top };
-}
+/** @typedef {Partial<{ node: string } & Ends>} Picked  A node, an arc, or nothing. */
 
-function pick(canvas, picked) {
-  canvas.picked = picked;
-  canvas.ringed = picked?.node;
-  canvas.buttons.reverse.disabled = !picked?.source;
-  canvas.buttons.remove.disabled = !picked;
-  canvas.network.redraw();
-}
+class Drawing {
+  /** @type {Picked} */
+  picked = {};
+  /** @type {{ source: string, target?: string, point?: Point } | null} The arc that is being drawn out. */
+  band = null;
 
-function letGo(canvas) {
-  canvas.band = null;
-  pick(canvas, null);
-}
-
-function removePicked(canvas) {
-  if (canvas.picked) canvas.send({ kind: canvas.picked.source ? "remove arc" : "remove node", ...canvas.picked });
-  pick(canvas, null);
-}
-
-function reversePicked(canvas) {
-  canvas.send({ kind: "reverse arc", ...canvas.picked });
-  pick(canvas, null);
-}
-
-/** A point of the surface with room for a new card: the first in reading order, or else the middle, from
- * which Python moves the card to the nearest free place. */
-function freePoint(canvas) {
-  const { clientWidth: width, clientHeight: height } = canvas.surface, scale = canvas.network.getScale();
-  const boxes = [...canvas.boxes().values()], [across, down] = [(canvas.data.card.width + 50) * scale, 150 * scale];
-  for (let y = down / 2; y < height - down / 3; y += down) {
-    for (let x = across / 2 + 10; x < width - across / 2.5; x += across) {
-      const at = canvas.network.DOMtoCanvas({ x, y });
-      if (boxes.every((box) => Math.abs(box.x - at.x) > 2 * box.w + 10 || Math.abs(box.y - at.y) > box.h + 60)) return { x, y };
-    }
-  }
-  return { x: width / 2, y: height / 2 };
-}
-
-/** Ask for the name of a node to put at a point of the surface. */
-function askNode(canvas, point, kind = "discrete") {
-  canvas.prompt?.remove();
-  const form = (canvas.prompt = element("form", canvas.root, { className: "mi-prompt" }));
-  const field = (text, tag, properties) => element(tag, element("label", form, { textContent: text }), { ariaLabel: text, ...properties });
-  const name = field("Name", "input", { value: canvas.data.extension.name, required: true });
-  const kinds = field("Kind", "select");
-  const states = field("States, with commas between", "input", { value: canvas.data.extension.states });
-  for (const option of ["discrete", "continuous"]) kinds.add(new Option(option, option, false, option === kind));
-  kinds.onchange = () => (states.parentNode.hidden = kinds.value !== "discrete");
-  kinds.onchange();
-  element("button", form, { textContent: "Add" });
-  element("button", form, { type: "button", textContent: "Cancel", onclick: () => closePrompt(canvas) });
-  placePrompt(canvas, { x: point.x - 50, y: point.y - 50 });
-  const { x, y } = canvas.network.DOMtoCanvas(point);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    canvas.keepView();
-    canvas.send({ kind: "add node", name: name.value, states: kinds.value === "discrete" ? states.value : null, place: [x, y].map(Math.round) });
-    closePrompt(canvas);
-  };
-  name.focus({ preventScroll: true });
-  name.select();
-}
-
-function addTools(canvas) {
-  const bar = element("span", canvas.tools, { className: "mi-drawing-tools" });
-  canvas.tools.prepend(bar);
-  const button = (textContent, title, onclick, more = {}) => element("button", bar, { type: "button", textContent, title, onclick, ...more });
-  button("+ Discrete", "Add a node with states", () => askNode(canvas, freePoint(canvas)));
-  button("+ Continuous", "Add a node with a Gaussian value", () => askNode(canvas, freePoint(canvas), "continuous"));
-  canvas.buttons = {
-    reverse: button("Reverse", "Reverse the selected arc", () => reversePicked(canvas)),
-    remove: button("Delete", "Delete the selected node or arc (Delete)", () => removePicked(canvas)),
-  };
-  button("Auto-layout", "Lay out the whole network, parents above children", () => canvas.send({ kind: "layout" }));
-  button("↶", "Undo (Ctrl+Z)", () => canvas.send({ kind: "undo" }), { ariaLabel: "Step back", className: "mi-step" });
-  button("↷", "Redo (Ctrl+Y)", () => canvas.send({ kind: "redo" }), { ariaLabel: "Step forward", className: "mi-step" });
-}
-
-function listenForArcs(canvas) {
-  const { surface } = canvas;
-  // In the capture phase, so that vis does not take the same drag for a move.
-  surface.addEventListener("pointerdown", (event) => {
-    const point = pointOf(canvas, event);
-    const source = handleAt(canvas, point) ?? (event.shiftKey ? canvas.hitAt(point)?.node : undefined);
-    if (source === undefined || event.button !== 0) return;
-    event.stopPropagation();
-    surface.setPointerCapture(event.pointerId);
-    canvas.band = { source, point };
-  }, true);
-  surface.addEventListener("pointermove", (event) => {
-    const point = pointOf(canvas, event), hit = canvas.hitAt(point);
-    if (canvas.band || handleAt(canvas, point) !== undefined) hint(canvas, "crosshair", "Drag to another node to draw an arc");
-    else if (hit && hit.node !== canvas.picked?.node) hint(canvas, "grab", "Click to edit, or drag to move");
-    else if (hit) hint(canvas, hit.part === "title" ? "grab" : "pointer", advice(canvas.cards.get(hit.node), hit));
-    else if (canvas.cards.size < MOST_ROUTED && canvas.edgeAt(point)) hint(canvas, "pointer", "Click to select this arc");
-    else hint(canvas, "grab", "");
-    if (!canvas.band) return;
-    const target = hit?.node ?? handleAt(canvas, point);
-    Object.assign(canvas.band, { point, target: target === canvas.band.source ? undefined : target });
-    canvas.network.redraw();
-  });
-  for (const ending of ["pointerup", "pointercancel"]) surface.addEventListener(ending, () => {
-    const { source, target } = canvas.band ?? {};
-    if (target !== undefined && ending === "pointerup") canvas.send({ kind: "add arc", source, target });
-    canvas.band = null;
-    canvas.network.redraw();
-  });
-}
-
-function hint(canvas, cursor, title) {
-  canvas.surface.style.cursor = cursor;
-  canvas.surface.title = title;
-}
-
-function listenForKeys(canvas) {
-  canvas.root.addEventListener("keydown", (event) => {
-    if (event.target.closest("input, select, form")) return;
-    const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
-    const elsewhere = canvas.keyed && canvas.picked?.node !== undefined && canvas.picked.node !== canvas.cursor.node;
-    if (elsewhere && (key === "delete" || key === "backspace")) return; // It would take a card that the cursor has left.
-    if (key === "delete" || key === "backspace") removePicked(canvas);
-    else if (key === "Ctrl+z") canvas.send({ kind: "undo" });
-    else if (key === "Ctrl+y" || key === "Ctrl+Shift+z") canvas.send({ kind: "redo" });
-    else if (key === "escape") letGo(canvas);
-    else if (key === "a" && canvas.keyed) canvas.band = { source: canvas.cursor.node };
-    else return;
-    event.preventDefault();
-    tellCursor(canvas);
-  });
-}
-
-/** End the arc that the key A began. If the two nodes have an arc already, select it. */
-function endArc(canvas) {
-  const { source, target } = canvas.band;
-  const present = canvas.data.edges.find((edge) => [edge.source, edge.target].every((end) => end === source || end === target));
-  canvas.band = null;
-  pick(canvas, present ? { source: present.source, target: present.target } : null);
-  if (target !== undefined && !present) canvas.send({ kind: "add arc", source, target });
-  tellCursor(canvas);
-}
-
-extensions.push({
-  mount(canvas) {
-    canvas.adapts = false; // or it would change its height as the user draws
-    addTools(canvas);
-    listenForArcs(canvas);
-    listenForKeys(canvas);
+  /** @param {HTMLElement} parent @param {Send<Action>} send */
+  constructor(parent, send) {
+    // The canvas sends through this too, so that it holds all that Python has not yet answered.
+    this.outbox = new Outbox(send);
+    const canvas = new Canvas(parent, (...actions) => this.outbox.send(...actions));
+    this.canvas = canvas;
+    canvas.extension = this;
+    canvas.viewport.adapts = false; // or it would change its height as the user draws
+    this.addTools();
+    this.listenForArcs();
+    canvas.root.addEventListener("keydown", (event) => this.press(event));
     canvas.surface.addEventListener("dblclick", (event) => {
-      const point = pointOf(canvas, event);
-      if (!canvas.hitAt(point) && handleAt(canvas, point) === undefined && !canvas.edgeAt(point)) askNode(canvas, point);
+      const point = this.pointOf(event);
+      if (!canvas.hitAt(point) && handleAt(canvas, point) === undefined && !canvas.edgeAt(point)) this.askNode(point, "discrete");
     });
-    canvas.search.addEventListener("change", () => canvas.ringed && canvas.send({ kind: "select", node: canvas.ringed }));
-    canvas.empty = element("div", canvas.root, { className: "mi-drawing-empty", textContent: "Double-click anywhere to add the first node" });
-  },
+    canvas.controls.search.addEventListener("change", () => {
+      if (canvas.ringed) this.outbox.send({ kind: "select", node: canvas.ringed });
+    });
+    this.empty = element("div", canvas.root, { className: "mi-drawing-empty", textContent: "Double-click anywhere to add the first node" });
+  }
 
-  update(canvas) {
-    const { selected, layouts, help } = canvas.data.extension, before = canvas.told;
+  get data() {
+    return /** @type {Data} */ (this.canvas.data).extension;
+  }
+
+  addTools() {
+    const { canvas, outbox } = this, bar = element("span", null, { className: "mi-drawing-tools" });
+    canvas.tools.prepend(bar);
+    button(bar, "+ Discrete", "Add a node with states", () => this.askNode(freePoint(canvas), "discrete"));
+    button(bar, "+ Continuous", "Add a node with a Gaussian value", () => this.askNode(freePoint(canvas), "continuous"));
+    this.reverseButton = button(bar, "Reverse", "Reverse the selected arc", () => this.reversePicked());
+    this.removeButton = button(bar, "Delete", "Delete the selected node or arc (Delete)", () => this.removePicked());
+    button(bar, "Auto-layout", "Lay out the whole network, parents above children", () => outbox.send({ kind: "layout" }));
+    const undo = button(bar, "↶", "Undo (Ctrl+Z)", () => outbox.send({ kind: "undo" }));
+    const redo = button(bar, "↷", "Redo (Ctrl+Y)", () => outbox.send({ kind: "redo" }));
+    Object.assign(undo, { ariaLabel: "Step back", className: "mi-step" });
+    Object.assign(redo, { ariaLabel: "Step forward", className: "mi-step" });
+  }
+
+  /** @param {Point} point @param {string} kind */
+  askNode(point, kind) {
+    const { name, states } = this.data;
+    askNode(this.canvas, point, { name, kind, states }, (node) => this.outbox.send({ kind: "add node", ...node }));
+  }
+
+  /** @param {MouseEvent} event */
+  pointOf(event) {
+    const frame = this.canvas.surface.getBoundingClientRect();
+    return { x: event.clientX - frame.left, y: event.clientY - frame.top };
+  }
+
+  /** @param {Picked} picked */
+  pick(picked) {
+    this.picked = picked;
+    this.canvas.ringed = picked.node ?? null;
+    this.reverseButton.disabled = !picked.source;
+    this.removeButton.disabled = !picked.source && !picked.node;
+    this.canvas.network.redraw();
+  }
+
+  /** @param {Ends} edge */
+  isPicked(edge) {
+    return edge.source === this.picked.source && edge.target === this.picked.target;
+  }
+
+  removePicked() {
+    const { node, source, target } = this.picked;
+    if (source) this.outbox.send({ kind: "remove arc", source, target });
+    else if (node) this.outbox.send({ kind: "remove node", node });
+    this.pick({});
+  }
+
+  reversePicked() {
+    const { source, target } = this.picked;
+    this.outbox.send({ kind: "reverse arc", source, target });
+    this.pick({});
+  }
+
+  listenForArcs() {
+    const { canvas } = this, { surface } = canvas;
+    // In the capture phase, so that vis does not take the same drag for a move.
+    surface.addEventListener("pointerdown", (event) => {
+      const point = this.pointOf(event);
+      const source = handleAt(canvas, point) ?? (event.shiftKey ? canvas.hitAt(point)?.node : undefined);
+      if (source === undefined || event.button !== 0) return;
+      event.stopPropagation();
+      surface.setPointerCapture(event.pointerId);
+      this.band = { source, point };
+    }, { capture: true });
+    surface.addEventListener("pointermove", (event) => {
+      const point = this.pointOf(event), hit = canvas.hitAt(point);
+      this.hint(hit, point);
+      if (!this.band) return;
+      this.stretchBand(hit?.node ?? handleAt(canvas, point), point);
+      canvas.network.redraw();
+    });
+    surface.addEventListener("pointerup", () => {
+      if (this.band?.target !== undefined) this.outbox.send({ kind: "add arc", source: this.band.source, target: this.band.target });
+      this.dropBand();
+    });
+    surface.addEventListener("pointercancel", () => this.dropBand());
+  }
+
+  /** @param {string} node @param {Point} point */
+  stretchBand(node, point) {
+    this.band.target = node === this.band.source ? undefined : node;
+    this.band.point = point;
+  }
+
+  dropBand() {
+    this.band = null;
+    this.canvas.network.redraw();
+  }
+
+  /** @param {Hit | null} hit @param {Point} point */
+  hint(hit, point) {
+    const { canvas } = this;
+    if (this.band || handleAt(canvas, point) !== undefined) canvas.hint("crosshair", "Drag to another node to draw an arc");
+    else if (hit && hit.node !== this.picked.node) canvas.hint("grab", "Click to edit, or drag to move");
+    else if (!hit && canvas.cards.size < MOST_ROUTED && canvas.edgeAt(point)) canvas.hint("pointer", "Click to select this arc");
+    else canvas.hintAt(hit);
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (closest(event, "input, select, form")) return;
+    const { cursor } = this.canvas;
+    const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
+    // Delete must not take a card that the cursor has left.
+    const elsewhere = cursor.shown && this.picked.node !== undefined && this.picked.node !== cursor.node;
+    if ((key === "delete" || key === "backspace") && !elsewhere) this.removePicked();
+    else if (key === "Ctrl+z") this.outbox.send({ kind: "undo" });
+    else if (key === "Ctrl+y" || key === "Ctrl+Shift+z") this.outbox.send({ kind: "redo" });
+    else if (key === "a" && cursor.shown) this.band = { source: cursor.node };
+    else if (key === "escape") {
+      this.band = null;
+      this.pick({});
+    } else return;
+    event.preventDefault();
+    cursor.tell();
+  }
+
+  /** End the arc that the key A began. If the two nodes have an arc already, select it. */
+  endArc() {
+    const { source, target } = this.band;
+    const present = this.canvas.data.edges.find((edge) => [edge.source, edge.target].every((end) => end === source || end === target));
+    this.band = null;
+    this.pick(present ? { source: present.source, target: present.target } : {});
+    if (target !== undefined && !present) this.outbox.send({ kind: "add arc", source, target });
+    this.canvas.cursor.tell();
+  }
+
+  // The canvas calls the rest, as its `Extension`.
+
+  update() {
+    const { canvas, told: before } = this, { selected, layouts, help } = this.data;
+    this.outbox.update(canvas.data);
     canvas.note.textContent ||= help;
-    canvas.empty.hidden = canvas.cards.size > 0;
-    if (canvas.pending.length) return; // Python has not caught up with the mouse yet
-    canvas.told = { selected, layouts, view: canvas.data.view };
-    const { node, source, target } = canvas.picked ?? {};
-    const stands = canvas.cards.has(node) || canvas.data.edges.some((edge) => edge.source === source && edge.target === target);
+    this.empty.hidden = canvas.cards.size > 0;
+    if (this.outbox.pending.length) return; // Python has not caught up with the mouse yet
+    this.told = { selected, layouts, view: canvas.data.view };
+    const { node } = this.picked;
+    const stands = canvas.cards.has(node) || canvas.data.edges.some((edge) => this.isPicked(edge));
     const chosen = selected !== null && selected !== before?.selected;
-    if (chosen) pick(canvas, { node: selected });
-    else pick(canvas, stands ? canvas.picked : null);
-    if (chosen && canvas.keyed && before) putCursor(canvas, selected);
+    if (chosen) this.pick({ node: selected });
+    else this.pick(stands ? this.picked : {});
+    if (chosen && canvas.cursor.shown && before) canvas.cursor.put(selected);
     if (before?.view !== canvas.data.view) return;
-    if (layouts !== before.layouts) canvas.show(canvas.framing());
-    else if (chosen && selected !== node) canvas.reveal(selected);
-  },
+    if (layouts !== before.layouts) canvas.viewport.fit();
+    else if (chosen && selected !== node) canvas.viewport.reveal(selected);
+  }
 
-  /** The first click on a card selects it. Only a selected card takes findings, so that none is set by mistake. */
-  click(canvas, hit, event) {
-    canvas.surface.focus({ preventScroll: true });
-    if (canvas.band) {
-      endArc(canvas);
+  /**
+   * The first click on a card selects it. Only a selected card takes findings, so that none is set by mistake.
+   * @param {Hit | null} hit @param {Point} point
+   */
+  click(hit, point) {
+    this.canvas.surface.focus({ preventScroll: true });
+    if (this.band) {
+      this.endArc();
       return true;
     }
-    const again = hit && hit.node === canvas.picked?.node, edge = hit ? null : canvas.edgeAt(event.pointer.DOM);
-    pick(canvas, hit ? { node: hit.node } : edge && { source: edge.source, target: edge.target });
-    if (hit && !again) canvas.send({ kind: "select", node: hit.node });
-    return !again;
-  },
-
-  cursor(canvas, { node }) {
-    const { band, picked } = canvas, title = (id) => canvas.cards.get(id)?.title;
-    if (band) {
-      Object.assign(band, { target: node === band.source ? undefined : node, point: canvas.network.canvasToDOM(cursorBox(canvas)) });
-      canvas.purpose = band.target ? `Draw or select the arc from ${title(band.source)} to ${title(node)}` : "Go to the arc's other end";
-    } else if (node !== picked?.node) canvas.purpose = `Select ${title(node)}. A starts an arc from it.`;
-    else canvas.purpose += ". A starts an arc.";
-  },
-
-  draw(canvas, ctx) {
-    const { theme, band, picked } = canvas, bold = { colour: theme.primary, width: 3.5, directed: true };
-    const arc = picked?.source && canvas.paths().find(([edge]) => edge.source === picked.source && edge.target === picked.target);
-    if (arc) drawEdge(ctx, bold, arc[1], theme);
-    const radius = HANDLE / Math.max(1, canvas.network.getScale()), dots = handles(canvas);
-    for (const { x, y } of dots) {
-      fillBox(ctx, theme.page, x - radius, y - radius, 2 * radius, 2 * radius, radius);
-      ctx.strokeStyle = theme.primary;
-      ctx.lineWidth = 1.5;
-      ctx.stroke();
-      fillBox(ctx, theme.primary, x - radius / 2.5, y - radius / 2.5, radius / 1.25, radius / 1.25, radius);
+    if (!hit) {
+      this.pick(this.canvas.edgeAt(point) ?? {});
+      return true;
     }
-    const boxes = band && canvas.boxes();
-    if (!boxes?.has(band.source)) return;
+    const first = hit.node !== this.picked.node;
+    this.pick({ node: hit.node });
+    if (first) this.outbox.send({ kind: "select", node: hit.node });
+    return first;
+  }
+
+  /** @param {Hit} hit @param {string} words */
+  cursorAt(hit, words) {
+    const { canvas, band } = this, { title } = canvas.cards.get(hit.node);
+    if (!band) return hit.node === this.picked.node ? `${words}. A starts an arc.` : `Select ${title}. A starts an arc from it.`;
+    this.stretchBand(hit.node, canvas.cursor.point());
+    if (!band.target) return "Go to the arc's other end";
+    return `Draw or select the arc from ${canvas.cards.get(band.source)?.title} to ${title}`;
+  }
+
+  cursorHidden() {
+    this.band = null; // an arc that the keyboard had begun
+  }
+
+  /** @param {CanvasRenderingContext2D} ctx */
+  draw(ctx) {
+    const { canvas, band } = this, { theme } = canvas, bold = { colour: theme.primary, width: 3.5, directed: true };
+    const arc = this.picked.source && canvas.paths().find(({ edge }) => this.isPicked(edge));
+    if (arc) drawEdge(ctx, bold, arc.path, theme);
+    drawHandles(canvas, ctx);
+    if (!band || !canvas.cards.has(band.source)) return;
+    const boxes = canvas.boxes();
     const end = boxes.get(band.target) ?? { ...canvas.network.DOMtoCanvas(band.point), w: 0, h: 0, rim: 0 };
     drawEdge(ctx, { ...bold, dashed: band.target === undefined }, rimToRim(boxes.get(band.source), end, []), theme);
-  },
-});
+  }
+}
+
+/** @param {HTMLElement} parent @param {Data} data @param {Send<Action>} send @returns {Mounted<Data>} */
+export function mount(parent, data, send) {
+  const { canvas } = new Drawing(parent, send);
+  canvas.update(data);
+  return canvas;
+}

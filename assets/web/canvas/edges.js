@@ -1,13 +1,22 @@
 // Routing and drawing edges. One that ran behind a card would seem to start there, so each goes round those in its way.
-// A box is {id, x, y, w, h}: a card's centre and half its width and height. A path is a list of points {x, y}.
 
-const MOST_ROUTED = 300; // cards; among more, edges are straight
+/** @import { Theme } from "../theme.js" */
+/** @import { Pen } from "./card.js" */
+/** @import { Box, Point, Stroke } from "./scene.js" */
+import { drawTag } from "./card.js";
+import { AXES } from "./scene.js";
+
+export const MOST_ROUTED = 300; // cards; among more, edges are straight
 const MOST_OBSTACLES = 14; // for one edge
 
-/** The share of the way from p to q at which that segment enters the box, or null if it misses. */
+/**
+ * The share of the way from p to q at which that segment enters the box, or null if it misses.
+ * @param {Point} p @param {Point} q @param {Box} box @param {number} margin
+ */
 function entry(p, q, box, margin) {
   let enter = 0, leave = 1;
-  for (const [axis, half] of [["x", box.w + margin], ["y", box.h + margin]]) {
+  for (const axis of AXES) {
+    const half = (axis === "x" ? box.w : box.h) + margin;
     const [near, far] = [-half, half].map((side) => (box[axis] + side - p[axis]) / (q[axis] - p[axis] || 1e-9));
     enter = Math.max(enter, Math.min(near, far));
     leave = Math.min(leave, Math.max(near, far));
@@ -15,13 +24,19 @@ function entry(p, q, box, margin) {
   return enter < leave ? enter : null;
 }
 
-const span = (p, q) => Math.hypot(q.x - p.x, q.y - p.y);
+/** @param {Point} p @param {Point} q */
+export const span = (p, q) => Math.hypot(q.x - p.x, q.y - p.y);
+/** @param {Point} p @param {Point} q @param {number} share */
 const along = (p, q, share) => ({ x: p.x + (q.x - p.x) * share, y: p.y + (q.y - p.y) * share });
 
-/** The shortest path between two points by the corners of the obstacles (Dijkstra), or null. */
+/**
+ * The shortest path between two points by the corners of the obstacles (Dijkstra), or null.
+ * @param {Point} from @param {Point} to @param {Box[]} obstacles @param {number} margin
+ */
 function shortestPath(from, to, obstacles, margin) {
   const corners = obstacles.flatMap(({ x, y, w, h }) =>
     [-1, 1].flatMap((i) => [-1, 1].map((j) => ({ x: x + i * (w + margin), y: y + j * (h + margin + 4) }))));
+  /** @type {{ point: Point, cost: number, path?: Point[] }[]} */
   const open = [{ point: from, cost: 0, path: [from] }, ...[to, ...corners].map((point) => ({ point, cost: Infinity }))];
   while (open.length) {
     const here = open.sort((a, b) => b.cost - a.cost).pop();
@@ -35,10 +50,15 @@ function shortestPath(from, to, obstacles, margin) {
   }
 }
 
-/** The points between two cards at which their edge turns. Edges in different lanes pass a card side by side. */
-function turns(source, target, boxes, lane) {
+/**
+ * The points between two cards at which their edge turns. Edges in different lanes pass a card side by side.
+ * @param {Box} source @param {Box} target @param {Box[]} boxes @param {number} lane
+ */
+export function turns(source, target, boxes, lane) {
   if (boxes.length > MOST_ROUTED) return [];
+  /** @type {Box[]} */
   const obstacles = [];
+  /** @type {Point[] | null} */
   let path = [source, target];
   while (path && obstacles.length <= MOST_OBSTACLES) {
     const crossed = boxes.filter((box) => box !== source && box !== target && !obstacles.includes(box) &&
@@ -51,26 +71,35 @@ function turns(source, target, boxes, lane) {
   return path?.slice(1, -1) ?? [];
 }
 
-/** The path from the rim of one card to the rim of the other. */
-function rimToRim(source, target, between) {
+/**
+ * The path from the rim of one card to the rim of the other.
+ * @param {Box} source @param {Box} target @param {Point[]} between
+ */
+export function rimToRim(source, target, between) {
   const first = between[0] ?? target, last = between.at(-1) ?? source;
   return [along(first, source, entry(first, source, source, 0) ?? 1), ...between,
     along(last, target, entry(last, target, target, target.rim) ?? 1)];
 }
 
-function distanceToPath(point, path) {
+/** @param {Point} point @param {Point[]} path */
+export function distanceToPath(point, path) {
   return Math.min(...path.slice(1).map((q, i) => {
     const p = path[i], share = ((point.x - p.x) * (q.x - p.x) + (point.y - p.y) * (q.y - p.y)) / (span(p, q) ** 2 || 1);
     return span(point, along(p, q, Math.min(1, Math.max(0, share))));
   }));
 }
 
-/** `edge` is one of mapind_core.views.graph.scene. A `lit` edge belongs to the card under the pointer. */
-function drawEdge(ctx, edge, path, theme, lit) {
+/**
+ * A `lit` edge belongs to the card under the pointer.
+ * @param {Pen} ctx @param {Stroke} edge @param {Point[]} path @param {Theme} theme
+ */
+export function drawEdge(ctx, edge, path, theme, lit = false) {
   const tip = path.at(-1), before = path.at(-2), width = edge.width + (lit ? 1 : 0), head = edge.directed ? 8 + 1.5 * width : 0;
   const neck = along(tip, before, head / (span(tip, before) || 1));
+  const colour = edge.colour ?? (lit ? theme.text : theme.arc);
   ctx.save();
-  ctx.strokeStyle = ctx.fillStyle = edge.colour ?? (lit ? theme.text : theme.arc);
+  ctx.strokeStyle = colour;
+  ctx.fillStyle = colour;
   ctx.lineWidth = width;
   ctx.setLineDash(edge.dashed ? [7, 5] : []);
   ctx.beginPath();
@@ -91,6 +120,6 @@ function drawEdge(ctx, edge, path, theme, lit) {
   ctx.setLineDash([]);
   ctx.textBaseline = "middle";
   const middle = along(path[0], path[1], 0.45);
-  if (edge.label) drawTag(ctx, theme, edge.label, ctx.strokeStyle, middle.x, middle.y);
+  if (edge.label) drawTag(ctx, theme, edge.label, colour, middle.x, middle.y);
   ctx.restore();
 }

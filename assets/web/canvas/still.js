@@ -1,32 +1,36 @@
-// The graph as a still picture, for the report, notebooks and downloads: the cards of card.js and the edges of edges.js, fine enough for print.
+// The graph as a still picture, for the report, notebooks and downloads. It is fine enough for print.
 
-const ROOM = { width: 690, height: 440 };
-const FINENESS = 3; // canvas pixels to one of the page's
-const PAPER = {
-  page: "#FFFFFF", panel: "#EEF1F5", text: "#1B2430", primary: "#2F80D0", warning: "#E06C1B", slate: "#39434F",
-  line: "#AEB7C4", arc: "#7F8A9A", bar: 0.28, font: getComputedStyle(document.body).fontFamily,
-};
+/** @import { Mounted } from "../component.js" */
+/** @import { Theme } from "../theme.js" */
+/** @import { Pen } from "./card.js" */
+/** @import { Scene } from "./scene.js" */
+import { PAPER } from "../theme.js";
+import { chooseRows, drawCard } from "./card.js";
+import { drawEdge, rimToRim, turns } from "./edges.js";
+import { AXES, boxOf, extent } from "./scene.js";
 
-function boxesOf({ card: size, nodes }) {
-  return nodes.map(({ id, x, y, height, role }) => ({ id, x, y, w: size.width / 2, h: height / 2, rim: role === "hypothesis" ? 6 : 2 }));
+export const ROOM = { width: 690, height: 440 };
+export const FINENESS = 3; // canvas pixels to one of the page's
+const MARGIN = 22;
+
+/** @param {Scene} scene */
+export function extentOf(scene) {
+  const boxes = scene.nodes.map((node) => boxOf(node, scene.card));
+  const [across, down] = AXES.map((axis) => extent(boxes, axis, MARGIN));
+  return { left: across.low, top: down.low, width: across.length, height: down.length };
 }
 
-function extentOf(scene) {
-  const all = boxesOf(scene), margin = 22;
-  const left = Math.min(...all.map(({ x, w }) => x - w)) - margin, top = Math.min(...all.map(({ y, h }) => y - h)) - margin;
-  const width = Math.max(...all.map(({ x, w }) => x + w)) + margin - left;
-  const height = Math.max(...all.map(({ y, h }) => y + h)) + margin - top;
-  return { left, top, width, height };
-}
-
-/** Paint the scene with its top left corner at the origin. */
-function paintScene(ctx, scene, theme) {
+/**
+ * Paint the scene with its top left corner at the origin.
+ * @param {Pen} ctx @param {Scene} scene @param {Theme} theme
+ */
+export function paintScene(ctx, scene, theme) {
   const { card: size, nodes, edges } = scene, { left, top } = extentOf(scene);
-  const all = boxesOf(scene), boxes = new Map(all.map((box) => [box.id, box]));
+  const all = nodes.map((node) => boxOf(node, size)), boxes = new Map(all.map((box) => [box.id, box]));
   ctx.translate(-left, -top);
   edges.forEach((edge, i) => {
     const source = boxes.get(edge.source), target = boxes.get(edge.target);
-    drawEdge(ctx, edge, rimToRim(source, target, turns(source, target, all, i)), theme, false);
+    drawEdge(ctx, edge, rimToRim(source, target, turns(source, target, all, i)), theme);
   });
   for (const node of nodes) {
     ctx.save();
@@ -36,12 +40,19 @@ function paintScene(ctx, scene, theme) {
   }
 }
 
-function drawGraph(canvas, scene) {
-  const { width, height } = extentOf(scene);
-  const scale = Math.min(0.9, ROOM.width / width, Math.max(ROOM.height / height, 0.68), 2 * ROOM.height / height);
-  Object.assign(canvas, { width: width * scale * FINENESS, height: height * scale * FINENESS });
-  canvas.style.width = `${width * scale}px`;
-  const ctx = canvas.getContext("2d");
-  ctx.scale(scale * FINENESS, scale * FINENESS);
-  paintScene(ctx, scene, PAPER);
+/** @param {HTMLCanvasElement} canvas @param {Scene} scene @returns {Mounted<Scene>} */
+export function mount(canvas, scene) {
+  /** @param {Scene} scene */
+  function update(scene) {
+    const { width, height } = extentOf(scene);
+    const scale = Math.min(0.9, ROOM.width / width, Math.max(ROOM.height / height, 0.68), 2 * ROOM.height / height);
+    Object.assign(canvas, { width: width * scale * FINENESS, height: height * scale * FINENESS });
+    canvas.style.width = `${width * scale}px`;
+    const ctx = canvas.getContext("2d");
+    ctx.scale(scale * FINENESS, scale * FINENESS);
+    paintScene(ctx, scene, { ...PAPER, font: getComputedStyle(document.body).fontFamily });
+  }
+
+  update(scene);
+  return { update };
 }

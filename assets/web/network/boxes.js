@@ -4,125 +4,147 @@
 // A box's `edit` is the action that it sends, without the text. It addresses by handles (see
 // mapind_core.workspace.handles), so it also tells one box from another through any renaming or reordering.
 
-const STASH = "mapind-typing"; // what Python has not yet acknowledged, in case the page goes before it does
+/** @import { Send } from "../component.js" */
+import { Outbox } from "../component.js";
+import { element } from "../dom.js";
+
+/**
+ * @typedef {"select" | "name" | "label" | "units" | "description" | "intervals" | "choice"
+ *   | "type" | "paste" | "normalise" | "discard" | "accept"
+ *   | "add state" | "rename state" | "label state" | "state up" | "state down" | "remove state"} Kind
+ */
+/** @typedef {{ kind: Kind, node: string, state?: string, row?: Record<string, string>, column?: string }} Edit */
+/** @typedef {Edit & { text?: string, on?: boolean }} Action */
+/** @typedef {HTMLInputElement | HTMLTextAreaElement} Box */
+/** @typedef {{ eager?: boolean, emptied?: boolean, long?: boolean }} Options */
+
 const PAUSE = 900; // milliseconds without a key, after which a cell counts as typed
 
-/** Put a value in the stash, or empty it with null, and return what it held. */
-function swapStash(value) {
-  try {
-    const before = JSON.parse(sessionStorage.getItem(STASH));
-    if (value) sessionStorage.setItem(STASH, JSON.stringify(value));
-    else sessionStorage.removeItem(STASH);
-    return before;
-  } catch {
-    return null; // The storage is full or forbidden, and the keeper says so.
-  }
-}
-
+/** @param {Edit} edit */
 function addressOf({ kind, node, state, row, column }) {
   return JSON.stringify([kind, node, state, Object.entries(row ?? {}).sort(), column]);
 }
 
-class Boxes {
-  constructor() {
-    this.queue = new ActionQueue();
-    this.typing = null; // the action for the box being typed in, until it is sent
-    this.busy = null; // that box's address, until it is left: 0,50 must not turn into 0.5 for someone who only paused
+export class Boxes {
+  /** @type {Action | null} The action for the box being typed in, until it is sent. */
+  typing = null;
+  /** @type {string | null} That box's address, until it is left: 0,50 must not turn into 0.5 for someone who only paused. */
+  busy = null;
+  rebuilding = false;
+  /** @type {WeakMap<Element, string>} Of each box and button. */
+  addresses = new WeakMap();
+  /** @type {WeakMap<Element, string>} Of each part that has been built. */
+  shapes = new WeakMap();
+
+  /** @param {Send<Action>} send */
+  constructor(send) {
+    this.outbox = new Outbox(send);
   }
 
-  update(component) {
-    const first = !this.data;
-    this.data = component.data;
-    this.queue.update(component);
-    if (first) this.resume(component);
-    this.keep();
+  /**
+   * The last action of a box, unless the data on show answers it.
+   * @param {Box} box
+   */
+  unanswered(box) {
+    const actions = this.typing ? [...this.outbox.pending, this.typing] : this.outbox.pending;
+    return actions.findLast((action) => addressOf(action) === this.addresses.get(box));
   }
 
-  /** Send again what a refresh cut off, if Python knows how much of it was taken or if nothing has changed since. */
-  resume(component) {
-    const left = swapStash(null), { stamp, network, done } = this.data;
-    if (!left?.queue || left.network !== network) return;
-    if (left.stamp !== stamp && !(left.queue.sender in done)) return;
-    this.queue = new ActionQueue(left.queue);
-    this.queue.update(component);
-    this.typing = left.typing;
-    const last = this.unseen().at(-1);
-    if (last) this.send({ kind: "select", node: last.node });
-  }
-
-  unseen() {
-    return this.typing ? [...this.queue.pending, this.typing] : this.queue.pending;
-  }
-
-  keep() {
-    const { stamp, network } = this.data;
-    window.mapindTyping = this.unseen().length > 0;
-    swapStash(window.mapindTyping ? { stamp, network, queue: this.queue, typing: this.typing } : null);
-  }
-
-  /** Send what is being typed, and then these actions. */
+  /**
+   * Send what is being typed, and then these actions.
+   * @param {Action[]} actions
+   */
   send(...actions) {
     clearTimeout(this.timer);
     if (this.typing) actions.unshift(this.typing);
     this.typing = null;
-    if (actions.length) this.queue.send(...actions);
-    this.keep();
+    if (actions.length) this.outbox.send(...actions);
   }
 
-  /** A box whose text is sent on Enter, on leaving it and, if it is `eager`, after a pause. In a `long` one, Enter starts a line. */
+  /**
+   * A box whose text is sent on Enter, on leaving it and, if it is `eager`, after a pause. In a `long` one, Enter starts a line.
+   * @param {HTMLElement} parent @param {Edit} edit @param {Options} options
+   */
   add(parent, edit, { eager = false, emptied = false, long = false } = {}) {
-    const input = element(long ? "textarea" : "input", parent, { autocomplete: "off", spellcheck: false, address: addressOf(edit) });
+    const box = element(long ? "textarea" : "input", parent, { autocomplete: "off", spellcheck: false });
+    this.addresses.set(box, addressOf(edit));
     const finish = () => {
       this.busy = null;
       this.send();
-      if (emptied) input.value = "";
+      if (emptied) box.value = "";
     };
-    input.addEventListener("input", () => {
-      this.typing = { ...edit, text: input.value };
-      this.busy = input.address;
-      this.keep();
+    box.oninput = () => {
+      this.typing = { ...edit, text: box.value };
+      this.busy = addressOf(edit);
       clearTimeout(this.timer);
       if (eager) this.timer = setTimeout(() => this.send(), PAUSE);
-    });
-    input.addEventListener("blur", () => {
+    };
+    box.onblur = () => {
       if (!this.rebuilding) finish();
-    });
-    input.addEventListener("keydown", (event) => {
+    };
+    box.onkeydown = (event) => {
       if (event.key === "Enter" && !event.isComposing && !long) finish();
-    });
-    return input;
+    };
+    return box;
   }
 
-  button(parent, edit, properties) {
-    return element("button", parent, { type: "button", address: addressOf(edit), onclick: () => this.send(edit), ...properties });
+  /** @param {HTMLElement} parent @param {Edit} edit @param {string} textContent @param {string} title */
+  addButton(parent, edit, textContent, title) {
+    const button = element("button", parent, { type: "button", textContent, title, ariaLabel: title, onclick: () => this.send(edit) });
+    this.addresses.set(button, addressOf(edit));
+    return button;
   }
 
-  /** Show the stored text in a box, unless something newer has been typed for it. */
-  show(input, stored) {
-    if (input.address === this.busy) return;
-    const text = this.unseen().findLast((action) => addressOf(action) === input.address)?.text ?? stored;
-    if (input.value === text) return;
-    input.value = text;
-    if (input === document.activeElement) input.select();
+  /** @param {HTMLElement} parent @param {Edit} edit */
+  addCheckbox(parent, edit) {
+    const box = element("input", parent, { type: "checkbox", onchange: () => this.send({ ...edit, on: box.checked }) });
+    this.addresses.set(box, addressOf(edit));
   }
 
-  /** Make a part of the editor anew if its `shape` has changed, and put the cursor back as it was, even in mid-word. */
+  /**
+   * Show the stored text in a box, unless something newer has been typed for it.
+   * @param {Box} box @param {string} stored
+   */
+  show(box, stored) {
+    if (this.addresses.get(box) === this.busy) return;
+    const text = this.unanswered(box)?.text ?? stored;
+    if (box.value === text) return;
+    box.value = text;
+    if (box === document.activeElement) box.select();
+  }
+
+  /**
+   * Make a part of the editor anew if its `shape` has changed, and put the cursor back as it was, even in mid-word.
+   * @param {HTMLElement} part @param {unknown} shape @param {() => void} build
+   */
   rebuild(part, shape, build) {
-    if (part.shape === JSON.stringify(shape)) return;
-    part.shape = JSON.stringify(shape);
+    if (this.shapes.get(part) === JSON.stringify(shape)) return;
+    this.shapes.set(part, JSON.stringify(shape));
     const old = part.contains(document.activeElement) ? document.activeElement : null;
     this.rebuilding = true;
     part.replaceChildren();
     build();
     this.rebuilding = false;
     if (!old) return;
-    const again = [...part.querySelectorAll("input, textarea, button")].find(({ address }) => address === old.address);
+    /** @type {NodeListOf<HTMLElement>} */
+    const controls = part.querySelectorAll("input, textarea, button");
+    const again = [...controls].find((control) => this.addresses.get(control) === this.addresses.get(old));
     if (!again) {
       this.busy = null;
-      return this.send();
+      this.send();
+      return;
     }
-    again.value = old.value;
-    again.focus({ preventScroll: true });
-    again.setSelectionRange?.(old.selectionStart, old.selectionEnd);
+    if (isBox(again) && isBox(old)) {
+      again.value = old.value;
+      again.focus({ preventScroll: true });
+      again.setSelectionRange(old.selectionStart, old.selectionEnd);
+    } else {
+      again.focus({ preventScroll: true });
+    }
   }
+}
+
+/** @param {Element} control @returns {control is Box} */
+function isBox(control) {
+  return control.matches("input:not([type=checkbox]), textarea");
 }

@@ -1,11 +1,17 @@
-// Hands a file to the browser, once, and says when it has. pages/parts/saving.py mounts it.
+// Hands a file to the browser, once for each token, and says when it has. pages/parts/saving.py mounts it.
 
-export default function ({ data: { token, name, text }, setStateValue }) {
-  if (window.mapindDownload !== token) {
-    window.mapindDownload = token;
-    const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  }
-  setStateValue("delivered", token);
+/** @import { Mounted, Send } from "../component.js" */
+import { saveFile } from "../dom.js";
+
+/** @typedef {{ token: string, name: string, text: string }} Data  Each file has a component of its own. */
+/** @typedef {{ kind: "delivered" }} Action */
+
+let lastToken = "";
+
+/** @param {HTMLElement} parent @param {Data} data @param {Send<Action>} send @returns {Mounted<Data>} */
+export function mount(parent, data, send) {
+  if (data.token !== lastToken) saveFile(new Blob([data.text], { type: "application/octet-stream" }), data.name);
+  lastToken = data.token;
+  send({ kind: "delivered" });
+  return { update() {} };
 }

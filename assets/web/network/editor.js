@@ -1,18 +1,39 @@
 // The node editor: a node's names, its table, its states and its description. They are one component so that all edits share one queue,
-// and reach Python in the order in which they were made. pages/parts/network/node_editor.py mounts it.
+// and reach Python in the order in which they were made. pages/parts/network/node_editor.py gives its data.
 
-const FIELDS = { name: "Name", label: "Label", units: "Units" };
+/** @import { Send } from "../component.js" */
+/** @import { Action, Box, Edit, Kind, Options } from "./boxes.js" */
+/** @import { Grid } from "./table.js" */
+import { element, showLines } from "../dom.js";
+import { Boxes } from "./boxes.js";
+import { Sheet } from "./table.js";
 
+/**
+ * @typedef {object} Data
+ * @property {string} node  Its handle.
+ * @property {Record<string, string>} fields  The stored text of each box, by its kind of edit.
+ * @property {Grid} sheet
+ * @property {{ handle: string, name: string, label: string, interval: string }[]} states
+ * @property {boolean} choice
+ * @property {boolean} mayBeChoice
+ * @property {boolean} badBounds
+ * @property {string[]} refused
+ */
+
+/** @type {[Kind, string][]} */
+const FIELDS = [["name", "Name"], ["label", "Label"], ["units", "Units"]];
+
+/** @param {HTMLElement} parent */
 function addHeading(parent) {
   const heading = element("div", parent, { className: "mi-heading" });
   return { title: element("h3", heading), aside: element("span", heading, { className: "mi-muted" }) };
 }
 
 class Editor {
-  constructor(parent) {
+  /** @param {HTMLElement} parent @param {Send<Action>} send */
+  constructor(parent, send) {
     this.root = element("div", parent, { className: "mi-editor" });
-    this.root.editor = this;
-    this.boxes = new Boxes();
+    this.boxes = new Boxes(send);
     this.naming = element("div", this.root, { className: "mi-naming" });
     this.choice = element("div", this.root, { className: "mi-choice" });
     this.numbers = element("div", this.root, { className: "mi-numbers" });
@@ -29,14 +50,10 @@ class Editor {
     this.refused = element("div", this.root, { className: "mi-refused", role: "status" });
   }
 
-  /** The actions that Python has not yet acknowledged. */
-  get pending() {
-    return this.boxes.queue.pending;
-  }
-
-  update(component) {
-    const { node, fields, sheet, states, refused, choice, mayBeChoice, badBounds } = component.data;
-    this.boxes.update(component);
+  /** @param {Data} data */
+  update(data) {
+    const { node, fields, sheet, states, refused, choice, mayBeChoice, badBounds } = data;
+    this.boxes.outbox.update(data);
     this.showNames(node, fields);
     this.heading.title.textContent = sheet.discrete ? "Probabilities" : "Gaussian";
     this.heading.aside.textContent = sheet.discrete
@@ -50,39 +67,46 @@ class Editor {
     this.showChoice(node, choice);
     const bounds = this.showField(this.intervals, "Bounds of the intervals", { kind: "intervals", node }, fields.intervals ?? "");
     bounds.placeholder = `If the states are ranges of a number: ${states.length + 1} bounds, with ; between them`;
-    bounds.ariaInvalid = badBounds;
+    bounds.ariaInvalid = String(badBounds);
     this.showField(this.description, "Description", { kind: "description", node }, fields.description, { long: true });
-    this.refused.replaceChildren();
-    for (const textContent of refused) element("div", this.refused, { textContent });
+    showLines(this.refused, refused);
   }
 
+  /** @param {string} node @param {Data["fields"]} fields */
   showNames(node, fields) {
     this.boxes.rebuild(this.naming, node, () => {
-      for (const [kind, textContent] of Object.entries(FIELDS)) {
+      for (const [kind, textContent] of FIELDS) {
         this.boxes.add(element("label", this.naming, { textContent }), { kind, node }).name = kind;
       }
     });
     for (const input of this.naming.querySelectorAll("input")) this.boxes.show(input, fields[input.name]);
   }
 
-  /** A part that is one labelled box, which is returned. */
-  showField(part, textContent, edit, stored, options) {
-    this.boxes.rebuild(part, edit, () => (part.box = this.boxes.add(element("label", part, { textContent }), edit, options)));
-    this.boxes.show(part.box, stored);
-    return part.box;
+  /**
+   * A part that is one labelled box, which is returned.
+   * @param {HTMLElement} part @param {string} textContent @param {Edit} edit @param {string} stored
+   * @param {Options} options
+   */
+  showField(part, textContent, edit, stored, options = {}) {
+    this.boxes.rebuild(part, edit, () => this.boxes.add(element("label", part, { textContent }), edit, options));
+    /** @type {Box} */
+    const box = part.querySelector("input, textarea");
+    this.boxes.show(box, stored);
+    return box;
   }
 
-  showChoice(node, stored) {
+  /** @param {string} node @param {boolean} on */
+  showChoice(node, on) {
     this.boxes.rebuild(this.choice, node, () => {
-      const label = element("label", this.choice), box = element("input", label, { type: "checkbox" });
-      box.address = addressOf({ kind: "choice", node });
-      box.onchange = () => this.boxes.send({ kind: "choice", node, on: box.checked });
+      const label = element("label", this.choice);
+      this.boxes.addCheckbox(label, { kind: "choice", node });
       label.append("A choice: you set it, and it has no probabilities");
     });
     const box = this.choice.querySelector("input");
-    box.checked = this.boxes.unseen().findLast((action) => addressOf(action) === box.address)?.on ?? stored;
+    box.checked = this.boxes.unanswered(box)?.on ?? on;
   }
 
+  /** @param {string} node @param {Data["states"]} states */
   showStates(node, states) {
     const handles = states.map(({ handle }) => handle);
     this.boxes.rebuild(this.states, [node, handles], () => handles.forEach((state, i) => this.addState(node, state, i, handles.length)));
@@ -98,22 +122,23 @@ class Editor {
     });
   }
 
+  /** @param {string} node @param {string} state @param {number} i @param {number} count */
   addState(node, state, i, count) {
     const line = element("div", this.states);
     this.boxes.add(line, { kind: "rename state", node, state }).ariaLabel = `State ${i + 1}`;
     Object.assign(this.boxes.add(line, { kind: "label state", node, state }), { ariaLabel: `Label of state ${i + 1}`, placeholder: "Label" });
     element("span", line, { className: "mi-muted" });
-    const button = (kind, textContent, title, disabled) =>
-      this.boxes.button(line, { kind, node, state }, { textContent, title, ariaLabel: title, disabled });
-    button("state up", "↑", `Move state ${i + 1} up`, i === 0);
-    button("state down", "↓", `Move state ${i + 1} down`, i === count - 1);
-    button("remove state", "✕", `Remove state ${i + 1}`, count === 1);
+    /** @param {Kind} kind @param {string} textContent @param {string} title */
+    const button = (kind, textContent, title) => this.boxes.addButton(line, { kind, node, state }, textContent, title);
+    button("state up", "↑", `Move state ${i + 1} up`).disabled = i === 0;
+    button("state down", "↓", `Move state ${i + 1} down`).disabled = i === count - 1;
+    button("remove state", "✕", `Remove state ${i + 1}`).disabled = count === 1;
   }
 }
 
-export default function (component) {
-  const parent = component.parentElement;
-  parent.editor ??= new Editor(parent);
-  parent.editor.update(component);
-  return whenGone(component, () => (window.mapindTyping = false));
+/** @param {HTMLElement} parent @param {Data} data @param {Send<Action>} send */
+export function mount(parent, data, send) {
+  const editor = new Editor(parent, send);
+  editor.update(data);
+  return editor;
 }

@@ -1,31 +1,53 @@
 // The grid of a node's numbers. It holds only text: mapind_core.workspace.tables reads the text and marks the rows.
 // Its data is mapind_core.views.grid.sheet, and its cells are the boxes of boxes.js.
 
-/** Whether pasted text is more than one cell: it has spaces, tabs or semicolons, or a comma between two points.
- * A tab or a line break in front of a number is an empty cell, and so it counts. */
+/** @import { Box, Boxes, Edit, Kind } from "./boxes.js" */
+import { button, element, showLines } from "../dom.js";
+
+/**
+ * @typedef {object} Grid
+ * @property {boolean} discrete
+ * @property {boolean} entered  Whether its numbers have been entered, or are placeholders.
+ * @property {string[]} parents
+ * @property {{ address: string, heading: string }[]} columns
+ * @property {{ address: Record<string, string>, given: string[], texts: string[], inUse: string[], fault: string }[]} rows
+ * @property {string[]} advice
+ */
+
+/**
+ * Whether pasted text is more than one cell: it has spaces, tabs or semicolons, or a comma between two points.
+ * A tab or a line break in front of a number is an empty cell, and so it counts.
+ * @param {string} text
+ */
 const isBlock = (text) => /[\s;]|\..*,.*\./.test(text.trimEnd().replace(/^ +/, ""));
 
-class Sheet {
+export class Sheet {
+  /** @type {Box[][]} */
+  inputs = [];
+
+  /** @param {HTMLElement} parent @param {Boxes} boxes */
   constructor(parent, boxes) {
     const root = element("div", parent, { className: "mi-sheet" });
     this.boxes = boxes;
     this.table = element("table", element("div", root, { className: "mi-sheet-frame" }));
     const tools = element("div", root, { className: "mi-sheet-tools" });
     this.advice = element("div", root, { className: "mi-sheet-advice", role: "status" });
-    const button = (kind, textContent, title) =>
-      element("button", tools, { type: "button", textContent, title, onclick: () => boxes.send({ kind, node: this.node }) });
-    this.normalise = button("normalise", "Normalise", "Scale each marked row to sum to 1, or fill its empty cells with what is left");
-    this.discard = button("discard", "Discard marked rows", "Go back to their last valid numbers");
-    this.accept = button("accept", "Accept grey numbers", "Take the placeholders as the real numbers");
+    /** @param {Kind} kind @param {string} textContent @param {string} title */
+    const tool = (kind, textContent, title) => button(tools, textContent, title, () => boxes.send({ kind, node: this.node }));
+    this.normalise = tool("normalise", "Normalise", "Scale each marked row to sum to 1, or fill its empty cells with what is left");
+    this.discard = tool("discard", "Discard marked rows", "Go back to their last valid numbers");
+    this.accept = tool("accept", "Accept grey numbers", "Take the placeholders as the real numbers");
   }
 
+  /** @param {string} node @param {Grid} sheet */
   update(node, sheet) {
     this.node = node;
-    const addresses = (parts) => parts.map(({ address }) => address);
-    this.boxes.rebuild(this.table, [node, addresses(sheet.columns), addresses(sheet.rows)], () => this.build(sheet));
+    const addresses = [sheet.columns, sheet.rows].map((parts) => parts.map(({ address }) => address));
+    this.boxes.rebuild(this.table, [node, addresses], () => this.build(sheet));
     this.fill(sheet);
   }
 
+  /** @param {Grid} sheet */
   build({ parents, columns, rows }) {
     const head = this.table.createTHead().insertRow(), body = this.table.createTBody();
     parents.forEach(() => element("th", head, { scope: "col", className: "mi-given" }));
@@ -41,8 +63,9 @@ class Sheet {
     });
   }
 
+  /** @param {HTMLElement} parent @param {Omit<Edit, "kind">} cell @param {number} i @param {number} j */
   addCell(parent, cell, i, j) {
-    const input = this.boxes.add(parent, { kind: "type", ...cell }, { eager: true });
+    const input = /** @type {HTMLInputElement} */ (this.boxes.add(parent, { kind: "type", ...cell }, { eager: true }));
     input.addEventListener("focus", () => input.select());
     input.addEventListener("paste", (event) => {
       const text = event.clipboardData.getData("text/plain");
@@ -53,6 +76,7 @@ class Sheet {
     });
     input.addEventListener("keydown", (event) => {
       const next = this.inputs[i][j + 1] ?? this.inputs[i + 1]?.[0];
+      /** @type {Record<string, Box | undefined>} */
       const targets = { Enter: next, ArrowDown: this.inputs[i + 1]?.[j], ArrowUp: this.inputs[i - 1]?.[j] };
       if (!(event.key in targets)) return;
       event.preventDefault();
@@ -61,7 +85,9 @@ class Sheet {
     return input;
   }
 
+  /** @param {Grid} sheet */
   fill({ parents, columns, rows, advice, discrete, entered }) {
+    /** @param {HTMLTableRowElement} line @param {string[]} texts */
     const head = (line, texts) => texts.forEach((text, i) => Object.assign(line.cells[i], { textContent: text, title: text }));
     const headings = columns.map(({ heading }) => heading);
     head(this.table.tHead.rows[0], [...parents, ...headings]);
@@ -73,15 +99,14 @@ class Sheet {
       line.lastChild.textContent = fault ? "!" : tick;
       this.inputs[i].forEach((input, j) => {
         input.ariaLabel = given.length ? `${headings[j]}, given ${given.join(", ")}` : headings[j];
-        input.ariaInvalid = Boolean(fault);
+        input.ariaInvalid = String(Boolean(fault));
         input.placeholder = entered || fault ? "" : inUse[j];
         // The box is as wide as its number, since 5.6e-05 would read as 5.6 if it were cut short.
-        input.style.setProperty("--digits", Math.min(texts[j].length, 17));
+        input.style.setProperty("--digits", String(Math.min(texts[j].length, 17)));
         this.boxes.show(input, texts[j]);
       });
     });
-    this.advice.replaceChildren();
-    for (const textContent of advice) element("div", this.advice, { textContent });
+    showLines(this.advice, advice);
     this.normalise.hidden = !discrete;
     this.discard.hidden = !advice.length;
     this.accept.hidden = entered || advice.length > 0;

@@ -1,25 +1,35 @@
 // The parts of an SVG file, kept to what slide programs read: plain attributes, and colours without an alpha.
 
-const SVG = "http://www.w3.org/2000/svg";
-const LETTERS = "Arial, Helvetica, sans-serif"; // Every system has it, or a face of the same widths.
-const NOT_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
-const ruler = document.createElement("canvas").getContext("2d");
+import { ruler } from "../dom.js";
 
-function shape(tag, parent, attributes = {}) {
+/** @typedef {Record<string, string | number>} Attributes */
+
+const SVG = "http://www.w3.org/2000/svg";
+const NOT_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+
+/** @param {string} tag @param {Element | null} parent @param {Attributes} attributes */
+export function shape(tag, parent, attributes = {}) {
   const made = document.createElementNS(SVG, tag);
   for (const [name, value] of Object.entries(attributes)) {
-    made.setAttribute(name, typeof value === "number" ? Number(value.toFixed(3)) : value);
+    made.setAttribute(name, typeof value === "number" ? String(Number(value.toFixed(3))) : value);
   }
-  return parent?.appendChild(made) ?? made;
+  parent?.append(made);
+  return made;
 }
 
-/** Add text to a shape. It goes in as a text node, so nothing in it is ever read as markup. */
-function write(parent, text) {
+/**
+ * Add text to a shape. It goes in as a text node, so nothing in it is ever read as markup.
+ * @param {Element} parent @param {string} text
+ */
+export function write(parent, text) {
   parent.append(text.replace(NOT_XML, ""));
 }
 
-/** The attributes that fill or stroke a shape with any CSS colour, or with a gradient of the same file. */
-function paint(property, colour, opacity = 1) {
+/**
+ * The attributes that fill or stroke a shape with any CSS colour, or with a gradient of the same file.
+ * @param {string} property @param {string} colour @returns {Attributes}
+ */
+export function paint(property, colour, opacity = 1) {
   if (!opacity) return { [property]: "none" };
   if (colour === "none" || colour.startsWith("url")) return { [property]: local(colour) };
   ruler.fillStyle = colour; // which reads back as #rrggbb, as rgba(), or as color(srgb) with channels from 0 to 1
@@ -30,7 +40,10 @@ function paint(property, colour, opacity = 1) {
   return paint(property, solid, alpha * opacity);
 }
 
-/** A reference to a gradient or a clip, without the page's address that a browser may put before it. */
-function local(reference) {
+/**
+ * A reference to a gradient or a clip, without the page's address that a browser may put before it.
+ * @param {string} reference
+ */
+export function local(reference) {
   return reference.replace(/^url\(.*(#[^"')]+).*$/, "url($1)");
 }

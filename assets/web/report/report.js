@@ -1,10 +1,20 @@
-// The report's pictures. `drawGraph`, ROOM and PAPER come from canvas/still.js.
+// The report's pictures. mapind_core/views/report.py puts this at the end of its page.
+
+/** @import { Scene } from "../canvas/scene.js" */
+import { ROOM, mount as mountGraph } from "../canvas/still.js";
+import { PAPER } from "../theme.js";
+
+/** @typedef {{ graph: Scene, figures: { data: object[], layout: { font?: object } }[] }} Data */
 
 const SHEET = 930; // pixels down a sheet of US Letter, which is shorter than A4
 
-/** Set the summary in the largest type that keeps it on one sheet. Before that gets too small, examples go overleaf. */
+/**
+ * Set the summary in the largest type that keeps it on one sheet. Before that gets too small, examples go overleaf.
+ * @param {HTMLElement} summary
+ */
 function fit(summary) {
   const height = () => summary.lastElementChild.getBoundingClientRect().bottom - summary.firstElementChild.getBoundingClientRect().top;
+  /** @param {number} least */
   const fitsDownTo = (least) => {
     for (let size = 15; size >= least; size -= 0.5) {
       summary.style.fontSize = `${size}px`;
@@ -23,11 +33,14 @@ function fit(summary) {
   fitsDownTo(10);
 }
 
-fit(document.getElementById("summary"));
-const contents = JSON.parse(document.getElementById("data").textContent);
-drawGraph(document.getElementById("graph"), contents.graph);
-document.querySelectorAll(".plot").forEach((plot, i) => {
-  const { data, layout } = contents.figures[i];
-  const font = { ...layout.font, family: PAPER.font, color: PAPER.text };
-  Plotly.newPlot(plot, data, { ...layout, font, width: ROOM.width }, { displayModeBar: false });
-});
+export function drawReport() {
+  /** @type {Data} */
+  const { graph, figures } = JSON.parse(document.getElementById("data").textContent);
+  fit(document.getElementById("summary"));
+  mountGraph(document.querySelector("#graph"), graph);
+  document.querySelectorAll(".plot").forEach((plot, i) => {
+    const { data, layout } = figures[i];
+    const font = { ...layout.font, family: getComputedStyle(document.body).fontFamily, color: PAPER.text };
+    Plotly.newPlot(plot, data, { ...layout, font, width: ROOM.width }, { displayModeBar: false });
+  });
+}

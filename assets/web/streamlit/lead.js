@@ -1,0 +1,13 @@
+// Keeps the cards that lead the page from getting shorter, which would move the graph from under the pointer.
+
+/** @param {boolean} held */
+function holdLead(held) {
+  /** @type {HTMLElement} */
+  const lead = document.querySelector(".st-key-lead");
+  if (lead) lead.style.minHeight = held ? `${lead.getBoundingClientRect().height}px` : "";
+}
+
+export function holdLeadOnClicks() {
+  window.addEventListener("mi-graph-clicked", () => holdLead(true));
+  window.addEventListener("mi-graph-replaced", () => holdLead(false));
+}

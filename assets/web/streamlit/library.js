@@ -1,0 +1,67 @@
+// All the dashboard's scripts, which a tab is sent once. A new component needs a line in COMPONENTS.
+
+/** @import { Mount } from "./adapter.js" */
+/** @import { Rendering } from "./queue.js" */
+import { mount as canvas } from "../canvas/canvas.js";
+import { mount as drawing } from "../canvas/drawing.js";
+import { mount as lesson } from "../canvas/lesson.js";
+import { mount as taxonomy } from "../canvas/taxonomy.js";
+import { mount as chart } from "../chart.js";
+import { mount as findings } from "../findings.js";
+import { mount as link } from "../link.js";
+import { mount as download } from "../network/download.js";
+import { answerDownloadButtons } from "../pictures/download.js";
+import { mount as tree } from "../plan/tree.js";
+import { loadPlotlyWith } from "../plotly.js";
+import { addPresenting } from "../presenting.js";
+import { mount as lines } from "../sensitivity/lines.js";
+import { mount as slider } from "../slider.js";
+import { mount as toTheTop } from "../top.js";
+import { render } from "./adapter.js";
+import { mount as address } from "./address.js";
+import { ignoreRepeatedClicks } from "./clicks.js";
+import { mount as editor } from "./editor.js";
+import { guardFocus } from "./focus.js";
+import { mount as keeper } from "./keeper.js";
+import { holdLeadOnClicks } from "./lead.js";
+import { app } from "./queue.js";
+
+/** @type {Record<string, Mount>} */
+const COMPONENTS = {
+  "canvas/canvas.js": canvas,
+  "canvas/drawing.js": drawing,
+  "canvas/lesson.js": lesson,
+  "canvas/taxonomy.js": taxonomy,
+  "chart.js": chart,
+  "findings.js": findings,
+  "link.js": link,
+  "network/download.js": download,
+  "plan/tree.js": tree,
+  "sensitivity/lines.js": lines,
+  "slider.js": slider,
+  "streamlit/address.js": address,
+  "streamlit/editor.js": editor,
+  "streamlit/keeper.js": keeper,
+  "top.js": toTheTop,
+};
+
+/**
+ * Set up the page, once, and let the stubs in. Streamlit loads each script from a blob of its own, so they cannot import
+ * this one. They find it among the custom elements, which is the one register of names that a script can wait on.
+ * @param {{ data: { name: string, plotly: string } }} rendering  `plotly` is the script that Streamlit's own charts use.
+ */
+export function start({ data }) {
+  if (customElements.get(data.name)) return;
+  loadPlotlyWith(() => import(new URL(data.plotly, document.baseURI).href));
+  ignoreRepeatedClicks();
+  guardFocus();
+  holdLeadOnClicks();
+  addPresenting(app());
+  answerDownloadButtons();
+  customElements.define(data.name, class extends HTMLElement {
+    /** @param {string} module @param {Rendering} rendering */
+    static render(module, rendering) {
+      return render(COMPONENTS[module], rendering);
+    }
+  });
+}
