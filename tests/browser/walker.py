@@ -1,0 +1,238 @@
+"""A user who acts on the dashboard, beside a model that does the same to `Workspace` values.
+
+A step is a function of the `Walker`. It acts in the browser, and tells the model what that should do:
+
+    def clear_evidence(walker):
+        if walker.now.evidence:
+            walker.button("Clear evidence").click()
+            walker.did(Workspace.clear_evidence)
+
+Put it in `TYPING` or `OTHERS`, and every walk takes it.
+"""
+
+from dataclasses import replace
+from difflib import unified_diff
+
+from playwright.sync_api import expect
+
+import mapind_core as mi
+from mapind_core.formats import saved
+from mapind_core.views.layout import arranged
+from mapind_core.workspace import costs, named_cases, stakes
+from mapind_core.workspace.history import History
+from mapind_core.workspace.value import Workspace
+from tests.browser import drawing
+
+PAGES = ["Explain", "Subsets", "Plan", "Network", "Cases"]
+
+
+def patients(example, names):
+    """An example with two named cases, each with a title and notes. The second is open."""
+    workspace = mi.example_workspace(example)
+    workspace = replace(workspace, network=arranged(workspace.network))
+    for name, findings in zip(names, ({}, workspace.evidence), strict=True):
+        workspace = named_cases.save_case(named_cases.unnamed_case(workspace, findings), name)
+        workspace = named_cases.with_report_text(workspace, f"Title of {name}", f"Notes on {name}")
+    return workspace
+
+
+def files():
+    """Two share a network and the names of their cases, and the third shares nothing."""
+    first = patients("asia", ["Ada", "Ben"])
+    second = named_cases.with_report_text(costs.with_cost(first, first.candidates[0], 7), "Another Ben", "")
+    return [first, second, patients("pump", ["Cleo", "Dev"])]
+
+
+class Walker:
+    """A patient one waits for the page after every step. A hurried one goes on at once from text that it has typed."""
+
+    def __init__(self, dashboard, folder, rng, hurried):
+        self.dashboard, self.folder, self.rng, self.hurried = dashboard, folder, rng, hurried
+        self.page, self.title = dashboard.page, "Explain"
+        self.files = files()
+        self.history = History(self.files[0])
+        dashboard.open().upload("start.json", saved.write(self.now))
+        dashboard.sidebar.get_by_text("Named cases").click()
+        dashboard.settle()
+
+    @property
+    def now(self):
+        return self.history.present
+
+    def did(self, change, *arguments):
+        self.history = self.history.do(change(self.now, *arguments))
+
+    def take(self, step):
+        """Take a step. One that has typed returns the box, and a hurried walker does not wait after it."""
+        print(self.title, step.__name__)  # shown on a failure
+        if step(self) is None or not self.hurried:
+            self.dashboard.settle()
+
+    def check(self):
+        """Save the work, and compare the file with the model's."""
+        found = mi.load_workspace(drawing.save(self.dashboard, self.folder))
+        difference = "\n".join(unified_diff(*(saved.write(each).splitlines() for each in (self.now, found))))
+        assert not difference, difference
+
+    def any_of(self, options):
+        return list(options)[self.rng.integers(len(options))]
+
+    def words(self):
+        return f"words {self.rng.integers(1000)}"
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).filter(visible=True).first
+
+    def go(self, title):
+        if title != self.title:
+            self.dashboard.go(title)
+            self.title = title
+
+    def open(self, name):
+        """Open a box that floats over the page, once the page shows all that was done before."""
+        self.dashboard.settle().press(name)
+
+    def close(self):
+        """Close the floating box by the keyboard, or by a click beside it."""
+        if self.rng.random() < 0.5:
+            self.page.keyboard.press("Escape")
+        else:
+            self.dashboard.sidebar.locator(".mi-name").click()
+        expect(self.page.get_by_test_id("stPopoverBody")).to_have_count(0)
+
+    def unfold(self, name):
+        box = self.dashboard.sidebar.locator("details").filter(has_text=name).first
+        if box.get_attribute("open") is None:
+            box.locator("summary").first.click()
+            self.dashboard.settle()
+
+    def type(self, label, text):
+        """Type over a box's text, and press no Enter."""
+        box = self.page.get_by_role("textbox", name=label).filter(visible=True).first
+        drawing.retype(box, text)
+        return box
+
+
+def write_report(walker):
+    walker.open("Report")
+    title, notes = walker.now.settings.report_text
+    expect(walker.page.get_by_label("Title", exact=True)).to_have_value(title)
+    expect(walker.page.get_by_label("Notes", exact=True)).to_have_value(notes)
+    box = walker.type("Title", title := walker.words())
+    walker.did(named_cases.with_report_text, title, notes)
+    if walker.rng.random() < 0.5:
+        walker.type("Notes", notes := walker.words())
+        walker.did(named_cases.with_report_text, title, notes)
+    walker.close()
+    return box
+
+
+def type_costs(walker):
+    walker.go("Plan")
+    walker.open("Costs")
+    expect(walker.page.get_by_label("A wrong answer costs")).to_have_value(f"{walker.now.settings.wrong:g}")
+    cost, test = int(walker.rng.integers(2, 1000)), walker.any_of(walker.now.candidates)
+    match walker.any_of(["wrong", "one", "all"]):
+        case "wrong":
+            box = walker.type("A wrong answer costs", str(cost))
+            walker.did(costs.with_wrong, cost)
+        case "one":
+            walker.dashboard.choose("cost-node", walker.now.network.title(test))
+            box = walker.type("Its cost", str(cost))
+            walker.did(costs.with_cost, test, cost)
+        case "all":
+            box = walker.type("All the costs", f"{test};{cost}")
+            walker.did(costs.with_lines, f"{test};{cost}")
+    walker.close()
+    return box
+
+
+def type_credit(walker):
+    """The keyboard stays in the box, so it is the next step that leaves it."""
+    walker.go("Network")
+    walker.page.get_by_role("tab", name="Save and export").click()
+    walker.dashboard.settle()
+    box = walker.type("Credit", credit := walker.words())
+    walker.did(lambda now: replace(now, network=now.network.replaced(None, credit=credit)))
+    return box
+
+
+def type_stake(walker):
+    """The keyboard stays in the box, so it is the next step that leaves it."""
+    walker.unfold("Stakes")
+    name, weight = walker.now.hypothesis[0], int(walker.rng.integers(2, 1000))
+    walker.dashboard.sidebar.locator(".mi-name").click()  # This ends any typing, which may change what the box shows.
+    if len(walker.now.hypothesis) > 1:
+        walker.dashboard.settle().choose("stakes-node", walker.now.network.title(name))
+    walker.dashboard.settle()
+    box = walker.type("Stake 1", str(weight))
+    walker.did(stakes.with_weight, name, walker.now.network.discrete(name).states[0], weight)
+    return box
+
+
+def look_into_a_box(walker):
+    name = walker.any_of(["Report", "Copy link", "File", *(["Costs"] if walker.title == "Plan" else [])])
+    walker.open(name)
+    walker.close()
+
+
+def fold_or_unfold(walker):
+    name = walker.any_of(["Stakes", "Named cases", "What can be observed"])
+    walker.dashboard.sidebar.locator("summary").filter(has_text=name).click()
+
+
+def switch_case(walker):
+    name = walker.any_of([name for name in walker.now.cases if name != walker.now.open_case])
+    walker.unfold("Named cases")
+    walker.dashboard.choose("named-case", name)
+    walker.did(named_cases.switch_case, name)
+
+
+def clear_evidence(walker):
+    if walker.now.evidence:
+        walker.button("Clear evidence").click()
+        walker.did(Workspace.clear_evidence)
+
+
+def set_most_tests(walker):
+    walker.go("Plan")
+    count = walker.any_of([count for count in (1, 2, 3) if count != walker.now.settings.max_tests])
+    walker.page.locator(".st-key-max-tests").get_by_text(str(count)).click()
+    walker.did(costs.with_max_tests, count)
+
+
+def change_page(walker):
+    walker.go(walker.any_of([title for title in PAGES if title != walker.title]))
+
+
+def undo(walker):
+    if walker.history.past:
+        walker.button("Undo").click()
+        walker.history = walker.history.undo()
+
+
+def undo_and_redo(walker):
+    if walker.history.past:
+        undo(walker)
+        walker.button("Redo").click()  # which waits until the button can be pressed
+        walker.history = walker.history.redo()
+
+
+def open_file(walker):
+    workspace = walker.any_of(walker.files)
+    walker.dashboard.upload("other.json", saved.write(workspace))
+    walker.did(lambda _: workspace)
+
+
+def refresh(walker):
+    walker.dashboard.sidebar.locator(".mi-name").click()
+    drawing.refresh(walker.dashboard.settle())
+
+
+def save(walker):
+    walker.check()
+
+
+TYPING = [write_report, type_costs, type_credit, type_stake]
+OTHERS = [look_into_a_box, fold_or_unfold, switch_case, clear_evidence, set_most_tests, change_page]
+OTHERS += [undo, undo_and_redo, open_file, refresh, save]
