@@ -1,8 +1,6 @@
 """Many cases at once: a table of them, or the named ones side by side."""
 
-import streamlit as st
-
-from pages.parts import case_table, comparison, frame, opened_case, pickers, table_upload
+from pages.parts import bindings, case_table, comparison, frame, opened_case, pickers, table_upload
 
 VIEWS = {"table": "A table of cases", "compare": "Compare named cases"}
 
@@ -13,14 +11,8 @@ if not workspace.hypothesis:
 
 # Until the user chooses, the page shows whichever view has something to show.
 ready = "compare" if len(workspace.cases) > 1 and table_upload.kept("cases") is None else "table"
-view = st.session_state.get("cases-view", ready)
-st.segmented_control(
-    "View",
-    list(VIEWS),
-    format_func=VIEWS.__getitem__,
-    required=True,
-    label_visibility="collapsed",
-    **pickers.bound("cases-view-control", view, lambda chosen: st.session_state.update({"cases-view": chosen})),
+view = pickers.segments(
+    "View", VIEWS, bindings.local("cases-view", ready), VIEWS.__getitem__, label_visibility="collapsed"
 )
 if view == "compare":
     comparison.show(workspace)

@@ -7,7 +7,20 @@ import streamlit as st
 from mapind_core.views import heatmaps, theme
 from mapind_core.views.graph import Look, Mark
 from mapind_core.wording.surveys import heatmap_extent
-from pages.parts import canvas, cards, charts, frame, opened_case, outcomes, pictures, stakes, surveys, text
+from pages.parts import (
+    bindings,
+    canvas,
+    cards,
+    charts,
+    frame,
+    opened_case,
+    outcomes,
+    pickers,
+    pictures,
+    stakes,
+    surveys,
+    text,
+)
 
 workspace = frame.enter()
 opened_case.show(workspace)
@@ -17,24 +30,16 @@ voice, survey = surveys.voice(workspace), surveys.current(workspace, picked)
 
 
 def show_heatmap() -> None:
+    colouring = bindings.local("measure", "strength")
     if survey.small:
-        measure = st.session_state.get("measure", "strength")
         picture = pictures.buttons("heatmap", heatmap_extent(survey, heatmaps.MOST_NODES))
-        charts.show(heatmaps.of_survey(voice, survey, measure, picked), "heatmap", pick, picture)
+        charts.show(heatmaps.of_survey(voice, survey, colouring.read(), picked), "heatmap", pick, picture)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.caption(heatmap_extent(survey, heatmaps.MOST_NODES))
         if survey.criterion:
             surveys.tolerance_box(workspace, survey.criterion)
         elif survey.small and not survey.shows_spans:
-            st.segmented_control(
-                "Colour by",
-                ["strength", "gain"],
-                default="strength",
-                required=True,
-                key="measure",
-                label_visibility="collapsed",
-                persist_state="session",
-            )
+            pickers.segments("Colour by", ["strength", "gain"], colouring, label_visibility="collapsed")
 
 
 with st.container(key="lead"):

@@ -34,7 +34,7 @@ with right:
     with structure:
         network_forms.structure(workspace)
     with files:
-        network_forms.about(network)
+        network_forms.about()
         text.heading("Save", "One file with the network, its drawing, the question and the cases.")
         saving.save("save-page")
         text.heading("Export", "For other programs. XDSL also keeps the question.")

@@ -45,13 +45,13 @@ with st.container(key="lead"):
 
 with st.container(horizontal=True, vertical_alignment="center", key="plan-controls"):
     costs.budget(workspace)
-    costs.show(workspace, discrete)
+    costs.show(workspace)
     if followed:
         text.caption(f"Done so far: {sentences.names(network, followed)}.")
         st.button("Plan afresh from here", on_click=plans.start_afresh)
     progress.show(job, "Planning")
 if workspace.costs and workspace.settings.wrong == 1:
-    text.notice(f"Under Costs, say what {costs.loss(discrete)} costs, in the same unit as the tests.")
+    text.notice(f"Under Costs, say what {costs.loss(workspace)} costs, in the same unit as the tests.")
 
 if (plan := job.latest) is not None and workspace.candidates:
     if isinstance(plan, Plan) and plan.first.test is not None:

@@ -127,7 +127,7 @@ with st.container(key="doubts"):
     text.conclusion(*(doubts.card(doubt, told) for doubt, told in said.items()))
 with st.container(horizontal=True, vertical_alignment="center", key="doubts-terms"):
     if isinstance(voice, ContinuousVoice):
-        question_pickers.share(workspace)
+        question_pickers.share()
         if voice.criterion == survey.criterion:
             surveys.tolerance_box(workspace, voice.criterion)
     progress.show(one, "Moving each number")

@@ -13,7 +13,7 @@ from mapind_core.views.graph import Look, Mark
 from mapind_core.wording import sentences
 from mapind_core.wording.surveys import heatmap_extent
 from mapind_core.workspace.value import Workspace
-from pages.parts import canvas, cards, charts, frame, pickers, pictures, shift_panels, state, surveys, text
+from pages.parts import bindings, canvas, cards, charts, frame, pickers, pictures, shift_panels, state, surveys, text
 
 
 def offer_a_way_in(workspace: Workspace) -> None:
@@ -27,14 +27,8 @@ def offer_a_way_in(workspace: Workspace) -> None:
     )
     if own:
         text.heading("Stay with this network")
-        st.selectbox(
-            "Explain one of its continuous nodes",
-            own,
-            index=None,
-            format_func=network.title,
-            width=380,
-            **pickers.bound("continuous", None, lambda name: state.act(lambda now: now.with_hypothesis([name]))),
-        )
+        asked = bindings.command("continuous", lambda name: state.act(lambda now: now.with_hypothesis([name])))
+        pickers.select("Explain one of its continuous nodes", own, asked, network.title, width=380)
     text.heading("Open a Gaussian example", "Undo brings your work back.")
     for i, example in enumerate(entry for entry in catalogue() if entry.kind == "gaussian"):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -49,8 +43,13 @@ def pick(nodes: Sequence[str]) -> None:
 
 def chosen_set() -> tuple[str, ...]:
     """What is left of the user's choice; or else the single node that moves the answer most."""
-    kept = tuple(name for name in shift_panels.measured(workspace) or () if name in candidates)
+    kept = tuple(name for name in shift_panels.measured(state.workspace()) or () if name in candidates)
     return kept or survey.best_single
+
+
+def listed() -> tuple[str, ...]:
+    """A box that the user has emptied stays empty, so that another node can be typed."""
+    return () if shift_panels.measured(state.workspace()) == () else chosen_set()
 
 
 workspace = frame.enter()
@@ -80,10 +79,9 @@ with st.container(key="shift-lead"):
         text.conclusion(text.card("No answer", "Try another set of nodes.", error.labelled, tone="error"))
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="shift-controls"):
-    # A box that the user has emptied stays empty, so that another node can be typed.
-    emptied = shift_panels.measured(workspace) == ()
     looks = {"wrap": True, "placeholder": "The node that moves it most"}
-    pickers.nodes("What to measure", network, candidates, () if emptied else nodes, pick, "measured-nodes", **looks)
+    measuring = bindings.Binding("measured-nodes", listed, pick, subject=lambda: state.workspace().hypothesis)
+    pickers.several("What to measure", candidates, measuring, network.title, **looks)
     shift_panels.controls(workspace, explanation.readable(workspace.criterion))
 
 with st.container(key="panels"):

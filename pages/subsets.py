@@ -8,7 +8,7 @@ from mapind_core.views import heatmaps, tables
 from mapind_core.views.graph import CLASS_MARKS, Look
 from mapind_core.wording import set_sentences
 from mapind_core.wording.surveys import settled
-from pages.parts import canvas, cards, charts, frame, outcomes, pickers, pictures, surveys, text
+from pages.parts import bindings, canvas, cards, charts, frame, outcomes, pickers, pictures, state, surveys, text
 
 workspace = frame.enter()
 frame.explanation(workspace)
@@ -54,7 +54,8 @@ with left:
 with right:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         looks = {"placeholder": "Try any set of nodes", "label_visibility": "collapsed", "wrap": True}
-        pickers.nodes("Try any set", network, candidates, picked, pick, "any-set", **looks)
+        any_set = bindings.Binding("any-set", lambda: outcomes.picked(state.workspace()), pick)
+        pickers.several("Try any set", candidates, any_set, network.title, **looks)
         if survey.criterion:
             surveys.tolerance_box(workspace, survey.criterion)
     surveys.show_progress(workspace)

@@ -10,7 +10,7 @@ from mapind_core.judging.judgement import STRONG, WEAK, Judgement
 from mapind_core.judging.metrics import Classified, Estimated
 from mapind_core.views import judging as figures
 from mapind_core.wording import judgements, sentences, verdicts
-from pages.parts import charts, pictures, text
+from pages.parts import bindings, charts, pickers, pictures, text
 
 Plot = Callable[..., None]  # takes a figure, its key, and notes for its download
 
@@ -50,8 +50,8 @@ def _chosen(judgement: Judgement) -> str:
     if len(judgement.hypothesis) == 1:
         return nodes[0]
     with st.container(horizontal=True, vertical_alignment="center"):
-        title = judgement.network.title
-        chosen: str = st.selectbox("Node", nodes, format_func=title, label_visibility="collapsed", width=280)
+        node, title = bindings.local("judged-node", nodes[0]), judgement.network.title
+        chosen: str = pickers.select("Node", nodes, node, title, label_visibility="collapsed", width=280)
         text.caption("The pictures are for this one node of the hypothesis.")
     return chosen
 

@@ -17,11 +17,11 @@ from mapind_core.tables.cells import headings
 from mapind_core.tables.table import Table
 from mapind_core.wording import sentences
 from mapind_core.workspace.value import Workspace
-from pages.parts import case_results, column_choices, pickers, progress, table_upload, text
+from pages.parts import bindings, case_results, column_choices, pickers, progress, table_upload, text
 
-SIZES = {None: "As on Explain", 2: "Only single nodes and pairs", 1: "Only single nodes"}
+AS_ON_EXPLAIN = 0
+SIZES = {AS_ON_EXPLAIN: "As on Explain", 2: "Only single nodes and pairs", 1: "Only single nodes"}
 MANY_NODES = 100  # Past this, pairs take too long for each row to be tried unasked.
-_HIDDEN = "cases-hidden-nodes"
 
 
 def show(workspace: Workspace) -> None:
@@ -46,14 +46,14 @@ def show(workspace: Workspace) -> None:
 
 def _options(workspace: Workspace) -> tuple[int | None, bool]:
     small = len(workspace.network.nodes) <= MANY_NODES
-    own = f"cases-size-{small}"
-    size = st.radio("What to try", list(SIZES), 0 if small else 2, SIZES.__getitem__, key=own, persist_state="session")
+    most = bindings.local(f"cases-size-{small}", AS_ON_EXPLAIN if small else 1)
+    size = pickers.radio("What to try", SIZES, most, SIZES.__getitem__)
     cross_validate = True
     if workspace.network.origin:
         label = "Cross-validate, if it was learned from this table"
-        cross_validate = st.checkbox(label, True, key="cases-validate", persist_state="session")
+        cross_validate = pickers.checkbox(label, bindings.local("cases-validate", True))
     table_upload.options("cases")
-    return size, cross_validate
+    return None if size == AS_ON_EXPLAIN else size, cross_validate
 
 
 def _offer_training_table(workspace: Workspace) -> None:
@@ -91,19 +91,15 @@ def _welcome(workspace: Workspace) -> None:
 
 
 def _with_tests_hidden(query: Query, table: Table) -> Query:
-    """The choice is kept apart from its box, so it outlives a table or a hypothesis that lacks one of its columns."""
+    """The choice outlives a table or a hypothesis that lacks one of its columns."""
     options, label = list(hideable(query, table)), "Not yet measured"
-    chosen = [name for name in st.session_state.get(_HIDDEN, ()) if name in options]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(width="content"):
             text.show(text.tag("b", label))
         looks = {"placeholder": "Choose columns, to ask who needed those tests", "label_visibility": "collapsed"}
-        pickers.nodes(label, query.network, options, chosen, _hide, "cases-hidden", wrap=True, **looks)
+        hidden = bindings.local("cases-hidden", ())
+        chosen = pickers.several(label, options, hidden, query.network.title, wrap=True, **looks)
     return with_hidden(query, chosen)
-
-
-def _hide(names: list[str]) -> None:
-    st.session_state[_HIDDEN] = tuple(names)
 
 
 def _validation(query: Query, table: Table, cross_validate: bool) -> Validation | None:

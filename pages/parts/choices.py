@@ -8,7 +8,7 @@ from mapind_core.network.choices import needed_choices
 from mapind_core.network.findings import Evidence
 from mapind_core.wording import choices as words
 from mapind_core.workspace.value import Workspace
-from pages.parts import pickers, state, text
+from pages.parts import bindings, pickers, text
 
 PICKER_WIDTH = 260
 
@@ -35,20 +35,21 @@ def ask(workspace: Workspace) -> None:
 
 
 def _picker(workspace: Workspace, name: str) -> None:
-    network, made = workspace.network, workspace.evidence.get(name)
-    shown = made if isinstance(made, str) else None
+    network = workspace.network
+    made = bindings.stored(
+        f"choice-{name.encode().hex()}",
+        lambda now: finding if isinstance(finding := now.evidence.get(name), str) else None,
+        lambda now, option: now.retract([name]) if option is None else now.observe({name: option}),
+        subject=lambda now: now.open_case,
+    )
     with st.container(width=PICKER_WIDTH, gap="xxsmall"):
         text.show(text.tag("b", network.title(name), title=network[name].description))
-        st.selectbox(
+        pickers.select_or_none(
             f"Choice {network.choices.index(name) + 1}",  # A label reads Markdown, so the node's title stands above it.
             network.discrete(name).states,
-            index=None,
-            format_func=partial(network.state_title, name),
+            made,
+            "Not chosen",
+            partial(network.state_title, name),
             placeholder="Choose",
             label_visibility="collapsed",
-            **pickers.bound(f"choice-{name.encode().hex()}", shown, partial(_choose, name)),
         )
-
-
-def _choose(name: str, option: str | None) -> None:
-    state.act(lambda now: now.retract([name]) if option is None else now.observe({name: option}))

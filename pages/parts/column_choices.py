@@ -9,7 +9,7 @@ from mapind_core.errors import MapindError
 from mapind_core.network.model import Network
 from mapind_core.tables.matching import undecided, with_columns
 from mapind_core.tables.table import Table
-from pages.parts import text
+from pages.parts import bindings, pickers, text
 
 _ANSWERS = {True: "Yes, it is that node", False: "No, it is something else"}
 
@@ -29,15 +29,13 @@ def decided(key: str, table: Table, network: Network) -> Table | None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 names = text.tag("b", heading), " the node ", text.tag("b", network.title(node))
                 text.paragraph("Is the column ", *names, "?")
-                answer = st.radio(
+                answer = pickers.radio(
                     "Is this column that node?",
-                    list(_ANSWERS),
-                    index=None,
-                    format_func=_ANSWERS.__getitem__,
+                    _ANSWERS,
+                    bindings.local(f"{key}-column-{table.checksum[:16]}-{heading!r}-{node!r}"),
+                    _ANSWERS.__getitem__,
                     horizontal=True,
                     label_visibility="collapsed",
-                    key=f"{key}-column-{table.checksum[:16]}-{heading!r}-{node!r}",
-                    persist_state="session",
                 )
             if answer is not None:
                 columns[heading] = node if answer else None

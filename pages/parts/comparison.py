@@ -13,7 +13,7 @@ from mapind_core.work import Work
 from mapind_core.workspace import results
 from mapind_core.workspace.file_names import network_file
 from mapind_core.workspace.value import Workspace
-from pages.parts import charts, pickers, progress, text
+from pages.parts import bindings, charts, pickers, progress, state, text
 
 _LEFT_OUT = "cases-not-compared"  # It is kept this way round so that a new case is compared.
 
@@ -30,7 +30,7 @@ def comparing(workspace: Workspace) -> Work[Comparison]:
 def show(workspace: Workspace) -> None:
     lead, names = st.container(key="compare-lead"), chosen(workspace)
     if len(workspace.cases) > 2 or len(names) < len(workspace.cases):
-        _choice(workspace, names)
+        _choice(workspace)
     if len(names) < 2:
         with lead:
             _welcome(workspace)
@@ -60,18 +60,18 @@ def _welcome(workspace: Workspace) -> None:
     text.conclusion(text.card("Named cases, side by side", headline, advice, what, tone="open"))
 
 
-def _choice(workspace: Workspace, names: list[str]) -> None:
+def _choice(workspace: Workspace) -> None:
     def choose(kept: list[str]) -> None:
         st.session_state[_LEFT_OUT] = tuple(name for name in workspace.cases if name not in kept)
 
-    st.multiselect(
+    pickers.several(
         "Cases to compare",
-        list(workspace.cases),
+        workspace.cases,
+        bindings.Binding("compared", lambda: chosen(state.workspace()), choose),
         max_selections=MOST_COMPARED,
         placeholder="Cases to compare",
         label_visibility="collapsed",
         wrap=True,
-        **pickers.bound("compared", names, choose),
     )
 
 

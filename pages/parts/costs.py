@@ -5,50 +5,59 @@ import streamlit as st
 from mapind_core.wording import sentences
 from mapind_core.workspace import costs
 from mapind_core.workspace.value import Workspace
-from pages.parts import pickers, state, text
+from pages.parts import bindings, edits, pickers, text
 
 BUDGETS = (1, 2, 3, 4, 5)
+_TEST = "cost-node"
 
 
 def budget(workspace: Workspace) -> None:
-    now = workspace.settings.max_tests
-    chosen = pickers.bound("max-tests", now, lambda count: state.act(lambda was: costs.with_max_tests(was, count)))
+    most = bindings.stored("max-tests", lambda now: now.settings.max_tests, costs.with_max_tests)
     with st.container(width="content"):
         text.show("Tests, at most")
-    st.segmented_control("Most tests", sorted({*BUDGETS, now}), required=True, label_visibility="collapsed", **chosen)
+    pickers.segments("Most tests", sorted({*BUDGETS, workspace.settings.max_tests}), most, label_visibility="collapsed")
 
 
-def loss(discrete: bool) -> str:
+def loss(workspace: Workspace) -> str:
     """What the tests are weighed against. A continuous answer is never plainly wrong."""
-    return "a wrong answer" if discrete else "the answer’s present uncertainty"
+    return "a wrong answer" if workspace.discrete else "the answer’s present uncertainty"
 
 
-def show(workspace: Workspace, discrete: bool) -> None:
-    network, priced = workspace.network, sentences.count(len(workspace.costs), "test")
-    with st.popover(f"Costs ({priced})" if workspace.costs else "Costs", key="costs"):
+def show(workspace: Workspace) -> None:
+    label = f"Costs ({sentences.count(len(workspace.costs), 'test')})" if workspace.costs else "Costs"
+    boxes = ["cost-lines", _cost_box(_test(workspace)), "wrong"]
+    if any(map(edits.is_refused, boxes)):  # Closing this is one way to leave a box, and would hide its reason.
+        label += ": an entry was refused"
+    with st.popover(label, key="costs"):
         text.caption("Use any unit, such as money or minutes, and the same for all. A test without a cost is free.")
-        pickers.number(
-            f"{loss(discrete).capitalize()} costs",
-            workspace.settings.wrong,
-            lambda cost: state.act(lambda now: costs.with_wrong(now, cost)),
-            "wrong",
-        )
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            name = st.selectbox("Test", workspace.candidates, format_func=network.title, key="cost-node", width=260)
-            if name is not None:
-                pickers.number(
-                    "Its cost",
-                    workspace.costs.get(name),
-                    lambda cost: state.act(lambda now: costs.with_cost(now, name, cost)),
-                    f"cost-of-{name.encode().hex()}",
-                    optional=True,
-                    width=110,
-                )
-        st.text_area(
+        wrong = bindings.stored("wrong", lambda now: now.settings.wrong, costs.with_wrong)
+        pickers.number(f"{loss(workspace).capitalize()} costs", wrong)
+        if workspace.candidates:
+            _one_test(workspace)
+        pickers.checked(
             "All the costs. You can paste two columns from a spreadsheet here: each test, and its cost.",
-            **pickers.bound(
-                "cost-lines",
-                costs.as_lines(workspace),
-                lambda typed: state.act(lambda now: costs.with_lines(now, typed)),
-            ),
+            bindings.stored("cost-lines", costs.as_lines, costs.with_lines),
+            lines=True,
         )
+
+
+def _one_test(workspace: Workspace) -> None:
+    with st.container(horizontal=True, wrap=False):
+        test = bindings.local(_TEST, workspace.candidates[0])
+        name = pickers.select("Test", workspace.candidates, test, workspace.network.title, width=260)
+        cost = bindings.stored(
+            _cost_box(name),
+            lambda now: now.costs.get(name),
+            lambda now, cost: costs.with_cost(now, name, cost),
+        )
+        pickers.number("Its cost", cost, optional=True, width=110)
+
+
+def _test(workspace: Workspace) -> str:
+    """The test whose cost has the box."""
+    chosen: str = st.session_state.get(_TEST, "")
+    return chosen if chosen in workspace.candidates else next(iter(workspace.candidates), "")
+
+
+def _cost_box(name: str) -> str:
+    return f"cost-of-{name.encode().hex()}"

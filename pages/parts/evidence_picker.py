@@ -1,6 +1,7 @@
 """The list of findings, and a form for each kind of finding. They can do all that a click on the graph can."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,15 +14,15 @@ from mapind_core.wording import sentences
 from mapind_core.wording.intervals import fell_in
 from mapind_core.workspace import cells
 from mapind_core.workspace.value import Workspace
-from pages.parts import actions, pickers, state, text
+from pages.parts import actions, bindings, pickers, state, text
 
 LISTED = 30  # findings that get a line each
 
 ONE, SEVERAL, LIKELIHOODS = "One state", "One of several", "Likelihoods"
 
 
-def show(workspace: Workspace, on_change: state.Handler = state.act, key: str = "evidence") -> None:
-    """The findings, each with a button that retracts it, and a picker for another. A lesson gives its own key."""
+def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = "evidence") -> None:
+    """The findings, each with a button that retracts it, and a picker for another. A lesson has its own store."""
     network = workspace.network
 
     def title(name: str) -> str:
@@ -33,25 +34,36 @@ def show(workspace: Workspace, on_change: state.Handler = state.act, key: str = 
     ]
 
     def retract(action: actions.Action) -> None:
-        on_change(lambda now: now.retract([action["node"]]) if action["node"] in now.evidence else now)
+        store.act(lambda now: now.retract([action["node"]]) if action["node"] in now.evidence else now)
 
     actions.mount(["fading.js", "findings.js"], f"{key}-findings", {"lines": lines}, retract)
     if len(workspace.evidence) > LISTED:
         text.caption(f"And {len(workspace.evidence) - LISTED:,} earlier findings. Choose a node to retract its own.")
     _say_interval(workspace, key)
     free = [name for name in network.nodes if name not in workspace.hypothesis]
-    chosen = st.selectbox(
+    chosen = pickers.select_or_none(
         "Add a finding",
         free,
-        index=None,
-        format_func=network.title,
+        _node(key),
+        "No node",
+        network.title,
         placeholder="Add a finding",
         label_visibility="collapsed",
-        key=f"{key}-node",
     )
-    if chosen in free:
+    if chosen is not None:
         with st.container(border=True):
-            _editor(workspace, chosen, on_change, key)
+            _editor(workspace, chosen, store, key)
+
+
+def _node(key: str) -> bindings.Binding:
+    """The node whose form is open. Leaving it drops the form's drafts."""
+    kept = bindings.local(f"{key}-node")
+
+    def write(name: str | None) -> None:
+        st.session_state.pop(f"{key}-drafts", None)
+        kept.write(name)
+
+    return replace(kept, write=write)
 
 
 def _say_interval(workspace: Workspace, key: str) -> None:
@@ -64,27 +76,36 @@ def _say_interval(workspace: Workspace, key: str) -> None:
         st.session_state.pop(f"{key}-measured", None)
 
 
-def _editor(workspace: Workspace, name: str, on_change: state.Handler, key: str) -> None:
+def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) -> None:
     """The form for one node's finding, which opens on the finding that is stored."""
     observed, stored = workspace.network[name], workspace.evidence.get(name)
 
     def observe(finding: Finding | None) -> None:
-        on_change(lambda now: now.retract([name]) if finding is None else now.observe({name: finding}))
+        store.act(lambda now: now.retract([name]) if finding is None else now.observe({name: finding}))
         if state.refusal() is None:
-            st.session_state[f"{key}-node"] = None
+            _node(key).write(None)
 
     def measure(value: float) -> None:
         observe(workspace.network.discrete(name).state_at(value) or value)  # In this box a number is never a name.
         if state.refusal() is None:
             st.session_state[f"{key}-measured"] = name, value
 
+    def finding() -> Finding | None:
+        return store.workspace().evidence.get(name)
+
+    one = bindings.Binding(
+        f"{key}-of-{name}",
+        lambda: finding() if isinstance(finding(), str | float) else None,
+        observe,
+        subject=lambda: (store.subject(), store.workspace().open_case, finding()),
+    )
     if isinstance(observed, DiscreteNode):
         if observed.edges:
-            pickers.number("Measured value", None, measure, f"{key}-value-of-{name}", placeholder=observed.units)
-        _discrete_editor(observed, partial(workspace.network.state_title, name), stored, observe, key)
+            measured = replace(one, name=f"{key}-value-of-{name}", read=lambda: None, write=measure)
+            pickers.number("Measured value", measured, placeholder=observed.units)
+        _discrete_editor(observed, partial(workspace.network.state_title, name), stored, one, key)
     else:
-        value = stored if isinstance(stored, float) else None
-        pickers.number("Value", value, observe, f"{key}-of-{name}", placeholder=observed.units)
+        pickers.number("Value", one, placeholder=observed.units)
     if stored is not None:
         st.button("Retract its finding", key=f"{key}-retract", on_click=observe, args=(None,))
 
@@ -93,51 +114,62 @@ def _discrete_editor(
     observed: DiscreteNode,
     title: Callable[[str], str],
     stored: Finding | None,
-    observe: Callable[[Finding | None], None],
+    one: bindings.Binding,
     key: str,
 ) -> None:
+    """`one` is the binding of a finding of one state. It can write a finding of any kind."""
     kind, likelihoods = ONE, dict.fromkeys(observed.states, 1.0)
     if isinstance(stored, Mapping):
         kind, likelihoods = LIKELIHOODS, {option: stored.get(option, 0.0) for option in observed.states}
     elif isinstance(stored, str | tuple):
         kind, possible = (ONE, (stored,)) if isinstance(stored, str) else (SEVERAL, stored)
         likelihoods = {option: float(option in possible) for option in observed.states}
-    # These widgets hold a draft. They start afresh whenever the node, its states or the stored finding are different.
-    draft = f"{key}-draft-{hash((observed.name, observed.states, repr(stored)))}"
-    kinds = [ONE, SEVERAL, LIKELIHOODS]
-    kind = ONE if observed.choice else st.radio("Finding", kinds, kinds.index(kind), key=f"{draft}-kind")
+    # These controls hold a draft. They start afresh whenever the node, its states or its finding are different.
+    draft = f"{key}-draft-{hash((observed.name, observed.states, repr(one.subject())))}"
+    if not observed.choice:
+        kind = pickers.radio("Finding", [ONE, SEVERAL, LIKELIHOODS], _draft(key, f"{draft}-kind", kind))
     if kind == ONE:
-        chosen = pickers.bound(f"{key}-of-{observed.name}", stored if isinstance(stored, str) else None, observe)
-        st.selectbox("State", observed.states, index=None, format_func=title, placeholder="Choose a state", **chosen)
+        pickers.select("State", observed.states, one, title, placeholder="Choose a state")
     elif kind == SEVERAL:
         still = [] if stored is None else [option for option in observed.states if likelihoods[option] > 0]
+        states = _draft(key, f"{draft}-states", still)
         with st.container(key=f"states-{key}-of-{observed.name}"):
-            st.multiselect("States still possible", observed.states, still, title, key=f"{draft}-states", wrap=True)
-        st.button("Observe", key=f"{key}-observe", on_click=lambda: observe(st.session_state[f"{draft}-states"]))
+            pickers.several("States still possible", observed.states, states, title, wrap=True)
+        st.button("Observe", key=f"{key}-observe", on_click=lambda: one.write(bindings.latest(states)))
     else:
-        _likelihoods(likelihoods, title, observe, draft)
+        _likelihoods(likelihoods, title, one.write, key, draft)
+
+
+def _draft(key: str, name: str, start: Any) -> bindings.Binding:
+    """A value that lasts only while the node's form is open, so that the form opens again on what is stored."""
+
+    def write(value: Any) -> None:
+        st.session_state[f"{key}-drafts"] = {**st.session_state.get(f"{key}-drafts", {}), name: value}
+
+    return bindings.Binding(name, lambda: st.session_state.get(f"{key}-drafts", {}).get(name, start), write)
 
 
 def _likelihoods(
-    stored: Mapping[str, float], title: Callable[[str], str], observe: Callable[[Finding], None], key: str
+    stored: Mapping[str, float], title: Callable[[str], str], observe: Callable[[Finding], object], key: str, draft: str
 ) -> None:
+    boxes = {option: _draft(key, f"{draft}-{i}", cells.shown(stored[option])) for i, option in enumerate(stored, 1)}
+
     def submit() -> None:
         read = dict(stored)
-        for i, option in enumerate(stored, 1):
-            typed = st.session_state[f"{key}-{i}"]
+        for option, box in boxes.items():
+            typed = bindings.latest(box)
             try:
                 if typed != cells.shown(stored[option]):  # A box that was left alone keeps all its digits.
                     read[option] = cells.number(typed)
             except MapindError as error:
-                pickers.refuse(f"The likelihood of {title(option)!r}: ", *error.args)
+                st.session_state.refusal = f"The likelihood of {title(option)!r}: {error.labelled}"
                 return
         observe(read)
 
     text.caption("How likely is what you saw, under each state? Only the ratios matter.")
-    with st.form(f"{key}-form", border=False):
-        for i, (option, likelihood) in enumerate(stored.items(), 1):
+    with st.form(f"{draft}-form", border=False):
+        for i, (option, box) in enumerate(boxes.items(), 1):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 text.paragraph(title(option))
-                looks: dict[str, Any] = {"label_visibility": "collapsed", "autocomplete": "off", "width": 90}
-                st.text_input(f"Likelihood {i}", cells.shown(likelihood), key=f"{key}-{i}", **looks)
+                pickers.line(f"Likelihood {i}", box, label_visibility="collapsed", autocomplete="off", width=90)
         st.form_submit_button("Observe", on_click=submit)

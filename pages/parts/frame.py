@@ -10,7 +10,7 @@ A page is a short script in `pages/`, with one line in the list in `app.py`:
     canvas.show(workspace)
 
 A `MapindError` that a page lets out is shown as a message. The other parts: `state` changes the workspace, `surveys`
-has the survey, `progress` runs long work, `text` writes names safely, `pickers` has widgets, and `charts` has figures.
+has the survey, `progress` runs long work, `text` writes names safely, `pickers` has controls, and `charts` has figures.
 """
 
 import runpy
@@ -27,11 +27,11 @@ from mapind_core.workspace.value import Workspace
 from pages.parts import (
     canvas,
     choices,
+    edits,
     fading,
     keeper,
     links,
     navigation,
-    pickers,
     saving,
     sidebar,
     state,
@@ -48,6 +48,10 @@ def run(groups: navigation.Groups) -> None:
     st.logo(str(WEB / "logo.svg"), icon_image=str(WEB / "icon.svg"))
     st.html(_styles())
     keeper.restore()
+    if st.session_state.get("page", page.title) != page.title:
+        state.dismiss()
+    st.session_state.page = page.title
+    edits.hear()
     links.follow()
     workspace = state.workspace()
     # These two containers take no room, and are there on every run so that the page below keeps its identity.
@@ -113,6 +117,7 @@ def _alerts() -> None:
         with st.container(key="refusal", horizontal=True, vertical_alignment="center", wrap=False):
             text.show(text.tag("div", text.tag("b", "Nothing was changed. "), refusal, role="alert"))
             st.button("Dismiss", on_click=state.dismiss)
+        st.html(WEB / "refusal.css")
     saving.alert()
 
 
@@ -120,7 +125,7 @@ def _notes() -> None:
     if notes := state.notes():
         with st.container(key="notes", horizontal=True, vertical_alignment="center", wrap=False):
             text.notice(text.tag("span", text.tag("b", "On opening this file. "), " ".join(notes)))
-            pickers.button("Got it", state.dismiss_notes, "dismiss-notes")
+            st.button("Got it", "dismiss-notes", on_click=state.dismiss_notes)
 
 
 def _unfinished(workspace: Workspace) -> None:

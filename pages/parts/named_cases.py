@@ -8,7 +8,9 @@ from mapind_core import marks
 from mapind_core.network.findings import Findings
 from mapind_core.workspace import named_cases as cases
 from mapind_core.workspace.value import Workspace
-from pages.parts import pickers, state, text
+from pages.parts import bindings, pickers, state, text
+
+_NAME = bindings.local("case-name", "")
 
 
 def show(workspace: Workspace) -> None:
@@ -21,19 +23,16 @@ def _controls(workspace: Workspace) -> None:
     """Every control is always there, so the second half of a double click cannot land on one that has moved."""
     name, unchanged = workspace.open_case, cases.is_unchanged(workspace)
     with st.form("new-case", border=False), st.container(horizontal=True, wrap=False, gap="xxsmall"):
-        st.text_input(
-            "Name of a new case", key="case-name", placeholder="Name this evidence", label_visibility="collapsed"
-        )
+        pickers.line("Name of a new case", _NAME, placeholder="Name this evidence", label_visibility="collapsed")
         st.form_submit_button("Keep", on_click=_keep)
-    # A changed case is not shown as chosen, so that choosing it again brings its own evidence back.
-    st.selectbox(
+    pickers.select_or_none(
         "Switch to a case",
-        list(workspace.cases),
-        index=None,
+        workspace.cases,
+        bindings.Binding("named-case", _chosen, _switch),
+        "Leave this case",
         placeholder="Switch to a case" if name is None else f"{name} (changed)",
         label_visibility="collapsed",
         disabled=not workspace.cases,
-        **pickers.bound("named-case", name if unchanged else None, _switch),
     )
     with st.container(horizontal=True, gap="xxsmall"):
         st.button("Update case", "update-case", on_click=_update, args=(name,), disabled=name is None or unchanged)
@@ -45,6 +44,12 @@ def _controls(workspace: Workspace) -> None:
 def open_unnamed(findings: Findings) -> None:
     """Start on other evidence, such as a row of a table, as one step that can be undone."""
     _leave(partial(cases.unnamed_case, findings=findings))
+
+
+def _chosen() -> str | None:
+    """A changed case is not shown as chosen, so that choosing it again brings its own evidence back."""
+    now = state.workspace()
+    return now.open_case if cases.is_unchanged(now) else None
 
 
 def _switch(name: str | None) -> None:
@@ -62,12 +67,12 @@ def _leave(change: state.Change) -> None:
 
 
 def _keep() -> None:
-    name = st.session_state["case-name"]
+    name = bindings.latest(_NAME)
     if not name and cases.is_unchanged(state.workspace()):
         return  # The evidence is kept already, as it is after the first half of a double click.
     state.act(partial(cases.save_case, name=name))
     if state.refusal() is None:
-        st.session_state["case-name"] = ""
+        _NAME.write("")
 
 
 def _update(shown: str | None) -> None:

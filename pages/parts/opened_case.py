@@ -13,7 +13,7 @@ from mapind_core.cases.results import Cases
 from mapind_core.network.findings import Findings
 from mapind_core.views import case_tables
 from mapind_core.workspace.value import Workspace
-from pages.parts import named_cases, pickers, state, switching, text
+from pages.parts import named_cases, state, switching, text
 
 KEY = "cases-opened"
 
@@ -62,7 +62,7 @@ def show(workspace: Workspace) -> None:
         rest = opened.facts if workspace.evidence == opened.evidence else "The evidence has been changed since."
         text.show(text.tag("div", text.tag("b", f"{opened.row}. "), rest), cls="mi-opened")
         st.page_link("pages/cases.py", label="Back to Cases", width="content")
-        pickers.button("Close", _close, "close-opened-case", type="tertiary")
+        st.button("Close", "close-opened-case", on_click=_close, type="tertiary")
 
 
 def _close() -> None:

@@ -1,110 +1,157 @@
-"""Widgets that always show the stored value, even after an undo or a refusal, and report each edit."""
+"""Every control that holds a value. Each shows what its binding stores, and returns that. `edits` says how.
 
-from collections.abc import Callable, Sequence
+    pickers.number("A wrong answer costs", bindings.stored("wrong", lambda now: now.settings.wrong, costs.with_wrong))
+    suffix = pickers.select("Format", EXPORTS, bindings.local("export-format", ".bif"), EXPORTS.__getitem__)
+
+`title` gives an option's words, and `looks` go to Streamlit's widget. No page makes such a widget by itself.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from mapind_core.errors import MapindError
-from mapind_core.network.model import Network
 from mapind_core.workspace import cells
-from mapind_core.workspace.value import Workspace
-from pages.parts import actions, state
+from pages.parts import edits, state, text
+from pages.parts.bindings import Binding
+
+Title = Callable[[Any], str]
+
+REASON_WIDTH = 170  # pixels that a narrow box takes while it has a reason under it
+_NOTHING = ...  # the option that stands for None, which Streamlit keeps for an empty widget
 
 
-def bound(key: str, value: object, on_edit: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments for a widget that always shows `value`, even after an undo or a refusal, and reports each edit.
-
-    `st.slider("Threshold", **bound("threshold", settings.threshold, lambda new: state.act(...)))`
-    """
-    overwritten = key in st.session_state and st.session_state[key] != value
-    if overwritten or key not in st.session_state:  # Setting it on every run would wipe what is being typed.
-        st.session_state[key] = value
-
-    def changed() -> None:
-        if not (overwritten and _sent_for_another()):
-            on_edit(st.session_state[key])
-
-    # With `persist_state`, Streamlit sends the value again to a widget that was off the screen.
-    return {"key": key, "on_change": changed, "persist_state": "session"}
+def line(label: str, binding: Binding, **looks: Any) -> None:
+    """A box for any one line of text."""
+    control = _control(binding, binding.read())
+    st.text_input(label, control.entered, key=control.key, **looks)
 
 
-def button(label: str, on_click: Callable[[], None], key: str, **looks: Any) -> None:
-    """A button that may be pressed again before the page has caught up, without bringing back old values."""
-    st.session_state.setdefault("buttons", set()).add(key)
-    st.button(label, key=key, on_click=on_click, **looks)
+def area(label: str, binding: Binding, **looks: Any) -> None:
+    """A box for any text."""
+    control = _control(binding, binding.read())
+    st.text_area(label, control.entered, key=control.key, **looks)
 
 
-def _sent_for_another() -> bool:
-    """Whether the browser sent its last message for a `button` or a component.
+def checked(label: str, binding: Binding, lines: bool = False, width: int | None = None, **looks: Any) -> None:
+    """A box for text that may be refused. It then stays in the box, with the reason under it."""
 
-    Every message holds the values of all the widgets. If the browser has not yet heard of a new value, Streamlit takes
-    the old one for an edit, which would quietly undo the change before.
-    """
-    return actions.waiting() or any(st.session_state.get(key) for key in st.session_state.get("buttons", ()))
-
-
-def number(
-    label: str, value: float | None, on_edit: Callable[[Any], object], key: str, optional: bool = False, **looks: Any
-) -> None:
-    """A box that reads a number as a table's cell does, or refuses it with the reason. `looks` go to `st.text_input`.
-
-    An emptied box is refused too, unless it is `optional`, and then `on_edit` gets None. `st.number_input` will not do,
-    because it drops a decimal comma and quietly puts a default in the place of what it cannot take.
-    """
-
-    def read(typed: str) -> None:
+    def take(typed: str) -> str:
+        state.dismiss()
         try:
-            found = None if optional and not typed.strip() else cells.number(typed)
+            binding.write(typed)
         except MapindError as error:
-            refuse(f"{label}: ", *error.args)
+            return error.labelled
+        reason = state.refusal() or ""
+        state.dismiss()
+        return reason
+
+    control = edits.drawn(binding.name, edits.Control(binding.version, take, binding.read()))
+    room = max(width, REASON_WIDTH) if width and control.reason else width
+    # The container is always there, so that a reason does not move the next control, which may have the keyboard.
+    with st.container(gap="xxsmall", width=room or "stretch"):
+        if lines:
+            st.text_area(label, control.entered, key=control.key, **looks)
         else:
-            on_edit(found)
-
-    st.text_input(label, autocomplete="off", **bound(key, "" if value is None else cells.shown(value), read), **looks)
-
-
-def refuse(*reason: str) -> None:
-    """Show the reason where a refused action would show it."""
-
-    def refused(_: Workspace) -> Workspace:
-        raise MapindError(*reason)
-
-    state.act(refused)
+            st.text_input(label, control.entered, key=control.key, autocomplete="off", **looks)
+        if control.reason:
+            text.show(text.tag("div", "Not changed. ", control.reason, role="alert"), cls="mi-reason")
 
 
-def nodes(
-    label: str,
-    network: Network,
-    options: Sequence[str],
-    chosen: Sequence[str],
-    on_edit: Callable[[list[str]], object],
-    key: str,
-    **looks: Any,
-) -> None:
-    """Choose any of the nodes in `options`. `looks` go to `st.multiselect`."""
-    st.multiselect(label, options, **_bound_nodes(network, key, list(chosen), on_edit), **looks)
+def number(label: str, binding: Binding, optional: bool = False, **looks: Any) -> None:
+    """A box that reads a number as a table's cell does. An empty one is refused, or is None if it is `optional`.
+
+    `st.number_input` will not do, because it drops a decimal comma and quietly puts a default in the place of what it
+    cannot take.
+    """
+
+    def read() -> str:
+        value = binding.read()
+        return "" if value is None else cells.shown(value)
+
+    def write(typed: str) -> None:
+        binding.write(None if optional and not typed.strip() else cells.number(typed))
+
+    checked(label, replace(binding, read=read, write=write), **looks)
 
 
-def node(label: str, network: Network, chosen: str, on_edit: Callable[[str], object], key: str, **looks: Any) -> None:
-    """Choose one node. `looks` go to `st.selectbox`."""
-    st.selectbox(label, network.nodes, **_bound_nodes(network, key, chosen, on_edit), **looks)
+def select(label: str, options: Iterable[Any], binding: Binding, title: Title = str, **looks: Any) -> Any:
+    """A list to choose one option from. It is empty while the value is None."""
+    control, listed = _choice(binding, options, title)
+    st.selectbox(label, listed, _index(listed, control.entered), title, control.key, **looks)
+    return control.entered
 
 
-def _bound_nodes(
-    network: Network, key: str, value: str | list[str], on_edit: Callable[[Any], object]
-) -> dict[str, Any]:
-    """`bound`, for nodes. The browser knows them by their titles, and keeps an old title until it is sent the new."""
+def select_or_none(
+    label: str, options: Iterable[Any], binding: Binding, none: str, title: Title = str, **looks: Any
+) -> Any:
+    """A `select` whose choice can be taken back, by a last option that is titled `none`.
 
-    def edited(chosen: str | list[str]) -> None:
-        if not _sent_for_another() and all(name in network for name in _as_list(chosen)):
-            on_edit(chosen)
-
-    arguments, titles = bound(key, value, edited), list(map(network.title, _as_list(value)))
-    if st.session_state.get(f"{key}-titles") != titles:
-        st.session_state[key], st.session_state[f"{key}-titles"] = value, titles
-    return arguments | {"format_func": network.title}
+    Streamlit's own cross is only for a list that starts empty, so it would be missing when a page is opened again.
+    """
+    listed = [*options] if binding.read() is None else [*options, _NOTHING]
+    emptying = replace(binding, write=lambda option: binding.write(None if option is _NOTHING else option))
+    return select(label, listed, emptying, lambda option: none if option is _NOTHING else title(option), **looks)
 
 
-def _as_list(chosen: str | list[str]) -> list[str]:
-    return chosen if isinstance(chosen, list) else [chosen]
+def several(label: str, options: Iterable[Any], binding: Binding, title: Title = str, **looks: Any) -> list[Any]:
+    """A list to choose any of the options from."""
+    titles = {option: title(option) for option in options}
+    chosen = [option for option in binding.read() if option in titles]
+    control = _control(binding, chosen, titles)
+    st.multiselect(label, list(titles), control.entered, title, control.key, **looks)
+    return chosen
+
+
+def radio(label: str, options: Iterable[Any], binding: Binding, title: Title = str, **looks: Any) -> Any:
+    control, listed = _choice(binding, options, title)
+    st.radio(label, listed, _index(listed, control.entered), title, control.key, **looks)
+    return control.entered
+
+
+def segments(label: str, options: Iterable[Any], binding: Binding, title: Title = str, **looks: Any) -> Any:
+    """A row of buttons, of which one is pressed."""
+    control, listed = _choice(binding, options, title)
+    st.segmented_control(
+        label, listed, default=control.entered, required=True, format_func=title, key=control.key, **looks
+    )
+    return control.entered
+
+
+def checkbox(label: str, binding: Binding) -> bool:
+    control, _ = _choice(binding, (False, True), str)
+    st.checkbox(label, control.entered, control.key)
+    return bool(control.entered)
+
+
+def toggle(label: str, binding: Binding) -> bool:
+    control, _ = _choice(binding, (False, True), str)
+    st.toggle(label, control.entered, control.key)
+    return bool(control.entered)
+
+
+def percentage(label: str, binding: Binding) -> None:
+    """A slider for a whole number from 0 to 100."""
+    control, _ = _choice(binding, range(101), str)
+    st.slider(label, 0, 100, control.entered, format="%d%%", key=control.key)
+
+
+def _choice(binding: Binding, options: Iterable[Any], title: Title) -> tuple[edits.Control, list[Any]]:
+    """The control for one of the options, and their list."""
+    titles = {option: title(option) for option in options}
+    chosen = next((value for value in (binding.read(), binding.default) if value in titles), None)
+    return _control(binding, chosen, titles), list(titles)
+
+
+def _control(binding: Binding, value: Any, titles: dict[Any, str] | None = None) -> edits.Control:
+    def take(entered: Any) -> str:
+        binding.write(entered)
+        return ""
+
+    return edits.drawn(binding.name, edits.Control(binding.version, take, value, titles))
+
+
+def _index(options: list[Any], chosen: Any) -> int | None:
+    return None if chosen is None else options.index(chosen)

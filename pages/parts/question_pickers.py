@@ -1,6 +1,6 @@
 """Widgets that set the hypothesis, the observable nodes, ε, and how far the numbers are doubted.
 
-Those that report to `on_change` can serve a lesson too, with a key of its own.
+The hypothesis can be a lesson's too, with a store and a key of its own.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,35 +14,35 @@ from mapind_core.limits import DOUBT_CASES
 from mapind_core.stability.shift.result import Criterion
 from mapind_core.wording import sentences
 from mapind_core.workspace.value import Workspace
-from pages.parts import pickers, state, text
+from pages.parts import bindings, pickers, state, text
 
 ALL_BUT, ONLY = "All but these", "Only these"
+_WAY = "observable-chosen"
 
 
-def hypothesis(workspace: Workspace, on_change: state.Handler = state.act, key: str = "hypothesis") -> None:
-    choices = workspace.network.choices
-    pickers.nodes(
+def hypothesis(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = "hypothesis") -> None:
+    network = workspace.network
+    pickers.several(
         "Hypothesis",
-        workspace.network,
-        [name for name in workspace.network.nodes if name not in workspace.evidence and name not in choices],
-        workspace.hypothesis,
-        lambda names: on_change(lambda now: now.with_hypothesis(names)),
-        key,
+        [name for name in network.nodes if name not in workspace.evidence and name not in network.choices],
+        bindings.stored(key, lambda now: now.hypothesis, Workspace.with_hypothesis, store=store),
+        network.title,
         placeholder="Choose what to explain",
         label_visibility="collapsed",
         wrap=True,
     )
 
 
-def epsilon(
-    workspace: Workspace, criterion: Criterion, on_change: state.Handler = state.act, key: str = "epsilon"
-) -> None:
+def epsilon(criterion: Criterion, key: str = "epsilon") -> None:
     """The ε in force. Emptying the box brings back the default."""
     pickers.number(
         "ε",
-        workspace.settings.tolerance,
-        lambda value: on_change(lambda now: now.with_tolerance(value, criterion.standardised)),
-        key,
+        bindings.stored(
+            key,
+            lambda now: now.settings.tolerance,
+            lambda now, value: now.with_tolerance(value, criterion.standardised),
+            subject=lambda now: (now.hypothesis, now.settings.distance),
+        ),
         optional=True,
         placeholder=sentences.number(criterion.epsilon),
         label_visibility="collapsed",
@@ -52,25 +52,23 @@ def epsilon(
 
 def row_cases(workspace: Workspace) -> None:
     """How many cases each row of a table is worth. Emptying the box brings back the default."""
-
-    def store(cases: float | None) -> None:
-        state.act(lambda now: now.with_doubts(cases, now.settings.share))
-
+    cases = bindings.stored(
+        "row-cases", lambda now: now.settings.row_cases, lambda now, cases: now.with_doubts(cases, now.settings.share)
+    )
     default = "its own count of" if workspace.network.counted else f"{DOUBT_CASES:g}"
     with _within_words("Each row of numbers is worth", "cases") as looks:
-        pickers.number(
-            "Cases", workspace.settings.row_cases, store, "row-cases", optional=True, placeholder=default, **looks
-        )
+        pickers.number("Cases", cases, optional=True, placeholder=default, **looks)
 
 
-def share(workspace: Workspace) -> None:
+def share() -> None:
     """By what share the numbers behind a continuous answer may err."""
-
-    def store(percentage: float) -> None:
-        state.act(lambda now: now.with_doubts(now.settings.row_cases, percentage / 100))
-
+    percentage = bindings.stored(
+        "share",
+        lambda now: 100 * now.settings.share,
+        lambda now, percentage: now.with_doubts(now.settings.row_cases, percentage / 100),
+    )
     with _within_words("A number may be wrong by", "%") as looks:
-        pickers.number("The share", 100 * workspace.settings.share, store, "share", **looks)
+        pickers.number("The share", percentage, **looks)
 
 
 @contextmanager
@@ -84,27 +82,46 @@ def _within_words(before: str, after: str) -> Iterator[dict[str, Any]]:
             text.show(after)
 
 
-def observable(workspace: Workspace, on_change: state.Handler = state.act, key: str = "observable") -> None:
+def observable(workspace: Workspace) -> None:
     """The stored marks, listed either way. An empty "Only these" always means that nothing can be observed."""
-    network, barred = workspace.network, workspace.unobservable.difference(workspace.network.choices)
-    options = [name for name in network.nodes if name not in network.choices]  # A choice is set, and never observed.
-    allowed = [name for name in options if name not in barred]
-    # A way that the user chose holds for the marks that it was chosen for. Any others are shown by the shorter list.
-    chosen_for, way = st.session_state.get(f"{key}-chosen", (None, ALL_BUT))
-    if chosen_for != (network.nodes, barred):
-        way = ONLY if len(allowed) < len(barred) else ALL_BUT
-    listed = allowed if way == ONLY else [name for name in options if name in barred]
+    network, options, (way, listed) = workspace.network, _markable(workspace), _listing()
 
     def mark(way: str, names: Sequence[str]) -> None:
         others = frozenset(options).difference(names)
-        st.session_state[f"{key}-chosen"] = (network.nodes, others if way == ONLY else frozenset(names)), way
-        on_change(lambda now: now.with_observable([*(names if way == ONLY else others), *network.choices]))
+        st.session_state[_WAY] = (network.nodes, others if way == ONLY else frozenset(names)), way
+        state.act(lambda now: now.with_observable([*(names if way == ONLY else others), *network.choices]))
 
     def turn(way: str) -> None:
         # An empty box stays empty, so that a few tests are quick to name. Any other list keeps its meaning.
         mark(way, [name for name in options if name not in listed] if listed else [])
 
-    st.radio("Observable", [ALL_BUT, ONLY], label_visibility="collapsed", **pickers.bound(f"{key}-way", way, turn))
-    empty = "Nothing can be observed" if way == ONLY else "Every node can be observed"
-    looks = {"placeholder": empty, "label_visibility": "collapsed", "wrap": True}
-    pickers.nodes("Listed nodes", network, options, listed, partial(mark, way), key, **looks)
+    ways = bindings.Binding("observable-way", lambda: _listing()[0], turn, subject=_listing)
+    pickers.radio("Observable", [ALL_BUT, ONLY], ways, label_visibility="collapsed")
+    pickers.several(
+        "Listed nodes",
+        options,
+        bindings.Binding("observable", lambda: _listing()[1], partial(mark, way), subject=_listing),
+        network.title,
+        placeholder="Nothing can be observed" if way == ONLY else "Every node can be observed",
+        label_visibility="collapsed",
+        wrap=True,
+    )
+
+
+def _markable(workspace: Workspace) -> list[str]:
+    """A choice is set, and never observed."""
+    return [name for name in workspace.network.nodes if name not in workspace.network.choices]
+
+
+def _listing() -> tuple[str, list[str]]:
+    """The way in which the present marks are listed, and the nodes in that list.
+
+    A way that the user chose holds for the marks that it was chosen for. Any others are shown by the shorter list.
+    """
+    workspace = state.workspace()
+    barred = [name for name in _markable(workspace) if name in workspace.unobservable]
+    allowed = [name for name in _markable(workspace) if name not in workspace.unobservable]
+    chosen_for, way = st.session_state.get(_WAY, (None, ALL_BUT))
+    if chosen_for != (workspace.network.nodes, frozenset(barred)):
+        way = ONLY if len(allowed) < len(barred) else ALL_BUT
+    return way, allowed if way == ONLY else barred

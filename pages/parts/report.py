@@ -1,13 +1,12 @@
 """The report's control: a title and notes, a button that makes it, and then one that downloads it.
 
-A report is offered only for the very workspace that it was made from. The fields are hidden beside the download, since
-a download would not wait for an edit that is still on its way.
+A report is offered only for the very workspace that it was asked for, and is made again when the survey has gone
+further. The fields are hidden beside the download, since a download would not wait for an edit that is on its way.
 """
-
-from typing import Any
 
 import streamlit as st
 
+from mapind_core.errors import MapindError
 from mapind_core.jobs import SLICE
 from mapind_core.views.report import reporting
 from mapind_core.work import Work
@@ -15,7 +14,7 @@ from mapind_core.workspace import results
 from mapind_core.workspace.file_names import report_file
 from mapind_core.workspace.named_cases import with_report_text
 from mapind_core.workspace.value import Workspace
-from pages.parts import comparison, pickers, plans, progress, state, surveys, text
+from pages.parts import bindings, comparison, edits, pickers, plans, progress, state, surveys, text
 
 
 def control(workspace: Workspace) -> None:
@@ -29,12 +28,11 @@ def control(workspace: Workspace) -> None:
 
 
 def _form(workspace: Workspace) -> None:
-    settings = workspace.settings
     text.caption("For a reader who knows no statistics: the answer, how sure it is, and what could change it.")
-    st.text_input("Title", **_field("title", settings.report_title))
-    st.text_area("Notes", **_field("notes", settings.report_notes))
+    pickers.line("Title", _field("title"))
+    pickers.area("Notes", _field("notes"))
     if len(names := comparison.chosen(workspace)) > 1:
-        st.checkbox(f"Compare {len(names)} named cases in it", key="report-compares", persist_state="session")
+        pickers.checkbox(f"Compare {len(names)} named cases in it", bindings.local("report-compares", False))
     st.button("Make the report", type="primary", on_click=_ask)
 
 
@@ -44,19 +42,25 @@ def _compared(workspace: Workspace) -> list[str]:
 
 
 def _ask() -> None:
+    edits.hear()
     st.session_state.reported = state.workspace(), _compared(state.workspace())
     st.session_state.reports = st.session_state.get("reports", 0) + 1
 
 
 def _making(workspace: Workspace) -> None:
+    try:  # The report goes on from the survey that the user has seen, so the two agree.
+        survey = surveys.so_far(workspace)
+    except MapindError as error:
+        text.notice(error.labelled, "warning")
+        return
+    terms, settings = plans.terms(workspace), workspace.settings
+
     def start() -> Work[str]:
-        # The report goes on from the survey that the user has seen, so the two agree.
-        explanation, survey = results.explanation(workspace), surveys.so_far(workspace)
-        terms, settings = plans.terms(workspace), workspace.settings
+        explanation = results.explanation(workspace)
         comparing = comparison.comparing(workspace) if _compared(workspace) else None
         return reporting(explanation, survey, terms, settings.doubts, *settings.report_text, comparing=comparing)
 
-    job = progress.job("report", st.session_state.reports, start, wait=4 * SLICE)
+    job = progress.job("report", (st.session_state.reports, survey, repr(terms)), start, wait=4 * SLICE)
     progress.show(job, "Making the report")
     if job.latest is not None:
         text.caption("It is one file, which opens offline in any browser and prints from there.")
@@ -65,8 +69,10 @@ def _making(workspace: Workspace) -> None:
     st.button("Change the title or notes", on_click=st.session_state.pop, args=("reported", None))
 
 
-def _field(name: str, value: str) -> dict[str, Any]:
-    def edit(typed: str) -> None:
-        state.act(lambda now: with_report_text(now, **{**now.settings.report_text._asdict(), name: typed}))
-
-    return pickers.bound(f"report_{name}", value, edit)
+def _field(name: str) -> bindings.Binding:
+    return bindings.stored(
+        f"report_{name}",
+        lambda now: getattr(now.settings.report_text, name),
+        lambda now, typed: with_report_text(now, *now.settings.report_text._replace(**{name: typed})),
+        subject=lambda now: now.open_case,
+    )

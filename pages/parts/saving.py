@@ -20,9 +20,10 @@ from mapind_core.formats import saved
 from mapind_core.limits import MAX_FILE_BYTES
 from mapind_core.workspace.file_names import network_file
 from mapind_core.workspace.value import Workspace
-from pages.parts import keeper, state, text
+from pages.parts import bindings, keeper, pickers, state, text
 
 EXPORTS = {".bif": "BIF", ".net": "Hugin NET", ".xdsl": "GeNIe XDSL", ".json": "Gaussian JSON"}
+_FORMAT = bindings.local("export-format", ".bif")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def alert() -> None:
 def export(workspace: Workspace) -> None:
     """The choice of format and its button, with whatever that format cannot hold."""
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
-        suffix = st.selectbox("Format", EXPORTS, format_func=EXPORTS.__getitem__, key="export-format")
+        suffix = pickers.select("Format", EXPORTS, _FORMAT, EXPORTS.__getitem__)
         try:
             notes, refusal = formats.exported(workspace, suffix).notes, ""
         except MapindError as error:
@@ -95,7 +96,7 @@ def _saved_file(workspace: Workspace) -> Download:
 
 
 def _exported_file(workspace: Workspace) -> Download:
-    suffix = st.session_state["export-format"]
+    suffix = _FORMAT.read()
     return Download(network_file(workspace, suffix), formats.exported(workspace, suffix).data.decode())
 
 

@@ -34,7 +34,7 @@ ROW_BYTES, CELL_BYTES = 500, 8  # about what the work on a table holds: a result
 LASTING = (
     *("*-upload", "*-uploads", "cases-option-*", "learn-option-*"),  # a table, and how to read it
     *("cases-column-*", "learn-column-*"),  # the answers about headings that nearly name a node
-    *("sampled", "cases-size-*", "cases-hidden-nodes", "cases-validate", "cases-opened"),
+    *("sampled", "cases-size-*", "cases-hidden", "cases-validate", "cases-opened"),
     *("cases-view", "cases-not-compared", "report-compares"),
     *("learn-aim", "learn-numeric", "learn-bins", "learn-lenient-*"),
     *("learn-required", "learn-forbidden", "learn-parents", "learn-seed", "learn-asked", "learn-runs", "learn-done"),

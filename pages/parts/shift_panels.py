@@ -1,7 +1,7 @@
 """The parts of the Posterior shift page, each about one set of nodes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -21,7 +21,7 @@ from mapind_core.wording.pictures import measuring
 from mapind_core.wording.shift_sentences import DISTANCE_NAMES
 from mapind_core.workspace import results
 from mapind_core.workspace.value import Workspace
-from pages.parts import charts, pickers, pictures, question_pickers, slider, state, text
+from pages.parts import bindings, charts, edits, pickers, pictures, question_pickers, slider, state, text
 
 MEAN = "ε-MAP-independence holds when the mean distance, over all outcomes, is at most ε."
 WORST = "The worst-point condition holds when no outcome within Mahalanobis distance d of the mean passes ε."
@@ -59,24 +59,19 @@ def configured(workspace: Workspace, **settings: Any) -> Workspace:
 
 def controls(workspace: Workspace, criterion: Criterion) -> None:
     """The distance, ε and d."""
-    settings = workspace.settings
 
-    def setting(name: str) -> Callable[[Any], None]:
-        return lambda new: state.act(partial(configured, **{name: new}))
+    def setting(name: str) -> bindings.Binding:
+        return bindings.stored(
+            name, lambda now: getattr(now.settings, name), lambda now, new: configured(now, **{name: new})
+        )
 
-    st.segmented_control(
-        "Distance",
-        DISTANCES,
-        format_func=DISTANCE_NAMES.__getitem__,
-        required=True,
-        **pickers.bound("distance", settings.distance, setting("distance")),
-    )
+    pickers.segments("Distance", DISTANCES, setting("distance"), DISTANCE_NAMES.__getitem__)
     units = unit(workspace.network, workspace.hypothesis, criterion)
     with st.container(width=124, gap=None, key="epsilon-box"):
         text.show("Tolerance ", text.term("ε"), f" ({units})" if units else "", cls="mi-label")
-        question_pickers.epsilon(workspace, criterion, key="shift-epsilon")
+        question_pickers.epsilon(criterion, key="shift-epsilon")
     reach = "The worst case is taken over outcomes up to this many standard deviations from their mean."
-    pickers.number("Reach d (s.d.)", settings.d, setting("d"), "d", width=124, help=reach)
+    pickers.number("Reach d (s.d.)", setting("d"), width=124, help=reach)
 
 
 def cards(workspace: Workspace, explanation: ContinuousExplanation, profile: Profile) -> tuple[Markup, Markup]:
@@ -101,6 +96,7 @@ def cards(workspace: Workspace, explanation: ContinuousExplanation, profile: Pro
 @st.fragment
 def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
     """The posterior at an outcome that the user chooses, and the two curves. A change of outcome redraws only this."""
+    edits.hear()  # The frame, which does this for the whole page, does not run with a fragment.
     network, profile = workspace.network, profile_of(workspace, nodes)
     own = str(
         hash((workspace.key(without=["criterion"]), nodes))
@@ -114,9 +110,8 @@ def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
                 )
                 for choice, chance in profile.choices.items()
             }
-            choice = st.selectbox(
-                "Outcome", labels, format_func=labels.__getitem__, key=f"choice-{own}", label_visibility="collapsed"
-            )
+            outcome = bindings.local(f"choice-{own}", next(iter(labels)))
+            choice = pickers.select("Outcome", labels, outcome, labels.__getitem__, label_visibility="collapsed")
             profile = profile_of(workspace, nodes, choice)
         position = _slider(workspace, profile, f"{own}-{profile.choice}") if profile.varying else 0.0
     now = profile.at(position)

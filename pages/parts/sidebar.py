@@ -9,6 +9,7 @@ from mapind_core.examples import catalogue
 from mapind_core.wording import sentences
 from mapind_core.workspace.value import Workspace
 from pages.parts import (
+    bindings,
     evidence_picker,
     file_box,
     links,
@@ -29,10 +30,10 @@ SHORT = 100  # characters of the network's description that show unasked
 def show(workspace: Workspace) -> None:
     _network(workspace)
     with st.container(horizontal=True, gap="xxsmall", key="steps"):
-        pickers.button("Undo", state.undo, "undo", disabled=not state.history().past, width="stretch")
-        pickers.button("Redo", state.redo, "redo", disabled=not state.history().future, width="stretch")
+        st.button("Undo", "undo", on_click=state.undo, disabled=not state.history().past, width="stretch")
+        st.button("Redo", "redo", on_click=state.redo, disabled=not state.history().future, width="stretch")
         clear = partial(state.act, Workspace.clear_evidence)
-        pickers.button("Clear evidence", clear, "clear-evidence", disabled=not workspace.evidence)
+        st.button("Clear evidence", "clear-evidence", on_click=clear, disabled=not workspace.evidence)
     text.heading("Hypothesis", "what to explain")
     question_pickers.hypothesis(workspace)
     stakes.show(workspace)
@@ -62,14 +63,13 @@ def _network(workspace: Workspace) -> None:
     text.show(text.tag("h3", network.name or "Untitled network", title=network.name), cls="mi-heading mi-name")
     titles = {example.name: example.title for example in catalogue()}
     with st.container(horizontal=True, gap="xxsmall", wrap=False):
-        st.selectbox(
+        pickers.select(
             "Open an example",
             titles,
-            index=None,
-            format_func=titles.__getitem__,
+            bindings.command("example", lambda name: state.act(lambda _: state.opened_example(name))),
+            titles.__getitem__,
             placeholder="Open an example",
             label_visibility="collapsed",
-            **pickers.bound("example", None, lambda name: state.act(lambda _: state.opened_example(name))),
         )
         file_box.show("File", "Open a network, a saved file or a lesson", "file", _open_file)
     lesson_files.follow()

@@ -7,7 +7,7 @@ import streamlit as st
 from mapind_core.wording import sentences
 from mapind_core.workspace import stakes
 from mapind_core.workspace.value import Workspace
-from pages.parts import pickers, state, text
+from pages.parts import bindings, pickers, state, text
 
 LISTED = 8  # Up to this many states have a box each. Of more, one is chosen at a time.
 
@@ -33,10 +33,10 @@ def offer() -> None:
 def _form(workspace: Workspace, nodes: list[str]) -> None:
     name = nodes[0]
     if len(nodes) > 1:
-        name = st.selectbox("Node", nodes, format_func=workspace.network.title, key=f"stakes-node-{hash(tuple(nodes))}")
+        name = pickers.select("Node", nodes, bindings.local("stakes-node", name), workspace.network.title)
     _node(workspace, name)
     if workspace.stakes:
-        pickers.button("Clear the stakes", partial(state.act, stakes.cleared), "stakes-clear")
+        st.button("Clear the stakes", "stakes-clear", on_click=state.act, args=(stakes.cleared,))
 
 
 def _node(workspace: Workspace, name: str) -> None:
@@ -48,45 +48,48 @@ def _node(workspace: Workspace, name: str) -> None:
         "Or say how bad it is to miss each state." if len(states) == 2 else "How bad is it to miss each state?"
     )
     if len(states) > LISTED:
-        states = (st.selectbox("State", states, format_func=title, key=f"{key}-one"),)
+        states = (pickers.select("State", states, bindings.local(f"{key}-one", states[0]), title),)
     for option in states:
         place = network.discrete(name).states.index(option) + 1
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
             text.paragraph(title(option))
-            pickers.number(
-                f"Stake {place}",
-                stakes.weight(workspace, name, option),
-                partial(_weigh, name, option),
-                f"{key}-{place}",
-                label_visibility="collapsed",
-                width=64,
-            )
+            weight = _weight(f"{key}-{place}", name, option)
+            pickers.number(f"Stake {place}", weight, label_visibility="collapsed", width=64)
 
 
-def _weigh(name: str, option: str, weight: float) -> None:
-    state.act(lambda now: stakes.with_weight(now, name, option, weight))
+def _weight(key: str, name: str, option: str) -> bindings.Binding:
+    return bindings.stored(
+        key,
+        lambda now: stakes.weight(now, name, option),
+        lambda now, weight: stakes.with_weight(now, name, option, weight),
+        subject=lambda now: now.network.discrete(name).states,
+    )
 
 
 def _threshold(workspace: Workspace, name: str, key: str) -> None:
     """The same stakes, as the probability from which the user would act."""
-    network = workspace.network
-    graver, threshold = stakes.threshold(workspace, name)
-    chosen = graver or st.session_state.get(f"{key}-for")
-    if chosen not in network.discrete(name).states:
-        chosen = stakes.rarer_state(workspace, name)
+    options, title = workspace.network.discrete(name).states, partial(workspace.network.state_title, name)
+
+    def treated() -> str:
+        now = state.workspace()
+        chosen: str = stakes.threshold(now, name)[0] or st.session_state.get(f"{key}-for", "")
+        return chosen if chosen in options else stakes.rarer_state(now, name)
+
+    def threshold() -> float | None:
+        return stakes.threshold(state.workspace(), name)[1]
 
     def choose(option: str) -> None:
         st.session_state[f"{key}-for"] = option
-        if threshold is not None:
-            state.act(lambda now: stakes.with_threshold(now, name, option, threshold))
+        if (at := threshold()) is not None:
+            state.act(lambda now: stakes.with_threshold(now, name, option, at))
 
-    def read(typed: str) -> None:
+    def shown() -> str:
+        return "" if (at := threshold()) is None else sentences.set_percent(at)
+
+    def take(typed: str) -> None:
         st.session_state[f"{key}-for"] = chosen
         state.act(lambda now: stakes.with_typed_threshold(now, name, chosen, typed))
 
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
-        options, title = network.discrete(name).states, partial(network.state_title, name)
-        st.selectbox("Treat as", options, format_func=title, **pickers.bound(f"{key}-state", chosen, choose))
-        shown = "" if threshold is None else sentences.set_percent(threshold)
-        looks = pickers.bound(f"{key}-from", shown, read)
-        st.text_input("from", placeholder="50%", autocomplete="off", width=80, **looks)
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        chosen = pickers.select("Treat as", options, bindings.Binding(f"{key}-state", treated, choose), title)
+        pickers.checked("from", bindings.Binding(f"{key}-from", shown, take, treated), placeholder="50%", width=80)

@@ -30,6 +30,7 @@ from mapind_core.network.findings import Evidence
 from mapind_core.views.layout import arranged, moved, positions
 from mapind_core.workspace.history import History
 from mapind_core.workspace.value import Workspace
+from pages.parts import edits
 
 Change = Callable[[Workspace], Workspace]
 Handler = Callable[[Change], None]
@@ -57,7 +58,8 @@ def resume(earlier: History, unsaved: bool) -> None:
 
 def act(change: Change) -> None:
     """Apply a change as one step that can be undone. If it is refused, nothing changes and `refusal` says why."""
-    st.session_state.history = history().do(attempt(workspace(), change))
+    edits.hear()
+    _move_to(history().do(attempt(workspace(), change)))
 
 
 def attempt(before: Workspace, change: Change) -> Workspace:
@@ -75,7 +77,7 @@ def attempt(before: Workspace, change: Change) -> Workspace:
 
 
 def refusal() -> str | None:
-    """Why the last change was refused. The frame shows it until the next change."""
+    """Why the last change was refused. The frame shows it until the next change, or the next page."""
     return st.session_state.get("refusal")
 
 
@@ -84,13 +86,28 @@ def dismiss() -> None:
 
 
 def undo() -> None:
+    edits.hear()
     dismiss()
-    st.session_state.history = history().undo()
+    _move_to(history().undo())
 
 
 def redo() -> None:
+    edits.hear()
     dismiss()
-    st.session_state.history = history().redo()
+    _move_to(history().redo())
+
+
+def network_number() -> int:
+    """How many times another network has taken the place of the user's. An edit keeps its name or its nodes."""
+    number: int = st.session_state.get("network-number", 0)
+    return number
+
+
+def _move_to(later: History) -> None:
+    before, after = workspace().network, later.present.network
+    if before.name != after.name and before.nodes != after.nodes:
+        st.session_state["network-number"] = network_number() + 1
+    st.session_state.history = later
 
 
 def opened(data: bytes, filename: str) -> Workspace:

@@ -63,8 +63,11 @@ def current(workspace: Workspace, chosen: tuple[str, ...] = ()) -> Survey:
 
 
 def so_far(workspace: Workspace) -> Survey:
-    """The survey as it was last shown, without taking it further."""
-    return _asked(workspace).survey
+    """The survey as far as it has come, without taking it further."""
+    asked, job = _asked(workspace), st.session_state.get("jobs", {}).get("survey")
+    if job is not None and job.key == (asked.key, asked.depth):
+        asked.survey = job.latest or asked.survey
+    return asked.survey
 
 
 def running(workspace: Workspace) -> bool:
@@ -85,7 +88,7 @@ def tolerance_box(workspace: Workspace, criterion: Criterion) -> None:
     units = unit(workspace.network, workspace.hypothesis, criterion)
     with st.container(width="content"):
         text.show("Tolerance ", text.term("ε"), f" ({units})" if units else "")
-    question_pickers.epsilon(workspace, criterion)
+    question_pickers.epsilon(criterion)
 
 
 def _asked(workspace: Workspace) -> _Asked:

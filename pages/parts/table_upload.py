@@ -22,7 +22,7 @@ from mapind_core.tables.cells import headings
 from mapind_core.tables.matching import with_missing, without_results
 from mapind_core.tables.table import Table, reading
 from mapind_core.work import Work
-from pages.parts import progress, text
+from pages.parts import bindings, pickers, progress, text
 
 T = TypeVar("T")
 
@@ -81,23 +81,14 @@ def box(key: str) -> None:
 
 def options(key: str, own_codes: bool = True) -> None:
     """For what a file can leave open. It lists single columns' `own_codes` too, unless the page does that."""
-    own = _options_key(key)
-    st.text_input(
-        "Codes for a missing value",
-        placeholder="Such as -9, 999, refused",
-        key=f"{own}-missing",
-        persist_state="session",
-    )
+    own = {option: bindings.local(f"{_options_key(key)}-{option}", "") for option in _OPTIONS}
+    pickers.line("Codes for a missing value", own["missing"], placeholder="Such as -9, 999, refused")
     if own_codes and (codes := by_column(key, "codes")):
         text.caption("And in single columns: ", "; ".join(f"{typed} in {heading}" for heading, typed in codes.items()))
         st.button("Forget those codes", key=f"{key}-forget-codes", on_click=codes.clear)
-    st.text_input("Header row", placeholder="Such as 3, 1-2 or none", key=f"{own}-header", persist_state="session")
-    st.selectbox(
-        "Decimal mark", _DECIMALS, format_func=_DECIMALS.__getitem__, key=f"{own}-decimal", persist_state="session"
-    )
-    st.text_input(
-        "Sheet of a workbook", placeholder="The one that fits best", key=f"{own}-sheet", persist_state="session"
-    )
+    pickers.line("Header row", own["header"], placeholder="Such as 3, 1-2 or none")
+    pickers.select("Decimal mark", _DECIMALS, own["decimal"], _DECIMALS.__getitem__)
+    pickers.line("Sheet of a workbook", own["sheet"], placeholder="The one that fits best")
 
 
 def table(key: str, network: Network | None) -> Table | None:

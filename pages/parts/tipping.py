@@ -16,7 +16,7 @@ from mapind_core.wording.pictures import CURVES
 from mapind_core.wording.voices import AnyVoice
 from mapind_core.workspace import results
 from mapind_core.workspace.value import Workspace
-from pages.parts import actions, pickers, pictures, state, text
+from pages.parts import actions, pictures, state, text
 
 
 def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
@@ -59,4 +59,4 @@ def _say_kept(workspace: Workspace) -> None:
     if after is workspace:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.notice(said)
-            pickers.button("Undo", state.undo, "undo-kept")
+            st.button("Undo", "undo-kept", on_click=state.undo)

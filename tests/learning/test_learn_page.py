@@ -4,6 +4,7 @@ import pytest
 import mapind_core as mi
 from mapind_core.workspace.history import History
 from tests.pages.app import Page
+from tests.pages.controls import control
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -25,7 +26,7 @@ def test_a_new_network_is_named_for_its_table():
 def test_fitting_waits_for_a_word_on_a_near_heading():
     rows = mi.sample(ASIA.network, 50)
     page = learning_from(rows.rename(columns={"xray": "x_ray"}))
-    page.app.radio(key="learn-aim").set_value("Only its numbers")
+    control(page, "learn-aim").set_value("Only its numbers")
     assert "Is the column x_ray the node Abnormal X-ray?" in page.run().text
     assert "Learn" not in [button.label for button in page.app.button]
     (question,) = (radio for radio in page.app.radio if radio.key.startswith("learn-column-"))

@@ -16,6 +16,7 @@ from mapind_core.work import finish
 from mapind_core.workspace import results
 from tests.continuous_oracle import normal
 from tests.pages.app import Page
+from tests.pages.controls import control
 from tests.reading import starred
 
 ASIA, CHILD = mi.example("asia"), mi.example("child")
@@ -101,8 +102,8 @@ def test_the_report_compares_the_chosen_cases_only_if_asked():
 
     page = Page("cases", WARD)
     assert report() == []
-    page.press("Change the title or notes").app.checkbox(key="report-compares").check()
-    page.run().app.multiselect(key="compared").unselect("Ada")
+    control(page.press("Change the title or notes"), "report-compares").check()
+    control(page.run(), "compared").unselect("Ada")
     page.run()
     assert report() == ["<b>Bo</b>", "=Cy"]
 

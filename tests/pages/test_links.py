@@ -50,7 +50,7 @@ def test_the_place_on_a_page_comes_back(name, example, place):
     workspace = example_workspace(example)
     made = link(workspace, **place)
     page = Page(name, link=made)
-    assert page.text != Page(name, link=link(workspace)).text or name == "subsets"
+    assert page.text != Page(name, link=link(workspace)).text
     assert copied(page) == made
 
 

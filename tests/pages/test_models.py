@@ -13,6 +13,7 @@ from mapind_core.views import layout
 from mapind_core.views.report import report
 from mapind_core.workspace import editing, meaning
 from tests.pages.app import Page
+from tests.pages.controls import control
 
 FILE = Path(__file__).with_name("orchard.xdsl")
 ORCHARD = formats.opened(FILE.read_bytes(), FILE.name).workspace
@@ -36,14 +37,14 @@ def test_a_file_opens_with_its_question_and_its_notes():
     assert "Utility nodes are left out" in page.go("network").text
     assert "Utility" not in page.press("Undo").text
     assert "Utility" in page.press("Redo").text
-    page.app.text_input(key="network-name").set_value("Grove")
+    control(page, "network-name").set_value("Grove")
     assert "Utility" in page.run().text
     assert "Utility" not in page.press("Got it").text
 
 
 def test_the_notes_go_when_another_network_is_opened():
     page = opened()
-    page.app.selectbox(key="example").select("asia")
+    control(page, "example").select("asia")
     assert "Utility" not in page.run().text
 
 
@@ -89,8 +90,8 @@ def test_the_report_describes_the_model_the_hypothesis_and_the_advised_nodes():
 def test_a_choice_is_neither_a_hypothesis_nor_something_to_observe():
     page = Page("explain", ORCHARD).unfold("observable-nodes")
     for key in ("hypothesis", "observable"):
-        assert page.app.multiselect(key=key).options == ["Blight", "Leaf spots", "Roots"]
-    page.app.multiselect(key="observable").select("roots")
+        assert control(page, key).options == ["Blight", "Leaf spots", "Roots"]
+    control(page, "observable").select("roots")
     assert page.run().workspace.unobservable == {"blight"}
 
 
@@ -98,14 +99,13 @@ def test_a_measured_value_is_a_finding_and_its_interval_is_told():
     page = Page("explain", meaning.with_intervals(SPRAYED, "spots", "0; 12,5; 100"))
 
     def measure(text):
-        page.app.selectbox(key="evidence-node").select("spots")
-        page.run().app.text_input(key="evidence-value-of-spots").set_value(text)
+        control(page, "evidence-node").select("spots")
+        control(page.run(), "evidence-value-of-spots").set_value(text)
         return " ".join(page.run().texts(".mi-text", page.app.sidebar))
 
     assert "Leaf spots: 12.6 falls in Many (12.5 to 100)." in measure("12,6")
     assert page.workspace.evidence["spots"] == "s1"
-    measure("101")
-    assert "No state of 'Leaf spots' holds 101" in page.text
+    assert "No state of 'Leaf spots' holds 101" in measure("101")
     assert page.workspace.evidence["spots"] == "s1"
     assert "falls in" not in " ".join(page.press("Clear evidence").texts(".mi-text", page.app.sidebar))
 
@@ -113,7 +113,7 @@ def test_a_measured_value_is_a_finding_and_its_interval_is_told():
 def test_the_description_is_edited_and_shown_shortened_in_the_sidebar():
     page, whole = Page("network", ORCHARD), "A long <i>story</i>. " * 10 + "The end."
     assert page.texts(".mi-about", page.app.sidebar) == ["A grower decides whether to spray."]
-    page.app.text_area(key="network-description").set_value(whole)
+    control(page, "network-description").set_value(whole)
     assert page.run().workspace.network.description == whole
     assert "The end." not in page.texts(".mi-about summary", page.app.sidebar)[0]
     assert page.texts(".mi-about details > div", page.app.sidebar) == [whole]
@@ -122,7 +122,7 @@ def test_the_description_is_edited_and_shown_shortened_in_the_sidebar():
 def test_export_tells_of_a_made_identifier():
     page = Page("network", editing.rename_node(ORCHARD, "roots", "John calls"))
     page.app.session_state["editors"] = "Save and export"
-    page.run().app.selectbox(key="export-format").select(".net")
+    control(page.run(), "export-format").select(".net")
     page.app.session_state["editors"] = "Save and export"
     assert any("identifier" in note and "John calls" in note for note in page.run().texts(".mi-notice"))
 

@@ -9,6 +9,7 @@ from mapind_core.cli import main
 from mapind_core.examples import catalogue
 from tests.continuous_oracle import choice, normal, switched
 from tests.pages.app import Page
+from tests.pages.controls import control
 from tests.wording.test_plans import CLINIC
 
 ASKED = mi.Workspace(CLINIC).with_hypothesis(["h"])
@@ -23,12 +24,12 @@ def test_no_example_is_a_dead_end(name):
 
 def test_pasted_costs_change_the_plan_and_a_bad_one_changes_nothing():
     page = Page("plan", ASKED)
-    page.app.text_area(key="cost-lines").set_value("screen\t10\nconfirm\t1")
+    control(page, "cost-lines").set_value("screen\t10\nconfirm\t1")
     assert page.run().texts(".mi-headline")[0].endswith("is worth what it costs.")
     assert "say what a wrong answer costs" in page.text
-    page.app.text_input(key="wrong").set_value("100")
+    control(page, "wrong").set_value("100")
     assert page.run().texts(".mi-headline")[0] == "Observe confirm first."
-    page.app.text_area(key="cost-lines").set_value("screen\t-10")
+    control(page, "cost-lines").set_value("screen\t-10")
     assert "Line 1 of the costs" in page.run().text and page.workspace.costs == {"screen": 10, "confirm": 1}
 
 

@@ -6,6 +6,7 @@ from bs4 import BeautifulSoup
 import mapind_core as mi
 from mapind_core.cli import main
 from tests.pages.app import Page
+from tests.pages.controls import control
 
 
 def opened(page, tab):
@@ -28,9 +29,9 @@ def test_each_doubt_has_its_sentence_and_its_detail(example, hypothesis, first):
 
 def test_the_cases_that_a_row_is_worth_are_obeyed_checked_and_saved(tmp_path):
     page = opened(Page("sensitivity", mi.example_workspace("asia")), "All the numbers are rough")
-    page.app.text_input(key="row-cases").set_value("2,5")
+    control(page, "row-cases").set_value("2,5")
     assert "as if it came from 2.5 cases" in opened(page, "All the numbers are rough").texts(".mi-card")[1]
-    page.app.text_input(key="row-cases").set_value("-1")
+    control(page, "row-cases").set_value("-1")
     assert "number of cases that a row is worth must be" in page.run().text
     mi.save_workspace(page.workspace, tmp_path / "asia.json")
     assert mi.load_workspace(tmp_path / "asia.json").settings.row_cases == 2.5

@@ -14,6 +14,7 @@ from mapind_core.wording.voices import voice
 from mapind_core.workspace import editing, stakes
 from tests.oracle import network_of
 from tests.pages.app import Page
+from tests.pages.controls import control
 from tests.reading import seen, sheets, starred
 
 SIGNS = {"sex": "male", "age": "age65_100", **dict.fromkeys(["ascites", "spleen", "edema", "alcoholism"], "present")}
@@ -28,7 +29,7 @@ def test_a_stable_verdict_gives_its_range_shows_how_far_each_test_moves_it_and_o
     assert "stays between 71.1% and 91.3%" in page.text and "How far it could move" in page.text
     assert "71.1%–<br>91.3%" in json.dumps(json.loads(page.figures[0]), ensure_ascii=False)
     page.press("Set the stakes")
-    page.app.sidebar.text_input(key=f"stake-{b'carcinoma'.hex()}-from").set_value("10")
+    control(page, f"stake-{b'carcinoma'.hex()}-from").set_value("10")
     assert page.run().workspace.stakes == TEN
     assert DECISION in page.text and "most probable explanation is Carcinoma: absent (79.3%)" in page.text
     assert "This one test could change the decision." in page.text and "Set the stakes" not in page.text

@@ -51,3 +51,14 @@ def test_a_stopped_job_says_what_it_would_go_on_with():
     stopped.stop()
     assert not page.run().press("Go on surveying").app.session_state["jobs"]["survey"].running
     assert stopped.finished
+
+
+def test_the_report_is_made_again_after_a_deeper_search():
+    def report():
+        return page.unfold("report").app.session_state["jobs"]["report"].latest
+
+    page = Page("subsets", mi.example_workspace("child")).press("Make the report")
+    before = report()
+    assert report() is before
+    page.press("deepen")
+    assert "up to 4" not in before.split("<script")[0] and "up to 4" in report().split("<script")[0]

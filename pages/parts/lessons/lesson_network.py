@@ -14,7 +14,8 @@ from mapind_core.lessons.visit import Visit
 from mapind_core.views import separation, theme
 from mapind_core.views.graph import Look, Mark
 from mapind_core.wording import sentences
-from pages.parts import canvas, evidence_picker, pickers, question_pickers, slider, state, text
+from mapind_core.workspace.value import Workspace
+from pages.parts import bindings, canvas, evidence_picker, pickers, question_pickers, slider, state, text
 
 # Pixels of the window's height that go to other things than the graph.
 FRAME = 170
@@ -52,11 +53,18 @@ def findings(visit: Visit) -> None:
     """Pickers that do all that a click on the graph does."""
     if visit.scene.between is None:
         with st.popover("Findings", key="lesson-findings"):
-            workspace, handle = visit.scene.workspace, partial(_handle, visit)
+            workspace, store = visit.scene.workspace, _store(visit)
             text.heading("Evidence", "what has been seen")
-            evidence_picker.show(workspace, handle, "lesson-evidence")
+            evidence_picker.show(workspace, store, "lesson-evidence")
             text.heading("Hypothesis", "what to explain")
-            question_pickers.hypothesis(workspace, handle, "lesson-hypothesis")
+            question_pickers.hypothesis(workspace, store, "lesson-hypothesis")
+
+
+def _store(visit: Visit) -> bindings.Store:
+    def workspace() -> Workspace:
+        return Workspace() if visit.ended else visit.scene.workspace
+
+    return bindings.Store(workspace, partial(_handle, visit), lambda: (visit.lesson.name, visit.at))
 
 
 def _change(visit: Visit, change: Callable[[Scene], Scene]) -> None:
@@ -82,8 +90,12 @@ def _marks(scene: Scene) -> Look:
 
 
 def _query(visit: Visit) -> None:
-    scene = visit.scene
-    roles = [*(scene.between or ()), tuple(scene.workspace.evidence)]
+    network = visit.scene.network
+
+    def named(role: int) -> tuple[str, ...]:
+        if visit.ended or visit.scene.between is None:
+            return ()
+        return (*visit.scene.between, tuple(visit.scene.workspace.evidence))[role]
 
     def ask(role: int, names: list[str]) -> None:
         _change(visit, lambda now: now.asking(role, tuple(names)))
@@ -91,8 +103,10 @@ def _query(visit: Visit) -> None:
     for role, (column, label) in enumerate(zip(st.columns(3), ("One side", "Other side", "Observed"), strict=True)):
         with column:
             looks = {"placeholder": "Nothing", "disabled": not visit.changeable, "wrap": True}
-            options, key = scene.network.nodes, f"lesson-query-{role}"
-            pickers.nodes(label, scene.network, options, roles[role], partial(ask, role), key, **looks)
+            nodes = bindings.Binding(
+                f"lesson-query-{role}", partial(named, role), partial(ask, role), _store(visit).subject
+            )
+            pickers.several(label, network.nodes, nodes, network.title, **looks)
 
 
 def _moves(visit: Visit) -> tuple[Look, bool]:
@@ -103,15 +117,8 @@ def _moves(visit: Visit) -> tuple[Look, bool]:
     last = min(get_args(schema.Stage).index(draw) + 1, 4)
     if visit.prediction is None:
         return separation.look(steps, 0 if draw == "separation" else last - 1, route=False), False
-    moves = st.segmented_control(
-        "Move",
-        range(last + 1),
-        default=last,
-        required=True,
-        format_func=separation.MOVES.__getitem__,
-        label_visibility="collapsed",
-        key=f"lesson-move-{visit.at}",
-    )
+    move = bindings.local(f"lesson-move-{visit.lesson.name}-{visit.at}", last)
+    moves = pickers.segments("Move", range(last + 1), move, separation.MOVES.__getitem__, label_visibility="collapsed")
     return separation.look(steps, moves), moves == 0
 
 

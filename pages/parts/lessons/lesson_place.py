@@ -1,5 +1,7 @@
 """Where the student is in the lessons, and the ways to go elsewhere. None of it touches their own workspace."""
 
+from functools import partial
+
 import streamlit as st
 
 from mapind_core.lessons import schema
@@ -7,7 +9,7 @@ from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.library import Library
 from mapind_core.lessons.scene import Scene
 from mapind_core.lessons.visit import Record, Visit
-from pages.parts import pickers, state, switching, text
+from pages.parts import bindings, pickers, state, switching, text
 
 
 def visit(shelf: Library) -> Visit | None:
@@ -16,8 +18,7 @@ def visit(shelf: Library) -> Visit | None:
         return None
     lesson = shelf.lesson(name)
     found = _visits()[name] = begun(lesson) or Visit(lesson)
-    places = {str(number): number - 1 for number in range(1, len(lesson.steps) + 1)} | {"end": len(lesson.steps)}
-    found.at = places.get(st.query_params.get("step", ""), 0)
+    found.at = _place(lesson)
     return found
 
 
@@ -58,15 +59,10 @@ def bar(visit: Visit) -> None:
     with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center", wrap=False):
         st.button("All lessons", on_click=go, icon=":material/apps:", type="tertiary")
         text.show(text.tag("h3", lesson.script.title), cls="mi-heading mi-name")
-        st.segmented_control(
-            "Step",
-            range(len(lesson.steps)),
-            format_func=lambda index: str(index + 1),
-            label_visibility="collapsed",
-            **pickers.bound(
-                "lesson-step", None if visit.ended else at, lambda to: go(lesson, at if to is None else to)
-            ),
+        step = bindings.Binding(
+            "lesson-step", partial(_place, lesson), partial(go, lesson), lambda: st.query_params.get("lesson")
         )
+        pickers.segments("Step", range(len(lesson.steps)), step, lambda i: str(i + 1), label_visibility="collapsed")
         st.button("Back", key="lesson-back", on_click=go, args=(lesson, at - 1), disabled=not at)
         st.button(
             "Next" if at < len(lesson.steps) - 1 else "Finish",
@@ -91,6 +87,12 @@ def carry(scene: Scene) -> None:
             switching.go("pages/sensitivity.py")
         discrete = all(map(workspace.network.is_discrete, workspace.hypothesis))
         switching.go("pages/explain.py" if discrete else "pages/shift.py")
+
+
+def _place(lesson: Lesson) -> int:
+    """The index of the step that the address names. The end comes after the last step."""
+    places = {str(number): number - 1 for number in range(1, len(lesson.steps) + 1)} | {"end": len(lesson.steps)}
+    return places.get(st.query_params.get("step", ""), 0)
 
 
 def _visits() -> dict[str, Visit]:

@@ -12,7 +12,7 @@ from mapind_core.learning.understanding import understanding
 from mapind_core.network.model import Network
 from mapind_core.tables.table import Table
 from mapind_core.wording.sentences import joined
-from pages.parts import table_upload, text
+from pages.parts import bindings, pickers, table_upload, text
 
 _NUMERIC = {"gaussian": "Gaussian nodes", "bins": "Binned into states"}
 _KIND, _CUTS, _CODES = "read as", "cut points", "codes for missing"
@@ -46,17 +46,11 @@ def show(table: Table, network: Network | None) -> tuple[tuple[object, ...], Dat
 
 def _numeric() -> tuple[str, int]:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        numeric = st.radio(
-            "Numeric columns",
-            list(_NUMERIC),
-            format_func=_NUMERIC.__getitem__,
-            horizontal=True,
-            key="learn-numeric",
-            persist_state="session",
-        )
+        way = bindings.local("learn-numeric", "gaussian")
+        numeric = pickers.radio("Numeric columns", _NUMERIC, way, _NUMERIC.__getitem__, horizontal=True)
         if numeric != "bins":
             return numeric, 3
-        return numeric, st.selectbox("Bins", range(2, 21), 1, key="learn-bins", width=130, persist_state="session")
+        return numeric, pickers.select("Bins", range(2, 21), bindings.local("learn-bins", 3), width=130)
 
 
 def _columns(data: Dataset) -> None:

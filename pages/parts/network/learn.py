@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -14,12 +13,11 @@ from mapind_core.views.layout import laid_out
 from mapind_core.wording.sentences import count
 from mapind_core.workspace.editing import with_learned
 from mapind_core.workspace.value import Workspace
-from pages.parts import column_choices, progress, state, table_upload, text
+from pages.parts import bindings, column_choices, pickers, progress, state, table_upload, text
 from pages.parts.network import column_preview
 
 NEW, NUMBERS = "A new network from the columns", "Only its numbers"
 AIMS = NEW, "This network's arcs and numbers", NUMBERS
-_KEEP: dict[str, Any] = {"persist_state": "session"}
 
 
 def show(workspace: Workspace) -> None:
@@ -33,7 +31,7 @@ def _form(workspace: Workspace) -> None:
         text.caption("Open a CSV or xlsx file with a column for each node and a row for each case.")
         return
     aims = AIMS if workspace.network.nodes else AIMS[:1]
-    aim = st.radio("What to learn", aims, horizontal=True, key="learn-aim", **_KEEP)
+    aim = pickers.radio("What to learn", aims, bindings.local("learn-aim", NEW), horizontal=True)
     with st.container(horizontal=True, vertical_alignment="bottom", key="learn-options"):
         table_upload.options("learn", own_codes=False)
     network = None if aim == NEW else workspace.network
@@ -47,7 +45,9 @@ def _form(workspace: Workspace) -> None:
     lenient = False
     if data.fault:
         text.notice(f"{data.fault} If that is a code for a missing value, name it above.", "warning")
-        lenient = st.checkbox("Count such cells as gaps", key=f"learn-lenient-{table.checksum[:16]}")
+        lenient = pickers.checkbox(
+            "Count such cells as gaps", bindings.local(f"learn-lenient-{table.checksum[:16]}", False)
+        )
     search = None if aim == NUMBERS else _search(data)
     _run((key, search, lenient), data, search, lenient)
 
@@ -57,11 +57,11 @@ def _search(data: Dataset) -> Search:
     arcs = {f"{parent} → {child}": (parent, child) for parent in names for child in names if parent != child}
     with st.container(horizontal=True, vertical_alignment="top"):
         required, forbidden = (
-            tuple(map(arcs.__getitem__, st.multiselect(label, arcs, placeholder="None", key=key, **_KEEP)))
+            tuple(map(arcs.__getitem__, pickers.several(label, arcs, bindings.local(key, ()), placeholder="None")))
             for label, key in (("Required arcs", "learn-required"), ("Forbidden arcs", "learn-forbidden"))
         )
-        most = st.selectbox("Most parents", range(1, 11), index=3, key="learn-parents", width=130, **_KEEP)
-        seed = st.selectbox("Seed", range(1000), key="learn-seed", width=130, **_KEEP)
+        most = pickers.select("Most parents", range(1, 11), bindings.local("learn-parents", 4), width=130)
+        seed = pickers.select("Seed", range(1000), bindings.local("learn-seed", 0), width=130)
     text.caption("An arc says that two nodes depend on each other. Data alone seldom settle which is the cause.")
     return Search(required, forbidden, most, seed)
 

@@ -1,22 +1,23 @@
 """Forms for what the mouse does on the canvas, and for the network as a whole."""
 
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
 from mapind_core.network.model import Network
 from mapind_core.workspace.value import Workspace
-from pages.parts import pickers, state, text
+from pages.parts import bindings, pickers, text
 from pages.parts.network import drawing
+
+_NAME, _STATES = bindings.local("new-name", ""), bindings.local("new-states", drawing.NEW_STATES)
 
 
 def structure(workspace: Workspace) -> None:
     text.heading("Add a node")
     with st.form("new-node", border=False):
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
-            st.text_input("Name of the new node", key="new-name")
-            st.text_input("Its states, with commas between", drawing.NEW_STATES, key="new-states")
+            pickers.line("Name of the new node", _NAME)
+            pickers.line("Its states, with commas between", _STATES)
         with st.container(horizontal=True, gap="xsmall"):
             st.form_submit_button("Add discrete node", on_click=_add_node, args=(True,))
             st.form_submit_button("Add continuous node", on_click=_add_node, args=(False,))
@@ -27,14 +28,14 @@ def structure(workspace: Workspace) -> None:
 
 
 def _add_node(discrete: bool) -> None:
-    if drawing.add_node(st.session_state["new-name"], st.session_state["new-states"] if discrete else None):
-        st.session_state["new-name"] = ""
+    if drawing.add_node(bindings.latest(_NAME), bindings.latest(_STATES) if discrete else None):
+        _NAME.write("")
 
 
 def _arc(network: Network) -> None:
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         ends = tuple(
-            st.selectbox(label, network.nodes, index=None, format_func=network.title, placeholder="Choose", key=key)
+            pickers.select(label, network.nodes, bindings.local(key), network.title, placeholder="Choose")
             for label, key in [("From (parent)", "arc-parent"), ("To (child)", "arc-child")]
         )
     present = next((arc for arc in (ends, ends[::-1]) if arc in network.arcs), None)
@@ -44,14 +45,17 @@ def _arc(network: Network) -> None:
         st.button("Remove arc", on_click=drawing.remove_arc, args=present, disabled=not present)
 
 
-def about(network: Network) -> None:
+def about() -> None:
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        st.text_input("Name of the network", **pickers.bound("network-name", network.name, partial(_describe, "name")))
-        st.text_input("Credit", **pickers.bound("network-credit", network.credit, partial(_describe, "credit")))
-    described = pickers.bound("network-description", network.description, partial(_describe, "description"))
-    st.text_area("Description of the network", placeholder="What it models, and where it comes from", **described)
+        pickers.line("Name of the network", _field("name"))
+        pickers.line("Credit", _field("credit"))
+    about = "What it models, and where it comes from"
+    pickers.area("Description of the network", _field("description"), placeholder=about)
 
 
-def _describe(field: str, new: str) -> None:
-    about = {field: new.strip()}
-    state.act(lambda now: replace(now, network=now.network.replaced(None, **about)))
+def _field(name: str) -> bindings.Binding:
+    return bindings.stored(
+        f"network-{name}",
+        lambda now: getattr(now.network, name),
+        lambda now, typed: replace(now, network=now.network.replaced(None, **{name: typed.strip()})),
+    )

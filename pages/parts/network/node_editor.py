@@ -1,7 +1,6 @@
 """The selected node's editor: its names, numbers, states and place. `assets/web/network/editor.js` draws most of it."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -15,7 +14,7 @@ from mapind_core.views import grid, placing
 from mapind_core.wording import choices, edits
 from mapind_core.workspace import editing, meaning, tables
 from mapind_core.workspace.value import Workspace
-from pages.parts import actions, pickers, state, text
+from pages.parts import actions, bindings, pickers, state, text
 from pages.parts.actions import Action
 from pages.parts.network import drawing
 
@@ -36,16 +35,17 @@ def show(workspace: Workspace) -> None:
     # The keys below hold the node's handle, so that a late click or edit can reach no other node.
     node = actions.handles().of(network.nodes)[name]
     with st.container(horizontal=True, wrap=False):
-        pickers.node("Node to edit", network, name, drawing.select, "edited", label_visibility="collapsed")
-        pickers.button("Delete node", partial(_take, {"kind": "remove node", "node": node}), f"delete-{hash(node)}")
+        edited = bindings.Binding("edited", lambda: drawing.selected(state.workspace()), drawing.select)
+        pickers.select("Node to edit", network.nodes, edited, network.title, label_visibility="collapsed")
+        st.button("Delete node", f"delete-{hash(node)}", on_click=_take, args=({"kind": "remove node", "node": node},))
     pages = grid.page_count(Grid.of(network, name))
-    chooser = f"table-page-{hash(node)}-{pages}"
-    actions.mount(SCRIPTS, "editor", _data(workspace, name, st.session_state.get(chooser, 1) - 1), _take)
+    page = bindings.local(f"table-page-{hash(node)}-{pages}", 1)
+    actions.mount(SCRIPTS, "editor", _data(workspace, name, page.read() - 1), _take)
     if pages > 1:
-        st.selectbox(f"Page of rows, of {pages:,}", range(1, pages + 1), key=chooser, width=180)
+        pickers.select(f"Page of rows, of {pages:,}", range(1, pages + 1), page, width=180)
     with st.expander("Position"), st.container(horizontal=True, wrap=False):
-        for axis, (label, value) in enumerate(zip(("Across", "Down"), network[name].position or (0, 0), strict=True)):
-            pickers.number(label, value, partial(_place, node, axis), f"position-{axis}-{hash(node)}")
+        for axis, label in enumerate(("Across", "Down")):
+            pickers.number(label, _position(node, axis))
 
 
 def _data(workspace: Workspace, name: str, page: int) -> dict[str, Any]:
@@ -87,8 +87,17 @@ def _refusals(node: str) -> dict[str, _Refusal]:
     return {kind: each for (_, kind), each in kept.items()}
 
 
-def _place(node: str, axis: int, value: float) -> None:
-    _take({"kind": "place", "node": node, "axis": axis, "value": value})
+def _position(node: str, axis: int) -> bindings.Binding:
+    def position(workspace: Workspace) -> tuple[str, tuple[float, float]]:
+        name = actions.handles().name(node, workspace.network.nodes)
+        return name, workspace.network[name].position or (0, 0)
+
+    def placed(workspace: Workspace, value: float) -> Workspace:
+        name, (x, y) = position(workspace)
+        moved = replace(workspace.network[name], position=(x, value) if axis else (value, y))
+        return editing.apply(workspace, structure.with_nodes, [moved])
+
+    return bindings.stored(f"position-{axis}-{hash(node)}", lambda now: position(now)[1][axis], placed)
 
 
 def _take(action: Action) -> None:
@@ -122,10 +131,6 @@ def _changed(workspace: Workspace, name: str, action: Action) -> Workspace:
         case "choice":
             changed = meaning.with_choice(workspace, name, action["on"])
             return drawing.remarked(changed, choices.NOW_A_CHOICE if action["on"] else "")
-        case "place":
-            x, y = network[name].position or (0, 0)
-            position = (x, action["value"]) if action["axis"] else (action["value"], y)
-            return editing.apply(workspace, structure.with_nodes, [replace(network[name], position=position)])
         case "remove node":
             return drawing.without_node(workspace, name)
         case "type":

@@ -12,7 +12,8 @@ from mapind_core.views import taxonomy
 from mapind_core.wording import case_sentences, sentences
 from mapind_core.wording.discrete import DiscreteVoice
 from mapind_core.workspace import results
-from pages.parts import pickers, state, surveys, text
+from mapind_core.workspace.value import Workspace
+from pages.parts import bindings, pickers, surveys, text
 from pages.parts.taxonomy.panel import Panel
 
 
@@ -21,19 +22,17 @@ def same_decision(panel: Panel) -> None:
     explanation = voice.explanation
     if nothing_left(panel):
         return
-    network, at, options = workspace.network, round(100 * workspace.settings.threshold), decision.choices(explanation)
+    network, at, options = workspace.network, _threshold(workspace), decision.choices(explanation)
     with panel.left:
         default = panel.computed(lambda: decision.suggested(surveys.current(workspace)))
-        nodes = st.multiselect(
-            "Observe", workspace.candidates, default, network.title, key=panel.own("look"), wrap=True
-        )
+        nodes = pickers.several("Observe", workspace.candidates, panel.own("look", default), network.title, wrap=True)
         labels = [marks.plain(sentences.assignment(network, option)) for option in options]
         picked = 0
         if explanation.stakes:
             text.caption(case_sentences.AT_STAKES)
         else:
-            picked = st.selectbox("Act on", range(len(options)), 0, labels.__getitem__, key=panel.own("act-on"))
-            st.slider("Threshold", 0, 100, format="%d%%", **pickers.bound("threshold", at, _set_threshold))
+            picked = pickers.select("Act on", range(len(options)), panel.own("act-on", 0), labels.__getitem__)
+            pickers.percentage("Threshold", bindings.stored("threshold", _threshold, _with_threshold))
     if not nodes:
         panel.say(["Choose at least one node to observe."], "open")
         return
@@ -72,5 +71,9 @@ def nothing_left(panel: Panel) -> bool:
     return not panel.workspace.candidates
 
 
-def _set_threshold(percent: int) -> None:
-    state.act(lambda now: replace(now, settings=replace(now.settings, threshold=percent / 100)))
+def _threshold(workspace: Workspace) -> int:
+    return round(100 * workspace.settings.threshold)
+
+
+def _with_threshold(workspace: Workspace, percent: int) -> Workspace:
+    return replace(workspace, settings=replace(workspace.settings, threshold=percent / 100))

@@ -11,7 +11,7 @@ from mapind_core.views import layout, taxonomy, taxonomy_looks
 from mapind_core.wording import graph_sentences, sentences
 from mapind_core.workspace import results
 from mapind_core.workspace.value import Workspace
-from pages.parts import canvas, charts, pictures, text
+from pages.parts import canvas, charts, pickers, pictures, text
 from pages.parts.taxonomy.panel import Panel
 
 MOST_FACTORS = 40
@@ -76,7 +76,7 @@ def separation(panel: Panel) -> None:
         with st.container(horizontal=True, wrap=False):
             first, second = _node(panel, "Between", "first", start), _node(panel, "and", "second", other)
         observed = [name for name in workspace.evidence if name in evidence.hard]
-        chosen = st.multiselect("Given", network.nodes, observed, network.title, key=panel.own("given"), wrap=True)
+        chosen = pickers.several("Given", network.nodes, panel.own("given", observed), network.title, wrap=True)
     if first == second:
         return panel.say(["Choose two different nodes."], "open")
     given = [name for name in chosen if name not in (first, second)]
@@ -97,4 +97,5 @@ def _first(panel: Panel) -> str:
 
 def _node(panel: Panel, label: str, control: str, default: str) -> str:
     network = panel.workspace.network
-    return st.selectbox(label, network.nodes, network.nodes.index(default), network.title, key=panel.own(control))
+    chosen: str = pickers.select(label, network.nodes, panel.own(control, default), network.title)
+    return chosen

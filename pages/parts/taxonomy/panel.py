@@ -20,7 +20,7 @@ from mapind_core.wording.pictures import About, Caption
 from mapind_core.wording.voices import AnyVoice
 from mapind_core.workspace import results
 from mapind_core.workspace.value import Workspace
-from pages.parts import canvas, charts, doubts, pictures, plans, progress, state, surveys, text
+from pages.parts import bindings, canvas, charts, doubts, pictures, plans, progress, state, surveys, text
 
 T = TypeVar("T")
 
@@ -121,8 +121,8 @@ class Panel:
                 extension=canvas.Extension("taxonomy.js"),
             )
 
-    def own(self, box: str) -> str:
-        return box_key(self.workspace, box)
+    def own(self, box: str, default: object) -> bindings.Binding:
+        return bindings.local(box_key(self.workspace, box), default)
 
     def computed(self, compute: Callable[[], T], *key: Hashable) -> T:
         """The method's result for the present question, and whatever else is in `key`."""

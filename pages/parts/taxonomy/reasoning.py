@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.spread import marginals
 from mapind_core.explanation.taxonomy import reasoning
@@ -11,7 +9,7 @@ from mapind_core.views import taxonomy, taxonomy_looks, what_ifs
 from mapind_core.wording import case_sentences, findings, graph_sentences, sentences
 from mapind_core.wording.continuous import ContinuousVoice
 from mapind_core.wording.discrete import DiscreteVoice
-from pages.parts import doubts, text
+from pages.parts import doubts, pickers, text
 from pages.parts.taxonomy.panel import Panel
 
 
@@ -45,7 +43,8 @@ def paths(panel: Panel) -> None:
         return
     explanation, network = panel.explanation, panel.workspace.network
     with panel.left:
-        finding = st.selectbox("From", explanation.observations, format_func=network.title, key=panel.own("source"))
+        source = panel.own("source", next(iter(explanation.observations)))
+        finding = pickers.select("From", explanation.observations, source, network.title)
         found = reasoning.paths_from(explanation, finding)
         text.listing(graph_sentences.routes(network, found))
     panel.say(graph_sentences.reaching(explanation, finding, found))
@@ -64,7 +63,7 @@ def rivals(panel: Panel) -> None:
         panel.draw()
         return
     with panel.left:
-        rival = found[st.selectbox("The other cause", found, format_func=network.title, key=panel.own("rival"))]
+        rival = found[pickers.select("The other cause", found, panel.own("rival", next(iter(found))), network.title)]
     if pairs := panel.job(
         partial(reasoning.competing, explanation, rival, criterion), "Trying the other cause", rival
     ).latest:

@@ -12,7 +12,7 @@ from mapind_core.views import heatmaps, taxonomy, taxonomy_looks, what_ifs
 from mapind_core.views.doubts import nudges
 from mapind_core.wording import case_sentences, findings, graph_sentences, numbers, verdicts
 from mapind_core.wording.surveys import heatmap_extent
-from pages.parts import cards, charts, doubts, outcomes, pictures, progress, text, tipping
+from pages.parts import bindings, cards, charts, doubts, outcomes, pickers, pictures, progress, text, tipping
 from pages.parts.taxonomy.decision import nothing_left
 from pages.parts.taxonomy.panel import Panel
 from pages.parts.taxonomy.reasoning import nothing_observed
@@ -93,7 +93,7 @@ def plain_sentences(panel: Panel) -> None:
 def cut_down(panel: Panel) -> None:
     explanation, changing = panel.explanation, list[str]()
     with panel.left:
-        adding = st.toggle("Add the nodes most able to change it", key="add-changing")
+        adding = pickers.toggle("Add the nodes most able to change it", bindings.local("add-changing", False))
     if adding:
         changing = weakest_nodes(panel.survey().minimal, 5)
     needed, kept = support.what_matters(explanation), support.what_matters(explanation, changing)
