@@ -19,7 +19,7 @@ from pages.parts.bindings import Binding
 
 Title = Callable[[Any], str]
 
-REASON_WIDTH = 170  # pixels that a narrow box takes while it has a reason under it
+REASON_WIDTH = 120  # pixels that a narrow box takes while it has a reason under it
 _NOTHING = ...  # the option that stands for None, which Streamlit keeps for an empty widget
 
 

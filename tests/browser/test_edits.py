@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+import mapind_core as mi
 from mapind_core.formats import saved
 from mapind_core.workspace import costs, named_cases
 from tests.browser import drawing
@@ -73,15 +74,24 @@ def test_text_is_stored_when_one_quick_click_leaves_its_box_and_its_page(dashboa
         assert drawing.stored(dashboard, tmp_path).network.credit == credit
 
 
+def test_notes_are_stored_when_a_click_on_another_control_closes_their_box(dashboard, tmp_path):
+    page = opened(dashboard, files()[0]).press("Report").page
+    drawing.retype(page.get_by_label("Notes", exact=True), "Saved")
+    assert mi.load_workspace(drawing.save(dashboard, tmp_path)).reports["Ben"].notes == "Saved"
+    drawing.retype(dashboard.press("Report").page.get_by_label("Notes", exact=True), "Left")
+    assert drawing.stored(dashboard.go("Plan"), tmp_path).reports["Ben"].notes == "Left"
+
+
 def test_the_keyboard_stays_where_it_is(dashboard):
     page = opened(dashboard, files()[0], "plan").press("Costs").page
     one, every = page.get_by_label("Its cost", exact=True), page.get_by_label("All the costs")
     for typed in ("2,5", "dear", "3"):
         drawing.retype(one, f"{typed}\n")
-        expect(dashboard.settle().page.locator(".mi-reason")).to_have_count(typed == "dear")
+        expect(dashboard.settle().page.locator(".mi-reason")).to_have_count(int(typed == "dear"))
         expect(one).to_have_value(typed)
         expect(one).to_be_focused()
     drawing.retype(one, "4\t")
+    dashboard.settle()
     expect(every).to_have_value(re.compile("4$"))
     expect(every).to_be_focused()
     dashboard.keys("Escape").sidebar.locator(".st-key-hypothesis input").click()
@@ -92,7 +102,9 @@ def test_the_keyboard_stays_where_it_is(dashboard):
 
 def test_a_list_keeps_its_height_when_it_is_left(dashboard):
     """If it shrank as a button below was pressed, the button would move away before the click had ended."""
-    dashboard.open().choose("hypothesis", "Lung cancer")
+    dashboard.open().sidebar.locator(".st-key-hypothesis input").press_sequentially("Lung")
+    dashboard.page.get_by_role("option", name="Lung cancer").click()
+    expect(dashboard.settle().sidebar.locator(".st-key-hypothesis input")).to_have_value("")
     heights = """(list) => [...Array(300).keys()].map((more) => {
       list.style.width = `${150 + more}px`;
       const input = list.querySelector("input");

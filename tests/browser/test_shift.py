@@ -72,7 +72,8 @@ def test_a_reach_of_zero_is_refused(river):
     field = river.page.locator(".st-key-d input")
     field.fill("0")
     field.press("Enter")
-    expect(river.refusal).to_contain_text("d must be a finite number above zero")
+    expect(river.page.locator(".mi-reason")).to_contain_text("d must be a finite number above zero")
+    expect(field).to_have_value("0")
     expect(lead(river)).to_contain_text("95.4%")
 
 

@@ -52,7 +52,7 @@ def test_a_continuous_hypothesis_is_judged_against_epsilon(dashboard):
     epsilon = dashboard.page.locator(".st-key-epsilon input")
     epsilon.fill("-1")
     epsilon.press("Enter")
-    expect(dashboard.refusal).to_contain_text("above zero")
+    expect(dashboard.page.locator(".mi-reason")).to_contain_text("above zero")
     epsilon.fill("1000")
     epsilon.press("Enter")
     expect(dashboard.main).to_contain_text("to observe is likely to move the answer by more than 1,000 °C.")

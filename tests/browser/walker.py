@@ -24,6 +24,7 @@ from mapind_core.workspace.value import Workspace
 from tests.browser import drawing
 
 PAGES = ["Explain", "Subsets", "Plan", "Network", "Cases"]
+BOXES = {"Plan": ["Costs"], "Cases": ["Options"]}  # that float over a page, besides the sidebar's
 
 
 def patients(example, names):
@@ -171,14 +172,16 @@ def type_stake(walker):
 
 
 def look_into_a_box(walker):
-    name = walker.any_of(["Report", "Copy link", "File", *(["Costs"] if walker.title == "Plan" else [])])
+    name = walker.any_of(["Report", "Copy link", "File", *BOXES.get(walker.title, [])])
+    if name == "Options":
+        walker.page.get_by_role("radio", name="A table of cases").click()
     walker.open(name)
     walker.close()
 
 
 def fold_or_unfold(walker):
-    name = walker.any_of(["Stakes", "Named cases", "What can be observed"])
-    walker.dashboard.sidebar.locator("summary").filter(has_text=name).click()
+    expanders = walker.page.locator(".stExpander summary").filter(visible=True)
+    walker.any_of(expanders.all()).click()
 
 
 def switch_case(walker):
@@ -192,6 +195,15 @@ def clear_evidence(walker):
     if walker.now.evidence:
         walker.button("Clear evidence").click()
         walker.did(Workspace.clear_evidence)
+
+
+def add_to_hypothesis(walker):
+    now, is_discrete = walker.now, walker.now.network.is_discrete
+    alike = [name for name in now.network.nodes if is_discrete(name) == is_discrete(now.hypothesis[0])]
+    seen = {name for findings in (now.evidence, *now.cases.values()) for name in findings}
+    if free := [name for name in alike if name not in {*seen, *now.hypothesis, *now.candidates}]:
+        walker.dashboard.choose("hypothesis", now.network.title(name := walker.any_of(free)))
+        walker.did(Workspace.with_hypothesis, [*now.hypothesis, name])
 
 
 def set_most_tests(walker):
@@ -234,5 +246,5 @@ def save(walker):
 
 
 TYPING = [write_report, type_costs, type_credit, type_stake]
-OTHERS = [look_into_a_box, fold_or_unfold, switch_case, clear_evidence, set_most_tests, change_page]
-OTHERS += [undo, undo_and_redo, open_file, refresh, save]
+OTHERS = [look_into_a_box, fold_or_unfold, switch_case, clear_evidence, add_to_hypothesis, set_most_tests]
+OTHERS += [change_page, undo, undo_and_redo, open_file, refresh, save]

@@ -39,7 +39,7 @@ def test_an_edited_example_is_offered_as_a_file():
     ("name", "example", "place"),
     [
         ("explain", "asia", {"picked": ["xray"], "measure": "gain"}),
-        ("subsets", "child", {"search": 4}),
+        ("subsets", "alarm", {"search": 4}),
         ("plan", "asia", {"followed": list(ASIA.evidence)[:1]}),
         ("sensitivity", "asia", {"doubt": 2}),
         ("shift", "river", {"measured": list(example_workspace("river").candidates[-2:])}),

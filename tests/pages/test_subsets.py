@@ -57,7 +57,7 @@ def test_the_report_is_made_again_after_a_deeper_search():
     def report():
         return page.unfold("report").app.session_state["jobs"]["report"].latest
 
-    page = Page("subsets", mi.example_workspace("child")).press("Make the report")
+    page = Page("subsets", mi.example_workspace("alarm")).press("Make the report")
     before = report()
     assert report() is before
     page.press("deepen")

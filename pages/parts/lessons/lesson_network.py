@@ -15,7 +15,7 @@ from mapind_core.views import separation, theme
 from mapind_core.views.graph import Look, Mark
 from mapind_core.wording import sentences
 from mapind_core.workspace.value import Workspace
-from pages.parts import bindings, canvas, evidence_picker, pickers, question_pickers, slider, state, text
+from pages.parts import bindings, canvas, edits, evidence_picker, pickers, question_pickers, slider, state, text
 
 # Pixels of the window's height that go to other things than the graph.
 FRAME = 170
@@ -68,6 +68,7 @@ def _store(visit: Visit) -> bindings.Store:
 
 
 def _change(visit: Visit, change: Callable[[Scene], Scene]) -> None:
+    edits.hear()
     state.dismiss()
     try:
         if not visit.ended:  # a click can arrive after the student has moved on
