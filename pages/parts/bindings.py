@@ -20,7 +20,7 @@ class Binding:
 
     name: str  # of the control, whose CSS class is `st-key-NAME`
     read: Callable[[], Any]
-    write: Callable[[Any], object]  # Writing a value twice must do no more than writing it once.
+    write: Callable[[Any], None]  # Writing a value twice must do no more than writing it once.
     subject: Callable[[], object] = lambda: None  # what the value is about, besides the user's network
     default: Any = None  # shown if the stored value is not among the options
 
@@ -64,7 +64,7 @@ def local(name: str, default: Any = None) -> Binding:
     return Binding(name, lambda: st.session_state.get(name, default), write, default=default)
 
 
-def command(name: str, act: Callable[[Any], object]) -> Binding:
+def command(name: str, act: Callable[[Any], None]) -> Binding:
     """No value at all: the control acts on what it is given, and is then empty again."""
     return Binding(name, lambda: None, act)
 

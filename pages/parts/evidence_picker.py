@@ -150,7 +150,7 @@ def _draft(key: str, name: str, start: Any) -> bindings.Binding:
 
 
 def _likelihoods(
-    stored: Mapping[str, float], title: Callable[[str], str], observe: Callable[[Finding], object], key: str, draft: str
+    stored: Mapping[str, float], title: Callable[[str], str], observe: Callable[[Finding], None], key: str, draft: str
 ) -> None:
     boxes = {option: _draft(key, f"{draft}-{i}", cells.shown(stored[option])) for i, option in enumerate(stored, 1)}
 
