@@ -22,7 +22,7 @@ def show_tree(plan: Plan) -> None:
     text.heading("The plan", "Click an outcome to enter it, and the plan goes on from there.")
     picture = pictures.buttons("plan", *lead, key=views.KEY)
     data = {"markup": str(views.tree(voice, plan, clickable=True)), "picture": picture}
-    actions.mount(["plan/tree.js"], "plan-tree", data, lambda action: plans.follow(action["findings"]), "plan/tree.css")
+    actions.mount("plan/tree.js", "plan-tree", data, lambda action: plans.follow(action["findings"]), "plan/tree.css")
     text.caption("Under each outcome is its chance at that step. Orange endings have another answer than today's.")
     if not plan.exact:
         text.caption("Clicking a range enters a typical value from it. Enter the true reading in the sidebar.")

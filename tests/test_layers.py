@@ -15,6 +15,7 @@ LAYERS = [
     "marks",
     "limits",
     "assets",
+    "web",
     "work",
     "cache",
     "jobs",

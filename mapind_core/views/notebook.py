@@ -7,6 +7,7 @@ import jinja2
 import plotly.graph_objects as go
 from markupsafe import escape
 
+from mapind_core import web
 from mapind_core.cases.results import Cases
 from mapind_core.errors import MapindError, listed
 from mapind_core.explanation.base import Names
@@ -19,7 +20,7 @@ from mapind_core.network.model import Network
 from mapind_core.stability.scan import scanning
 from mapind_core.stability.shift.result import EUCLIDEAN, Criterion
 from mapind_core.views import case_figures, heatmaps, judging, layout, shift_curves, shift_posterior
-from mapind_core.views.graph import scene, still_script
+from mapind_core.views.graph import scene
 from mapind_core.wording.voices import voice
 from mapind_core.work import finish
 from mapind_core.workspace.value import Workspace
@@ -29,8 +30,7 @@ MOST_CARDS = 20
 _PAGE = """<!doctype html><meta charset="utf-8">
 <body style="margin: 0; font-family: system-ui, sans-serif; background: #FFF; color: #1B2430">
 <div>{{ graph.note }}</div><canvas role="img" aria-label="The network"></canvas>
-<script>{{ script | safe }}
-drawGraph(document.querySelector("canvas"), {{ graph | tojson }});</script>"""
+<script>{{ script | safe }}.mount(document.querySelector("canvas"), {{ graph | tojson }});</script>"""
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +62,7 @@ def graph(subject: Explanation | Network, nodes: Names | None = None) -> Drawing
     beliefs = marginals(ancestral(network, [*shown, *asked.evidence]), asked.evidence)
     page = jinja2.Template(_PAGE, autoescape=True).render(
         graph=scene(asked, beliefs, None, layout.layered(network, shown)),
-        script=still_script(),
+        script=web.linked("canvas/still.js"),
     )
     return Drawing(page)
 

@@ -19,7 +19,7 @@ from mapind_core import web
 from mapind_core.assets import WEB
 from mapind_core.workspace.handles import Handles
 from mapind_core.workspace.history import History
-from pages.parts import state
+from pages.parts import edits, state
 
 Action = Mapping[str, Any]
 
@@ -33,7 +33,6 @@ class _Ledger:
 
     done: Mapping[str, int] = field(default_factory=dict)  # by sender, the number of the last action taken
     handles: Handles = field(default_factory=Handles)
-    keys: frozenset[str] = frozenset()  # of the components
     begun: tuple[Action, History | None] | None = None  # an action that is not finished, and the history before it
     lock: Lock = field(default_factory=Lock)  # A run that has been told to stop overlaps with the next.
 
@@ -60,7 +59,6 @@ def mount(
         _component(module, style)(key=key, data=data)
         return
     ledger = _ledger()
-    ledger.keys |= {key}
     take = partial(_take, key, ledger, handle)
     if _untaken(key, ledger):  # The callback was stopped, and Streamlit will not call it again for the same actions.
         take()
@@ -77,12 +75,6 @@ def resume() -> None:
 def handles() -> Handles:
     """The handles by which actions address the nodes of the user's workspace."""
     return _ledger().handles
-
-
-def waiting() -> bool:
-    """Whether the browser's last message brought actions that are still to be taken."""
-    ledger = _ledger()
-    return any(_untaken(key, ledger) for key in ledger.keys)
 
 
 def _ledger() -> _Ledger:
@@ -113,6 +105,7 @@ def _take(key: str, ledger: _Ledger, handle: Callable[[Action], object]) -> None
 
     So an action counts as done only afterwards. One that was stopped is tried again, unless it had made its change.
     """
+    edits.hear()  # A change that this makes must not be taken for that of an action.
     with ledger.lock:
         for action in _untaken(key, ledger):
             history = _history()

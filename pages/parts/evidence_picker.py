@@ -36,7 +36,7 @@ def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = 
     def retract(action: actions.Action) -> None:
         store.act(lambda now: now.retract([action["node"]]) if action["node"] in now.evidence else now)
 
-    actions.mount(["fading.js", "findings.js"], f"{key}-findings", {"lines": lines}, retract)
+    actions.mount("findings.js", f"{key}-findings", {"lines": lines}, retract)
     if len(workspace.evidence) > LISTED:
         text.caption(f"And {len(workspace.evidence) - LISTED:,} earlier findings. Choose a node to retract its own.")
     _say_interval(workspace, key)

@@ -25,6 +25,7 @@ from mapind_core.wording import sentences
 from mapind_core.workspace import results, tables
 from mapind_core.workspace.value import Workspace
 from pages.parts import (
+    actions,
     canvas,
     choices,
     edits,
@@ -57,7 +58,7 @@ def run(groups: navigation.Groups) -> None:
     # These two containers take no room, and are there on every run so that the page below keeps its identity.
     with st.container(key="unseen"):
         fading.announce()
-        canvas.load_library()
+        actions.load_library()
         keeper.keep()
         saving.deliver()
         switching.arrive()

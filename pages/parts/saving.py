@@ -7,20 +7,17 @@ if the page runs again meanwhile.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from secrets import token_hex
-from typing import Any
 
 import streamlit as st
 
 from mapind_core import formats
-from mapind_core.assets import WEB
 from mapind_core.errors import MapindError, TooLarge
 from mapind_core.formats import saved
 from mapind_core.limits import MAX_FILE_BYTES
 from mapind_core.workspace.file_names import network_file
 from mapind_core.workspace.value import Workspace
-from pages.parts import bindings, keeper, pickers, state, text
+from pages.parts import actions, bindings, keeper, pickers, state, text
 
 EXPORTS = {".bif": "BIF", ".net": "Hugin NET", ".xdsl": "GeNIe XDSL", ".json": "Gaussian JSON"}
 _FORMAT = bindings.local("export-format", ".bif")
@@ -73,11 +70,8 @@ def deliver() -> None:
             st.session_state.refusal = error.labelled
         _ask(None)
     if download := st.session_state.get("download"):
-        _component()(
-            key=f"download-{download.token}",
-            data={"token": download.token, "name": download.name, "text": download.text},
-            on_delivered_change=lambda: _delivered(download),
-        )
+        data = {"token": download.token, "name": download.name, "text": download.text}
+        actions.mount("network/download.js", f"download-{download.token}", data, lambda _: _delivered(download))
 
 
 def _save_button(key: str) -> None:
@@ -105,8 +99,3 @@ def _delivered(download: Download) -> None:
         st.session_state.download = None
     if download.saves is not None:
         state.on_file(download.saves)
-
-
-@cache
-def _component() -> Any:
-    return st.components.v2.component("download", js=(WEB / "network" / "download.js").read_text("utf-8"))

@@ -35,7 +35,7 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
     reach = numbers.tipping_reach(workspace.network, found)
     picture = pictures.buttons("lines", CURVES if trial else "", reach, key=tipping.LINE_KEY)
     data = {"markup": str(tipping.lines(voice, shown, clickable=True)), "trial": trial, "picture": picture}
-    actions.mount(["sensitivity/lines.js"], "lines", data, partial(_handle, workspace), "sensitivity/lines.css")
+    actions.mount("sensitivity/lines.js", "lines", data, partial(_handle, workspace), "sensitivity/lines.css")
     if left := len(found) - len(shown):
         longer = {"tipping-lines": (workspace.key(without=["criterion"]), 2 * len(shown))}
         st.button(f"Show more ({left:,} left)", key="more-lines", on_click=st.session_state.update, args=(longer,))

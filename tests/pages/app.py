@@ -3,7 +3,7 @@
     page = Page("subsets", mi.example_workspace("asia"))
     assert "can change the answer" in page.text
     assert page.press("Clear evidence").workspace.evidence == {}
-    page.app.selectbox(key="example").select("child")    # `app` is Streamlit's AppTest
+    control(page, "example").select("child")    # from controls.py; `page.app` is Streamlit's AppTest
     assert page.run().texts(".mi-headline")[0].startswith("Disease")
 
 Every run carries the page's jobs to their end, whatever their budgets, and fails if the page raises.

@@ -25,6 +25,7 @@ import { guardFocus } from "./focus.js";
 import { mount as keeper } from "./keeper.js";
 import { holdLeadOnClicks } from "./lead.js";
 import { app } from "./queue.js";
+import { guardTyping } from "./typing.js";
 
 /** @type {Record<string, Mount>} */
 const COMPONENTS = {
@@ -55,6 +56,7 @@ export function start({ data }) {
   loadPlotlyWith(() => import(new URL(data.plotly, document.baseURI).href));
   ignoreRepeatedClicks();
   guardFocus();
+  guardTyping();
   holdLeadOnClicks();
   addPresenting(app());
   answerDownloadButtons();

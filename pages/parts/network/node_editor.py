@@ -18,7 +18,7 @@ from pages.parts import actions, bindings, pickers, state, text
 from pages.parts.actions import Action
 from pages.parts.network import drawing
 
-SCRIPTS = ["network/boxes.js", "network/table.js", "network/editor.js"]
+SCRIPT = "streamlit/editor.js"
 TABLE_TOOLS = {"normalise": tables.normalise, "discard": tables.discard, "accept": tables.accept}
 
 
@@ -40,7 +40,7 @@ def show(workspace: Workspace) -> None:
         st.button("Delete node", f"delete-{hash(node)}", on_click=_take, args=({"kind": "remove node", "node": node},))
     pages = grid.page_count(Grid.of(network, name))
     page = bindings.local(f"table-page-{hash(node)}-{pages}", 1)
-    actions.mount(SCRIPTS, "editor", _data(workspace, name, page.read() - 1), _take)
+    actions.mount(SCRIPT, "editor", _data(workspace, name, page.read() - 1), _take)
     if pages > 1:
         pickers.select(f"Page of rows, of {pages:,}", range(1, pages + 1), page, width=180)
     with st.expander("Position"), st.container(horizontal=True, wrap=False):
