@@ -28,7 +28,7 @@ import psutil
 import pyagrum as gum
 
 import mapind_core as mi
-from mapind_core.limits import ROUGH_ERROR
+from mapind_core.base.limits import ROUGH_ERROR
 
 HYPOTHESIS = "HYPOVOLEMIA"
 SAMPLE = 20

@@ -16,7 +16,7 @@ import numpy as np
 from pgmpy.readwrite import BIFReader
 
 import mapind_core as mi
-from mapind_core.formats.disk import decoded, unpacked
+from mapind_core.base.disk import decoded, unpacked
 
 
 def speed_up(path):

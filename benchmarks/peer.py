@@ -73,7 +73,7 @@ def loop_seconds(ex, rows, rng, sample=40, engines=(gum.LazyPropagation, gum.Var
         engine.setEvidence(ex.posterior.evidence.states)
         engine.addJointTarget({hypothesis, *nodes})
         table = engine.jointPosterior({hypothesis, *nodes}).reorganize([*nodes, hypothesis]).toarray()
-        return table.sum(0)[table[ex.question.best] >= table.max(0) * (1 - 1e-5)].sum()
+        return table.sum(0)[table[ex.solution.best] >= table.max(0) * (1 - 1e-5)].sum()
 
     runs = [timed(lambda engine=engine: [strength(engine, row.nodes) for row in chosen]) for engine in engines]
     np.testing.assert_allclose(runs[0][0], [row.strength for row in chosen], atol=1e-4)

@@ -58,14 +58,14 @@ def compare(ex, peer, tests, rng):
     runs = [(timed(lambda: ex.plan(max_tests=tests)), timed(lambda: ex.scan(tests))[1]) for _ in range(7)]
     plan, ours, scan = runs[0][0][0], min(run[1] for run, _ in runs), min(seconds for _, seconds in runs)
     assert plan.optimal
-    chosen = set(ex.unknown)
+    chosen = set(ex.question.unknown)
     if tests > 2:
-        chosen = {step.test for step in plan.first.walk()} | set(rng.permutation(ex.unknown)[:8])
-    candidates = [name for name in ex.unknown if name in chosen]
+        chosen = {step.test for step in plan.first.walk()} | set(rng.permutation(ex.question.unknown)[:8])
+    candidates = [name for name in ex.question.unknown if name in chosen]
     sets = list(combinations(candidates, tests))
     loops = [timed(lambda engine=engine: peer_tables(ex, peer, engine, sets)) for engine in ENGINES]
     np.testing.assert_allclose(plan.total, lowest_error(ex, loops[0][0], candidates, tests), rtol=1e-4)
-    theirs = min(seconds for _, seconds in loops) / len(sets) * math.comb(len(ex.unknown), tests)
+    theirs = min(seconds for _, seconds in loops) / len(sets) * math.comb(len(ex.question.unknown), tests)
     print(
         f"  {tests} tests: total {plan.total:.4f}  plan {ours:.3f} s  scan {scan:.3f} s  plan / scan {ours / scan:.2f}"
         f"   pyAgrum {theirs:.1f} s, {theirs / ours:.0f}x the plan and {theirs / scan:.0f}x the scan",
@@ -85,7 +85,7 @@ def large(folder, name):
     peak = peak_bytes(ex.plan)
     totals = ", ".join(f"{budget.total:.4f}{'' if budget.optimal else '?'}" for budget in plan.budgets)
     print(
-        f"  {name:7}{len(ex.unknown):6,} candidates {moments[-1] - moments[0]:5.1f} s, longest step "
+        f"  {name:7}{len(ex.question.unknown):6,} candidates {moments[-1] - moments[0]:5.1f} s, longest step "
         f"{np.diff(moments).max():.2f} s {peak / 2**20:5.0f} MiB   totals {totals}",
         flush=True,
     )
@@ -96,7 +96,7 @@ def main():
     folder, missed, rng = folder_argument(__doc__), [], np.random.default_rng(0)
     example = mi.example_workspace("hepar2")
     ex, peer = mi.explain(example.network, example.evidence, example.hypothesis), to_pyagrum(example.network)
-    print(f"HEPAR2, {len(ex.unknown)} candidates")
+    print(f"HEPAR2, {len(ex.question.unknown)} candidates")
     for tests, most in MOST_RATIO.items():
         if compare(ex, peer, tests, rng) > most:
             missed.append(f"the plan of {tests} tests takes more than {most} times the scan")

@@ -17,8 +17,8 @@ from peer import draw_evidence, folder_argument, timed, to_pyagrum
 from scans import GIB, peak_bytes
 
 import mapind_core as mi
+from mapind_core.base.work import Pause
 from mapind_core.network.graph import with_ancestors
-from mapind_core.work import Pause
 
 LEAST_RATIO, SAMPLE = 50, 40
 
@@ -50,7 +50,7 @@ def compare(ex, points, ours, rng):
         index = tuple(network[name].states.index(state) for name, state in states)
         joint = peer_joint(ex, peer, point.node, index, point.tips_at)
         rival = network[ex.hypothesis[0]].states.index(point.assignment[ex.hypothesis[0]])
-        np.testing.assert_allclose(joint[[*ex.question.best, rival]], joint.max(), rtol=1e-4)
+        np.testing.assert_allclose(joint[[*ex.solution.best, rival]], joint.max(), rtol=1e-4)
     every = entries(network, network.nodes)
     chosen = [every[number] for number in rng.permutation(len(every))[:SAMPLE]]
     each = timed(lambda: [peer_joint(ex, peer, *entry, 0.5) for entry in chosen])[1] / SAMPLE

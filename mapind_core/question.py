@@ -9,12 +9,14 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Self
 
-from mapind_core.errors import MapindError
-from mapind_core.inference.stakes import Weights, checked_stakes
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.errors import MapindError
 from mapind_core.network.choices import needed_choices
 from mapind_core.network.findings import Evidence, Finding, Findings, checked_finding, is_uncertain
 from mapind_core.network.model import Network
-from mapind_core.stability.shift.result import Criterion
+from mapind_core.network.stakes import Weights, checked_stakes
+
+Names = str | Iterable[str]  # one node, or several
 
 
 @dataclass(frozen=True)

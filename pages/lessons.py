@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from mapind_core.assets import WEB
-from mapind_core.errors import MapindError
+from mapind_core.base.assets import WEB
+from mapind_core.base.errors import MapindError
 from pages.parts import frame, text
 from pages.parts.lessons import lesson_files, lesson_list, lesson_place, lesson_step
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from mapind_core.assets import WEB
-from mapind_core.wording import sentences
-from mapind_core.workspace import tables
-from mapind_core.workspace.value import Workspace
+from mapind_core.base.assets import WEB
+from mapind_core.present import sentences
+from mapind_core.session import tables
+from mapind_core.session.workspace import Workspace
 from pages.parts import frame, saving, state, text
 from pages.parts.network import drawing, learn, network_forms, node_editor
 

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.explanation.planning.result import Plan
-from mapind_core.explanation.planning.singles import single_tests
-from mapind_core.limits import PAGE_SECONDS
-from mapind_core.views import plans as views
-from mapind_core.wording import sentences
+from mapind_core.planning.result import Plan
+from mapind_core.planning.singles import single_tests
+from mapind_core.present import sentences
+from mapind_core.present.planning import plan_figures as views
 from pages.parts import actions, cards, charts, costs, frame, pictures, plans, progress, surveys, text
 
 workspace = frame.enter()

@@ -5,17 +5,16 @@ from functools import partial
 import plotly.graph_objects as go
 import streamlit as st
 
-from mapind_core.explanation.sensitivity.findings import FindingDoubts
-from mapind_core.explanation.sensitivity.nudging import Nudges, Shaken
-from mapind_core.explanation.sensitivity.rough import Doubt
-from mapind_core.explanation.sensitivity.tipping import TippingPoints
-from mapind_core.views import doubts as views
-from mapind_core.views import tipping as tipping_views
-from mapind_core.views import what_ifs
-from mapind_core.views.graph import Look
-from mapind_core.wording import findings, numbers
-from mapind_core.wording.continuous import ContinuousVoice
-from mapind_core.wording.sensitivity import A_FINDING, ALL_NUMBERS, ONE_NUMBER
+from mapind_core.present.answer.continuous import ContinuousVoice
+from mapind_core.present.network.graph import Look
+from mapind_core.present.sensitivity import doubts as views
+from mapind_core.present.sensitivity import findings, numbers, what_ifs
+from mapind_core.present.sensitivity import tipping as tipping_views
+from mapind_core.present.sensitivity.three_doubts import A_FINDING, ALL_NUMBERS, ONE_NUMBER
+from mapind_core.sensitivity_analysis.findings import FindingDoubts
+from mapind_core.sensitivity_analysis.perturbation import Nudges, Shaken
+from mapind_core.sensitivity_analysis.rough import Doubt
+from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from pages.parts import (
     canvas,
     charts,

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from mapind_core.assets import WEB
-from mapind_core.errors import MapindError
-from mapind_core.examples import catalogue
+from mapind_core.base.assets import WEB
+from mapind_core.base.errors import MapindError
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.views import heatmaps, theme
 from mapind_core.views.graph import Look, Mark

@@ -15,4 +15,4 @@ def pytest_make_parametrize_id(val, argname):
 @pytest.fixture(autouse=True)
 def _no_step_is_abandoned(monkeypatch):
     """What a short time limit gives must not depend on the machine's load. Its own tests have a clock of their own."""
-    monkeypatch.setattr("mapind_core.work.LEAST_SECONDS", 600)
+    monkeypatch.setattr("mapind_core.base.work.LEAST_SECONDS", 600)

@@ -4,7 +4,7 @@ import re
 
 from bs4 import BeautifulSoup
 
-from mapind_core import marks
+from mapind_core.base import marks
 
 # The marks of a sentence: as they are, as JSON escapes them, and as a protocol buffer prints them.
 MARKS = re.compile(r"[\u2068\u2069\ufff9-\ufffb]|\\u(206[89]|fff[9ab])|\\342\\201\\25[01]")

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
+from mapind_core.base.marks import plain
 from mapind_core.cli import main
-from mapind_core.marks import plain
-from mapind_core.wording import plans, verdicts
-from mapind_core.wording.voices import voice
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.planning import plan_sentences
+from mapind_core.present.stability import verdicts
 from tests.explanation.test_survey import jump
 from tests.oracle import random_case
 from tests.pages.app import Page
@@ -53,9 +54,9 @@ def test_one_question_has_one_verdict(name, tmp_path, capsys):
     network, epsilon, tests = workspace.network, workspace.settings.epsilon, workspace.candidates
     ex = mi.explain(network, workspace.evidence, workspace.hypothesis)
     survey = mi.survey(ex, tests, epsilon=epsilon)
-    verdict, words = survey.verdict, voice(ex, survey.criterion)
+    verdict, words = survey.verdict, voice(ex.reframed(criterion=survey.criterion))
     told, brief = verdicts.told(words, verdict), verdicts.told(words, verdict, advising=False)
-    checks = plans.lead(words, ex.plan(tests), bool(survey.left_out))
+    checks = plan_sentences.lead(words, ex.plan(tests), bool(survey.left_out))
 
     page = Page("explain", workspace)
     parts = [f"{heading}: {figures}" for heading, figures in verdicts.parts(words, verdict)]

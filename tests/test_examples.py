@@ -7,12 +7,12 @@ import pytest
 
 import mapind_core as mi
 from mapind_core import formats
-from mapind_core.assets import ASSETS
-from mapind_core.examples import catalogue
+from mapind_core.base.assets import ASSETS
 from mapind_core.explanation.dossier import Dossier
+from mapind_core.formats.examples import catalogue
 from mapind_core.network.findings import checked_finding
-from mapind_core.wording import summary
-from mapind_core.wording.voices import voice
+from mapind_core.present import summary
+from mapind_core.present.answer.voices import voice
 
 each_example = pytest.mark.parametrize("entry", catalogue(), ids=lambda entry: entry.name)
 

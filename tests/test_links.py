@@ -6,16 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mapind_core import MapindError, example_workspace, links
-from mapind_core.examples import catalogue
+from mapind_core import MapindError, example_workspace
+from mapind_core.base.limits import MAX_LINK, MAX_LINK_BYTES
+from mapind_core.formats import links
+from mapind_core.formats.examples import catalogue
 from mapind_core.formats.saved_schema import Place
-from mapind_core.limits import MAX_LINK, MAX_LINK_BYTES
 from mapind_core.network.edits.numbers import with_entry
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import DiscreteNode
-from mapind_core.views.layout import arranged
-from mapind_core.workspace import named_cases
-from mapind_core.workspace.value import Settings, Workspace
+from mapind_core.present.network.layout import arranged
+from mapind_core.session import named_cases
+from mapind_core.session.workspace import Settings, Workspace
 
 ASIA = example_workspace("asia")
 EDITED = replace(ASIA, network=with_entry(ASIA.network, "smoke", {}, "yes", 0.3))

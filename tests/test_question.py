@@ -3,11 +3,11 @@ from dataclasses import fields, replace
 import pytest
 
 import mapind_core as mi
+from mapind_core.base.criterion import Criterion
 from mapind_core.network.edits.numbers import with_entry
+from mapind_core.present.network.layout import arranged
 from mapind_core.question import Question
-from mapind_core.stability.shift.result import Criterion
-from mapind_core.views.layout import arranged
-from mapind_core.workspace import named_cases
+from mapind_core.session import named_cases
 
 WORK = mi.example_workspace("asia").observe({"smoke": {"yes": 0.8, "no": 0.1}})
 ASKED = WORK.question

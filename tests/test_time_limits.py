@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core import work
+from mapind_core.base import work
+from mapind_core.base.limits import LEAST_SECONDS, OVERRUN
+from mapind_core.base.work import Pause, TimeLimit, check_time, finish, inside
 from mapind_core.cli import main
 from mapind_core.explanation.dossier import compiling
-from mapind_core.explanation.sensitivity.study import Doubts
-from mapind_core.explanation.survey import Depth
-from mapind_core.limits import LEAST_SECONDS, OVERRUN
+from mapind_core.sensitivity_analysis.doubts import Doubts
 from mapind_core.stability.sets.result import NodeClass
-from mapind_core.work import Pause, TimeLimit, check_time, finish, inside
+from mapind_core.stability.survey import Depth
 from tests.continuous_oracle import choice, switched
 from tests.oracle import network_of
 

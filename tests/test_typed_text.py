@@ -1,8 +1,8 @@
 import pytest
 
-from mapind_core import typed_text
-from mapind_core.errors import TooLarge
-from mapind_core.limits import MAX_PASTED
+from mapind_core.base import typed_text
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import MAX_PASTED
 
 
 @pytest.mark.parametrize(

@@ -7,19 +7,19 @@ from time import sleep
 import numpy as np
 import pytest
 
-from mapind_core import work
-from mapind_core.cache import Cache
-from mapind_core.errors import TooLarge
-from mapind_core.examples import example_workspace
+from mapind_core.base import work
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import memory_budget
+from mapind_core.base.work import Pause, finish, inside
+from mapind_core.explanation.analyses import survey
 from mapind_core.explanation.explain import explain
-from mapind_core.explanation.survey import survey
-from mapind_core.jobs import SHORT, Job
-from mapind_core.limits import memory_budget
+from mapind_core.formats.examples import example_workspace
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import DiscreteNode
-from mapind_core.work import Pause, finish, inside
-from mapind_core.workspace import results
-from mapind_core.workspace.value import Workspace
+from mapind_core.session import results
+from mapind_core.session.cache import Cache
+from mapind_core.session.jobs import SHORT, Job
+from mapind_core.session.workspace import Workspace
 from pages.parts import progress
 
 ASIA = example_workspace("asia")

@@ -5,10 +5,10 @@ import sys
 
 import typer
 
+from mapind_core.base.errors import MapindError, closest
 from mapind_core.cli import explain, run_cases
 from mapind_core.cli.common import say
 from mapind_core.cli.dashboard import dashboard
-from mapind_core.errors import MapindError, closest
 
 HELP = """Would this explanation change if we looked at something else?
 

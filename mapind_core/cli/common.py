@@ -11,18 +11,19 @@ from typing import Annotated
 
 import typer
 
-from mapind_core import formats, marks
-from mapind_core.errors import MapindError
-from mapind_core.examples import catalogue, example
-from mapind_core.formats.disk import read_bytes
-from mapind_core.inference.stakes import Weights
+from mapind_core import formats
+from mapind_core.base import marks
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.disk import read_bytes
+from mapind_core.base.errors import MapindError
+from mapind_core.base.numerals import Marks, number
+from mapind_core.data.tables.cells import Reader
+from mapind_core.formats.examples import catalogue, example
 from mapind_core.network.findings import Finding
 from mapind_core.network.model import Network
 from mapind_core.network.names import Names, node_names
-from mapind_core.numerals import Marks, number
-from mapind_core.stability.shift.result import Criterion
-from mapind_core.tables.cells import Reader
-from mapind_core.workspace.value import Workspace
+from mapind_core.network.stakes import Weights
+from mapind_core.session.workspace import Workspace
 
 NetworkFile = Annotated[
     str, typer.Argument(metavar="NETWORK", help="A network file, a saved workspace, or an example's name.")
@@ -84,7 +85,7 @@ def criterion(
         saved.clear_evidence().with_hypothesis(asked).settings, distance=distance or saved.settings.distance
     )
     if epsilon is None:
-        return settings.criterion
+        epsilon, standardise = settings.tolerance, settings.standardise
     return Criterion.of(settings.distance, epsilon, settings.d, standardise)
 
 

@@ -13,9 +13,9 @@ from typing import Annotated
 
 import typer
 
-from mapind_core.assets import APP_FOLDER
+from mapind_core.base.assets import APP_FOLDER
+from mapind_core.base.errors import MapindError
 from mapind_core.cli.common import opened_file
-from mapind_core.errors import MapindError
 from mapind_core.lessons import FOLDER_VARIABLE
 
 LOCAL = "127.0.0.1"

@@ -7,18 +7,18 @@ from typing import Annotated
 
 import typer
 
+from mapind_core.base.disk import write_atomically
+from mapind_core.base.errors import MapindError
+from mapind_core.base.limits import COMMAND_SECONDS
+from mapind_core.base.work import TimeLimit, Work, finish
 from mapind_core.cli import common, json_output
-from mapind_core.errors import MapindError
 from mapind_core.explanation.dossier import compiling
 from mapind_core.explanation.explain import explain as explained
-from mapind_core.explanation.planning.result import AnyPlan
-from mapind_core.explanation.sensitivity.study import Doubts
-from mapind_core.explanation.survey import Depth, Survey
-from mapind_core.formats.disk import write_atomically
-from mapind_core.limits import COMMAND_SECONDS
-from mapind_core.wording import summary
-from mapind_core.wording.voices import voice
-from mapind_core.work import TimeLimit, Work, finish
+from mapind_core.planning.result import AnyPlan
+from mapind_core.present import summary
+from mapind_core.present.answer.voices import voice
+from mapind_core.sensitivity_analysis.doubts import Doubts
+from mapind_core.stability.survey import Depth
 
 EXAMPLES = """\b
 Examples:
@@ -85,21 +85,20 @@ def explain(
     findings = common.evidence(model, evidence or ()) if own_question else workspace.evidence
     explanation = explained(model, findings, asked, common.stakes(workspace, asked, stakes or ()))
     free = common.nodes(model, candidates or ()) or replace(workspace, evidence=findings, hypothesis=asked).candidates
+    explanation = explanation.reframed(free, criterion)
     planning: Work[AnyPlan] = explanation.planning(
         free,
         settings.max_tests if max_tests is None else max_tests,
         {**workspace.costs, **common.costs(model, costs or ())},
         settings.wrong if wrong is None else wrong,
     )
-    doubts = Doubts(
-        settings.row_cases if cases is None else cases, settings.share if share is None else share, criterion
-    )
-    start = Survey.of(explanation, free, criterion)
+    doubts = Doubts(settings.row_cases if cases is None else cases, settings.share if share is None else share)
+    start = explanation.empty_survey()
     limit = TimeLimit(seconds)
     dossier = finish(compiling(explanation, start, Depth(listing=True), planning, doubts, limit), label="Explaining")
-    words = voice(explanation, criterion)
+    words = voice(explanation)
     if report is not None:
-        from mapind_core.views.report import rendering  # Plotly is slow to import.
+        from mapind_core.present.report import rendering  # Plotly is slow to import.
 
         # A saved title and notes are about the saved question.
         title, notes = ("", "") if own_question else settings.report_text

@@ -4,14 +4,16 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from mapind_core import marks
+from mapind_core.base import marks
 from mapind_core.explanation.dossier import Dossier
-from mapind_core.explanation.planning.result import AnyPlan, Measurements, Step
-from mapind_core.explanation.sensitivity.tipping import TippingPoints
+from mapind_core.planning.result import AnyPlan, Measurements, Step
+from mapind_core.present import sentences
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.sensitivity import three_doubts
+from mapind_core.present.stability import surveys, verdicts
+from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.stability.row import Row, by_weakness
 from mapind_core.stability.scan import count_subsets
-from mapind_core.wording import sensitivity, sentences, surveys, verdicts
-from mapind_core.wording.voices import AnyVoice
 
 
 def as_json(voice: AnyVoice, dossier: Dossier) -> dict[str, Any]:
@@ -55,7 +57,7 @@ def _plan(plan: AnyPlan) -> dict[str, Any]:
 def _sensitivity(dossier: Dossier) -> dict[str, Any]:
     """Each doubt has its sentences, and its figures unless it was refused."""
     parts = {}
-    for (name, found), told in zip(dossier.sensitivity.parts.items(), sensitivity.told(dossier).values(), strict=True):
+    for (name, found), told in zip(dossier.sensitivity.parts.items(), three_doubts.told(dossier).values(), strict=True):
         if isinstance(found, TippingPoints):
             figures = vars(found) | {"points": [asdict(point) for point in found]}
         else:

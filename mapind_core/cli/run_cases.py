@@ -9,16 +9,16 @@ from typing import Annotated
 
 import typer
 
-from mapind_core.cases.results import checked_query, prepared, tallied
-from mapind_core.cases.running import check_jobs
-from mapind_core.cases.tally import Tally
+from mapind_core.base.errors import MapindError
+from mapind_core.base.typed_text import words
 from mapind_core.cli import common
-from mapind_core.errors import MapindError
-from mapind_core.tables.matching import read_table, with_missing
-from mapind_core.tables.table import Table
-from mapind_core.tables.table_output import save_rows
-from mapind_core.typed_text import words
-from mapind_core.wording import sentences
+from mapind_core.data.cases.results import checked_query, prepared, tallied
+from mapind_core.data.cases.running import check_jobs
+from mapind_core.data.cases.tally import Tally
+from mapind_core.data.tables.matching import read_table, with_missing
+from mapind_core.data.tables.table import Table
+from mapind_core.data.tables.table_output import save_rows
+from mapind_core.present import sentences
 
 EXAMPLES = """\b
 Examples:

@@ -1,50 +1,87 @@
-"""What every explanation has, whether its hypothesis is discrete or continuous."""
+"""What every answer has, whatever its kind. Each kind binds the engine's methods once, for all that uses it."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
-from mapind_core.arguments import between
-from mapind_core.errors import MapindError
+from mapind_core.base.arguments import between
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.errors import ImpossibleEvidence, MapindError, OtherKind
+from mapind_core.base.work import Work, finish
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.choices import require_choices
 from mapind_core.network.findings import Finding
 from mapind_core.network.model import Network
+from mapind_core.network.stakes import Weights
+from mapind_core.planning.result import AnyPlan
+from mapind_core.planning.terms import Costs
+from mapind_core.question import Names, Question
+from mapind_core.sensitivity_analysis.doubts import AllNumbers, Doubts, OneNumber
+from mapind_core.sensitivity_analysis.findings import FindingDoubts, retracting
+from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf, changed
 from mapind_core.stability.gauge import Gauge
-from mapind_core.stability.shift.result import Criterion
+from mapind_core.stability.survey import Survey
 
-Names = str | Iterable[str]
+P = TypeVar("P", bound=AnyPlan, covariant=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BaseExplanation(ABC):
+class BaseExplanation(ABC, Generic[P]):
+    """A question with its answer. Wherever `candidates` is None, the question's own are meant."""
+
+    LACKS: ClassVar[Mapping[str, str]] = {}  # by the name of a method that only another kind has: what to do instead
+
+    question: Question
     posterior: Posterior
-    hypothesis: tuple[str, ...]
 
     @property
     def network(self) -> Network:
         return self.posterior.network
 
     @property
+    def hypothesis(self) -> tuple[str, ...]:
+        return self.question.hypothesis
+
+    @property
+    def stakes(self) -> Weights:
+        return self.question.stakes
+
+    @property
     def evidence(self) -> dict[str, Finding]:
         return dict(self.posterior.evidence.findings)
+
+    @property
+    def observations(self) -> dict[str, Finding]:
+        """The findings that were seen, and not chosen."""
+        return {name: found for name, found in self.evidence.items() if name not in self.network.choices}
 
     @property
     def nbytes(self) -> int:
         return self.posterior.nbytes
 
     @property
-    def unknown(self) -> tuple[str, ...]:
-        """The nodes that could be observed. A node with an uncertain finding is among them, and a choice never is."""
-        taken = {*self.posterior.evidence.hard, *self.hypothesis, *self.network.choices}
-        return tuple(name for name in self.network.nodes if name not in taken)
+    @abstractmethod
+    def assignment(self) -> Mapping[str, Any]:
+        """The answer: a state or a value for each node that was asked about."""
+
+    @property
+    @abstractmethod
+    def ties(self) -> Sequence[Mapping[str, Any]]:
+        """The other answers that are as good."""
+
+    @abstractmethod
+    def details(self) -> dict[str, object]:
+        """Return how sure the answer is, as plain data."""
 
     def candidates(self, names: Names | None = None) -> tuple[str, ...]:
-        """These nodes, checked to be unknown. None gives all such nodes."""
-        nodes = self.unknown if names is None else self.network.known(names)
-        roles = dict.fromkeys(self.network.choices, "is a choice") | dict.fromkeys(
-            self.hypothesis, "is a hypothesis node"
-        )
+        """Check that these nodes are unknown, and so could be observed next."""
+        nodes = self.question.candidates if names is None else self.network.known(names)
+        roles = dict.fromkeys(self.network.choices, "is a choice")
+        roles |= dict.fromkeys(self.hypothesis, "is a hypothesis node")
         roles |= dict.fromkeys(self.posterior.evidence.hard, "is already observed")
         for name in nodes:
             if name in roles:
@@ -53,24 +90,83 @@ class BaseExplanation(ABC):
         require_choices(self.network, self.posterior.evidence, nodes)
         return nodes
 
-    @property
-    def observations(self) -> dict[str, Finding]:
-        """The findings that were seen, and not chosen."""
-        return {name: found for name, found in self.evidence.items() if name not in self.network.choices}
+    def reframed(self, candidates: Names | None = None, criterion: Criterion | None = None) -> Self:
+        """Return the same answer, to the question with other candidates or another criterion."""
+        question = self.question if candidates is None else self.question.with_observable(self.candidates(candidates))
+        return replace(self, question=replace(question, criterion=criterion or question.criterion))
+
+    # Would it change if we looked at something else?
 
     @abstractmethod
-    def details(self) -> dict[str, object]:
-        """How sure the answer is, as plain data."""
+    def gauge(self, candidates: Names | None = None) -> Gauge:
+        """Return what a survey measures sets with."""
 
-    @property
-    @abstractmethod
-    def figures(self) -> tuple[float, ...]:
-        """The same in a few numbers, for a row of a table."""
+    def empty_survey(self) -> Survey:
+        """Return the question's survey, before anything is measured."""
+        return Survey(self.gauge(), tuple(name for name in self.question.unknown if name in self.question.unobservable))
+
+    # Then what should we look at?
+
+    def plan(
+        self,
+        candidates: Names | None = None,
+        max_tests: int = 3,
+        costs: Costs | None = None,
+        wrong: float = 1,
+        seconds: float = math.inf,
+    ) -> P:
+        """Find what to observe, for the lowest sum of the tests' costs and `wrong` times the loss that is left."""
+        return finish(self.planning(candidates, max_tests, costs, wrong), seconds, "Planning")
 
     @abstractmethod
-    def gauge(self, candidates: Names | None = None, criterion: Criterion | None = None) -> Gauge:
-        """What a survey measures sets with. The criterion applies to a continuous hypothesis."""
+    def planning(
+        self, candidates: Names | None = None, max_tests: int = 3, costs: Costs | None = None, wrong: float = 1
+    ) -> Iterator[P]:
+        """Do the work of `plan` a short step at a time."""
+
+    # Would it change if a number or a finding were wrong?
+
+    @abstractmethod
+    def doubting_each_number(self, doubts: Doubts) -> Work[OneNumber]:
+        """Move the model's numbers one at a time."""
+
+    @abstractmethod
+    def doubting_all_numbers(self, doubts: Doubts) -> Work[AllNumbers]:
+        """Move all of the model's numbers at once."""
+
+    def doubting_findings(self, other_values: bool = True) -> Work[FindingDoubts]:
+        """Take back each finding in turn, and try its other values."""
+        return retracting(self.posterior, self.what_if, other_values=other_values)
+
+    @abstractmethod
+    def under(self, posterior: Posterior) -> WhatIf:
+        """Find what becomes of the answer under other findings or other numbers."""
+
+    def what_if(self, changes: Changes) -> WhatIf:
+        """Ask again with these findings changed. It raises `ImpossibleEvidence` if they cannot all be true."""
+        posterior = changed(self.posterior, changes)
+        require_choices(self.network, posterior.evidence, self.hypothesis)
+        return replace(self.under(posterior), changes=changes)
+
+    @cached_property
+    def other_options(self) -> list[WhatIf]:
+        """The answer under each other option of each choice that was made, where the findings can still happen."""
+        cases = []
+        for name, made in self.posterior.evidence.states.items():
+            for index, option in enumerate(self.network.discrete(name).states if name in self.network.choices else ()):
+                if index != made:
+                    with suppress(ImpossibleEvidence):
+                        cases.append(self.what_if({name: option}))
+        return cases
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name in self.LACKS:
+                raise OtherKind(self.LACKS[name])
+            return object.__getattribute__(self, name)
 
 
 def checked_error(standard_error: float) -> float:
+    """Check the precision that a caller asks of an estimate."""
     return between("standard_error", standard_error, 1e-5, 0.5)

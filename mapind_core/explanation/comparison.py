@@ -1,16 +1,15 @@
 """One question, put to several named cases."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from mapind_core.errors import MapindError
-from mapind_core.explanation.explain import Explanation, explain
-from mapind_core.explanation.survey import Depth, Survey, surveying
-from mapind_core.inference.stakes import Weights
+from mapind_core.base.errors import MapindError
+from mapind_core.base.work import Pause, Work
+from mapind_core.explanation.explain import Explanation, answer
 from mapind_core.network.findings import Evidence, Findings
 from mapind_core.network.model import Network
-from mapind_core.stability.shift.result import Criterion
-from mapind_core.work import Pause, Work
+from mapind_core.question import Question
+from mapind_core.stability.survey import Depth, Survey, surveying
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +23,12 @@ class Compared:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    network: Network
-    hypothesis: tuple[str, ...]
-    stakes: Weights
+    question: Question  # Each case has its own evidence in the place of this one's.
     cases: tuple[Compared, ...]
+
+    @property
+    def network(self) -> Network:
+        return self.question.network
 
     @property
     def progress(self) -> float:
@@ -45,33 +46,25 @@ class Comparison:
         return {name: finding for name, finding in self.cases[0].findings.items() if name not in differing}
 
 
-def comparing(
-    network: Network,
-    cases: Mapping[str, Findings],
-    hypothesis: Sequence[str],
-    unobservable: Collection[str],
-    criterion: Criterion | None,
-    stakes: Weights,
-) -> Work[Comparison]:
+def comparing(question: Question, cases: Mapping[str, Findings]) -> Work[Comparison]:
     """Every answer comes first. The surveys then take turns, so that a slow one does not keep the others waiting."""
     found: list[Compared] = []
     for name, given in cases.items():
-        case = Compared(name, Evidence.of(network, given).findings)
+        case = Compared(name, Evidence.of(question.network, given).findings)
         try:
-            explanation = explain(network, case.findings, hypothesis, stakes)
-            candidates = [node for node in explanation.unknown if node not in unobservable]
-            found.append(replace(case, explanation=explanation, survey=Survey.of(explanation, candidates, criterion)))
+            explanation = answer(replace(question, evidence=case.findings))
+            found.append(replace(case, explanation=explanation, survey=explanation.empty_survey()))
         except MapindError as error:
             found.append(replace(case, refusal=error.labelled))
         yield Pause(0)
     surveys: dict[int, Iterator[Survey]] = {
         place: surveying(case.survey, Depth(spans=False)) for place, case in enumerate(found) if case.survey
     }
-    yield Comparison(network, tuple(hypothesis), stakes, tuple(found))
+    yield Comparison(question, tuple(found))
     while surveys:
         for place in list(surveys):
             if (fuller := next(surveys[place], None)) is None:
                 del surveys[place]
             else:
                 found[place] = replace(found[place], survey=fuller)
-                yield Comparison(network, tuple(hypothesis), stakes, tuple(found))
+                yield Comparison(question, tuple(found))

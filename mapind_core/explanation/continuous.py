@@ -7,26 +7,30 @@ bits. `d` is the Mahalanobis distance of the worst point.
 
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
-from typing import NoReturn
+from dataclasses import asdict, dataclass
 
-from mapind_core.arguments import whole
-from mapind_core.errors import MapindError
-from mapind_core.explanation.base import BaseExplanation, Names, checked_error
-from mapind_core.explanation.planning.measurements import measuring
-from mapind_core.explanation.planning.planner import worth_testing
-from mapind_core.explanation.planning.result import Measurements
-from mapind_core.explanation.planning.terms import Costs, Terms
-from mapind_core.limits import ROUGH_ERROR, STANDARD_ERROR
+from mapind_core.base.arguments import whole
+from mapind_core.base.criterion import EUCLIDEAN, Criterion
+from mapind_core.base.limits import ROUGH_ERROR, STANDARD_ERROR
+from mapind_core.base.work import Work, finish, watched
+from mapind_core.explanation.base import BaseExplanation, checked_error
+from mapind_core.inference.posterior import Posterior
 from mapind_core.network.nodes import Array
+from mapind_core.planning.measurements import measuring
+from mapind_core.planning.planner import worth_testing
+from mapind_core.planning.result import Measurements
+from mapind_core.planning.terms import Costs, Terms
+from mapind_core.question import Names, Question
+from mapind_core.sensitivity_analysis.doubts import Doubts
+from mapind_core.sensitivity_analysis.perturbation import Nudges, Shaken, all_at_once, one_at_a_time
+from mapind_core.sensitivity_analysis.what_if import WhatIf, moved
 from mapind_core.stability.scan import Scan, scan, scanning
 from mapind_core.stability.sets.result import RelevantSets
 from mapind_core.stability.sets.search import searching
 from mapind_core.stability.shift.gauge import ShiftGauge
 from mapind_core.stability.shift.mixture import Belief, sampled_shift
 from mapind_core.stability.shift.profile import Profile
-from mapind_core.stability.shift.result import EUCLIDEAN, Criterion, Shift
-from mapind_core.work import finish, watched
+from mapind_core.stability.shift.result import Shift
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,22 @@ class NamedPeak:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ContinuousExplanation(BaseExplanation):
-    belief: Belief = field(init=False)
+class ContinuousExplanation(BaseExplanation[Measurements]):
+    LACKS = dict.fromkeys(
+        ("stability", "scan", "scanning", "same_decision", "weakest_set", "seeking"),
+        "The hypothesis is continuous, so almost any observation changes it a little. "
+        "Ask how far it moves, with shift() or shift_scan().",
+    ) | dict.fromkeys(
+        ("tipping_points", "tipping", "under_doubt", "doubting"),
+        "The hypothesis is continuous, so almost any change of a number moves it a little. "
+        "Ask how far, with sensitivity(explanation).",
+    )
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "belief", Belief.of(self.posterior, self.hypothesis))
+    belief: Belief
+
+    @classmethod
+    def of(cls, question: Question, posterior: Posterior) -> "ContinuousExplanation":
+        return cls(question, posterior, Belief.of(posterior, question.hypothesis))
 
     @property
     def assignment(self) -> dict[str, float]:
@@ -72,15 +87,13 @@ class ContinuousExplanation(BaseExplanation):
         top = self.belief.peaks[0]
         return *top.std.tolist(), top.share
 
-    def readable(self, criterion: Criterion | None = None) -> Criterion:
-        """The same criterion as it reads best, which for one hypothesis node is in its own units."""
-        criterion = criterion or Criterion.of()
-        if criterion.standardised and len(self.hypothesis) == 1 and self.belief.std[0] > 0:
-            return replace(criterion, epsilon=criterion.epsilon * float(self.belief.std[0]), standardised=False)
-        return criterion
+    @property
+    def criterion(self) -> Criterion:
+        """The question's criterion as it reads best."""
+        return self.question.criterion.in_own_units(self.belief.std)
 
-    def gauge(self, candidates: Names | None = None, criterion: Criterion | None = None) -> ShiftGauge:
-        return self._rough(candidates, self.readable(criterion))
+    def gauge(self, candidates: Names | None = None) -> ShiftGauge:
+        return self._rough(candidates, self.criterion)
 
     def shift(
         self,
@@ -169,39 +182,21 @@ class ContinuousExplanation(BaseExplanation):
         gauge = self._rough(candidates, Criterion.of(distance, epsilon, d, standardise))
         return searching(gauge, whole("max_size", max_size, 1))
 
-    def plan(
-        self,
-        candidates: Names | None = None,
-        max_tests: int = 3,
-        costs: Costs | None = None,
-        wrong: float = 1,
-        seconds: float = math.inf,
-    ) -> Measurements:
-        """For each number of measurements, those of the lowest cost + `wrong` × the share of the variance left."""
-        return finish(self.planning(candidates, max_tests, costs, wrong), seconds, "Planning")
-
     def planning(
         self, candidates: Names | None = None, max_tests: int = 3, costs: Costs | None = None, wrong: float = 1
     ) -> Iterator[Measurements]:
-        """`plan`, a short step at a time."""
+        """The loss of a continuous answer is the share of its variance that is left."""
         terms = Terms.of(self.network, max_tests, costs, wrong)
         return measuring(self.belief, worth_testing(self.gauge(candidates)), terms)
 
-    def stability(self, *_: object, **__: object) -> NoReturn:
-        raise MapindError(
-            "The hypothesis is continuous, so almost any observation changes it a little. "
-            "Ask how far it moves, with shift() or shift_scan()."
-        )
+    def doubting_each_number(self, doubts: Doubts) -> Work[Nudges]:
+        return one_at_a_time(self.belief, doubts.share, self.question.criterion)
 
-    scan = scanning = same_decision = weakest_set = seeking = stability
+    def doubting_all_numbers(self, doubts: Doubts) -> Work[Shaken]:
+        return all_at_once(self.belief, doubts.share, self.question.criterion)
 
-    def tipping_points(self, *_: object, **__: object) -> NoReturn:
-        raise MapindError(
-            "The hypothesis is continuous, so almost any change of a number moves it a little. "
-            "Ask how far, with sensitivity(explanation)."
-        )
-
-    tipping = under_doubt = doubting = tipping_points
+    def under(self, posterior: Posterior) -> WhatIf:
+        return moved(self.belief, self.question.criterion, posterior)
 
     def __repr__(self) -> str:
         return f"<Explanation {self.assignment}>"

@@ -4,37 +4,42 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NoReturn
+from typing import Literal
 
 import numpy as np
 
-from mapind_core.arguments import between, whole
-from mapind_core.errors import MapindError
-from mapind_core.explanation.base import BaseExplanation, Names, checked_error
-from mapind_core.explanation.planning.planner import planning, worth_testing
-from mapind_core.explanation.planning.result import Plan, Step
-from mapind_core.explanation.planning.terms import Costs, Terms
-from mapind_core.explanation.sensitivity.rough import Doubt, checked_cases, doubting
-from mapind_core.explanation.sensitivity.tipping import TippingPoints, tipping
+from mapind_core.base.arguments import between, whole
+from mapind_core.base.errors import MapindError
+from mapind_core.base.limits import DOUBT_ERROR, DOUBT_SECONDS, HEURISTIC_SECONDS, ROUGH_ERROR, STANDARD_ERROR
+from mapind_core.base.work import Work, finish, watched
+from mapind_core.explanation.base import BaseExplanation, checked_error
 from mapind_core.inference.certainty import NEARLY_ONE, settled
-from mapind_core.inference.elimination import log_total
-from mapind_core.inference.ranking import Ranking, rank
-from mapind_core.inference.stakes import NO_STAKES, Stakes
-from mapind_core.limits import DOUBT_ERROR, DOUBT_SECONDS, HEURISTIC_SECONDS, ROUGH_ERROR, STANDARD_ERROR
+from mapind_core.inference.objectives import MostProbable, most_probable
+from mapind_core.inference.posterior import Posterior
+from mapind_core.inference.ranking import Ranking
 from mapind_core.network.findings import Evidence
-from mapind_core.stability.decision import decisions
+from mapind_core.planning.planner import planning, worth_testing
+from mapind_core.planning.result import Plan, Step
+from mapind_core.planning.singles import SingleTest, single_tests
+from mapind_core.planning.terms import Costs, Terms
+from mapind_core.question import Names, Question
+from mapind_core.sensitivity_analysis.curve import Curve, curve
+from mapind_core.sensitivity_analysis.doubts import Doubts
+from mapind_core.sensitivity_analysis.findings import FindingDoubts, retracting
+from mapind_core.sensitivity_analysis.rough import Doubt, checked_cases, doubting
+from mapind_core.sensitivity_analysis.tipping import TippingPoint, TippingPoints, tipping
+from mapind_core.sensitivity_analysis.what_if import WhatIf, solved_again
 from mapind_core.stability.measure import DiscreteGauge
 from mapind_core.stability.outcomes import decisive
-from mapind_core.stability.question import Question, requisite
 from mapind_core.stability.result import Stability
 from mapind_core.stability.row import by_weakness, by_worth
+from mapind_core.stability.same_decision import decisions
 from mapind_core.stability.scan import Scan, scan, scanning
 from mapind_core.stability.sets.result import RelevantSets
 from mapind_core.stability.sets.search import searching
 from mapind_core.stability.sets.weakest import WeakestSet, seeking
-from mapind_core.stability.shift.result import Criterion
+from mapind_core.stability.solution import Solution, requisite
 from mapind_core.stability.strength import stability
-from mapind_core.work import Work, finish, watched
 
 Assignment = dict[str, str]
 Measure = Literal["strength", "gain"]
@@ -43,14 +48,23 @@ FEW = 8  # hypothesis nodes; for more, one pass over the whole network is quicke
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DiscreteExplanation(BaseExplanation):
+class DiscreteExplanation(BaseExplanation[Plan]):
+    LACKS = dict.fromkeys(
+        ("shift", "shift_scan"), "Only a continuous hypothesis shifts. For a discrete one, use stability() or scan()."
+    )
+
+    objective: MostProbable
     ranking: Ranking
-    stakes: Stakes = NO_STAKES
+
+    @classmethod
+    def of(cls, question: Question, posterior: Posterior) -> "DiscreteExplanation":
+        objective = most_probable(posterior.network, question.hypothesis, question.stakes)
+        return cls(question, posterior, objective, objective.rank(posterior))
 
     @property
     def assignment(self) -> Assignment:
         """h*. Of several that tie, the first in state order."""
-        return self.question.named(self.ranking.best)
+        return self.objective.named(self.ranking.best)
 
     @property
     def probability(self) -> float:
@@ -60,17 +74,17 @@ class DiscreteExplanation(BaseExplanation):
     @property
     def ties(self) -> list[Assignment]:
         """The other assignments that are as probable, to a relative 1e-5; 100 at most."""
-        return [self.question.named(states) for states in self.ranking.ties]
+        return [self.objective.named(states) for states in self.ranking.ties]
 
     @property
     def runners_up(self) -> list[tuple[Assignment, float]]:
         """The next five that are possible and not tied, with their probabilities."""
-        return [(self.question.named(states), probability) for states, probability in self.ranking.runners_up]
+        return [(self.objective.named(states), probability) for states, probability in self.ranking.runners_up]
 
     @property
     def ranked(self) -> list[tuple[Assignment, float]]:
         """The answer, its ties and its runners-up, with their probabilities. With stakes, those of ties can differ."""
-        weights = self.question.weights([self.ranking.best, *self.ranking.ties])
+        weights = self.objective.weights([self.ranking.best, *self.ranking.ties])
         tied = (self.probability * weights[0] / weights).tolist()
         return [*zip([self.assignment, *self.ties], tied, strict=True), *self.runners_up]
 
@@ -97,16 +111,12 @@ class DiscreteExplanation(BaseExplanation):
         """The same question without stakes, whose answer is the MAP."""
         if not self.stakes:
             return self
-        return DiscreteExplanation(self.posterior, self.hypothesis, rank(self.posterior, self.hypothesis))
+        return self.of(self.question.with_stakes(None), self.posterior)
 
     @cached_property
     def loss(self) -> float:
         """E[w(true h), where the answer is not the true h]. Without stakes it is the chance of being wrong."""
-        if not self.stakes:
-            return 1 - self.probability
-        factors, sizes = self.posterior.factors(self.hypothesis), self.network.sizes
-        mean_weight = math.exp((log_total(factors + self.stakes.factors, sizes) - log_total(factors, sizes)).item())
-        return max(0.0, mean_weight - self.probability * float(self.question.weights(self.ranking.best)))
+        return self.objective.loss(self.posterior, self.ranking)
 
     def details(self) -> dict[str, object]:
         runners_up = [{"assignment": states, "probability": p} for states, p in self.runners_up]
@@ -123,20 +133,20 @@ class DiscreteExplanation(BaseExplanation):
         return self.probability, self.probability - second
 
     @cached_property
-    def question(self) -> Question:
-        return Question(self.posterior, self.hypothesis, self.ranking.best, self.ranking.possible, self.stakes)
+    def solution(self) -> Solution:
+        return Solution(self.posterior, self.objective, self.ranking.best, self.ranking.possible)
 
-    def gauge(self, candidates: Names | None = None, criterion: Criterion | None = None) -> DiscreteGauge:
-        return DiscreteGauge(self.question, self.candidates(candidates), ROUGH_ERROR)
+    def gauge(self, candidates: Names | None = None) -> DiscreteGauge:
+        return DiscreteGauge(self.solution, self.candidates(candidates), ROUGH_ERROR)
 
     def stability(self, nodes: Names, standard_error: float = STANDARD_ERROR) -> Stability:
         """Could observing `nodes` change the explanation? `standard_error` applies if the answer is an estimate."""
         with watched("Measuring the set"):
-            return stability(self.question, self.candidates(nodes), checked_error(standard_error))
+            return stability(self.solution, self.candidates(nodes), checked_error(standard_error))
 
     def scan(self, max_size: int = 2, candidates: Names | None = None) -> Scan:
         """The stability of every non-empty set of at most `max_size` candidates."""
-        gauge = DiscreteGauge(self.question, self.candidates(candidates), STANDARD_ERROR)
+        gauge = DiscreteGauge(self.solution, self.candidates(candidates), STANDARD_ERROR)
         return finish(scan(gauge, whole("max_size", max_size, 1)), label="Scanning")
 
     def scanning(self, candidates: Names | None = None) -> Iterator[Scan]:
@@ -173,24 +183,16 @@ class DiscreteExplanation(BaseExplanation):
         order = by_weakness if by == "strength" else by_worth
         return seeking(self.gauge(candidates), whole("max_size", max_size, 1), order)
 
-    def plan(
-        self,
-        candidates: Names | None = None,
-        max_tests: int = 3,
-        costs: Costs | None = None,
-        wrong: float = 1,
-        seconds: float = math.inf,
-    ) -> Plan:
-        """What to observe first, what next, and when to stop, for the lowest cost of tests and of wrong answers."""
-        return finish(self.planning(candidates, max_tests, costs, wrong), seconds, "Planning")
-
     def planning(
         self, candidates: Names | None = None, max_tests: int = 3, costs: Costs | None = None, wrong: float = 1
     ) -> Iterator[Plan]:
-        """`plan`, a short step at a time."""
         terms = Terms.of(self.network, max_tests, costs, wrong)
         stop = Step(None, {}, 1.0, self.assignment, self.probability, self.loss)
-        return planning(self.question, worth_testing(self.gauge(candidates)), terms, stop)
+        return planning(self.solution, worth_testing(self.gauge(candidates)), terms, stop)
+
+    def single_tests(self, candidates: Names | None = None) -> Work[tuple[SingleTest, ...]]:
+        """Find what each candidate would do alone."""
+        return single_tests(self.solution, self.probability, self.candidates(candidates))
 
     def tipping_points(self) -> TippingPoints:
         """For each row of each table, the nearest value of one entry at which the answer changes; the nearest first."""
@@ -198,7 +200,11 @@ class DiscreteExplanation(BaseExplanation):
 
     def tipping(self) -> Work[TippingPoints]:
         """`tipping_points`, a short step at a time."""
-        return tipping(self.question, self.ranking)
+        return tipping(self.solution, self.ranking)
+
+    def curve(self, point: TippingPoint) -> Curve:
+        """Follow the leading answers over the whole range of one number."""
+        return curve(self.solution, [assignment for assignment, _ in self.ranked], point)
 
     def under_doubt(
         self,
@@ -219,23 +225,35 @@ class DiscreteExplanation(BaseExplanation):
         self, cases: float | None = None, candidates: Names | None = (), standard_error: float = ROUGH_ERROR
     ) -> Work[Doubt]:
         """`under_doubt`, rough at first and then finer."""
-        gauge = DiscreteGauge(self.question, self.candidates(candidates), checked_error(standard_error))
+        gauge = DiscreteGauge(self.solution, self.candidates(candidates), checked_error(standard_error))
         return doubting(gauge, None if cases is None else checked_cases(cases))
+
+    def doubting_each_number(self, doubts: Doubts) -> Work[TippingPoints]:
+        return self.tipping()
+
+    def doubting_all_numbers(self, doubts: Doubts) -> Work[Doubt]:
+        return self.doubting(doubts.cases, None)
+
+    def doubting_findings(self, other_values: bool = True) -> Work[FindingDoubts]:
+        return retracting(self.posterior, self.what_if, self.solution, other_values)
+
+    def under(self, posterior: Posterior) -> WhatIf:
+        return solved_again(self.solution, posterior)
 
     def same_decision(self, nodes: Names, assignment: Mapping[str, str] | None = None, threshold: float = 0.8) -> float:
         """The chance that, once `nodes` are observed, `assignment` (h* by default) has at least that probability."""
         thresholds = np.array([between("threshold", threshold, 0, 1)])
-        question = self.question_of(self.assignment if assignment is None else assignment)
+        solution = self.solution_for(self.assignment if assignment is None else assignment)
         with watched("Measuring the set"):
-            return float(decisions(question, self.candidates(nodes), thresholds, STANDARD_ERROR).acting[0])
+            return float(decisions(solution, self.candidates(nodes), thresholds, STANDARD_ERROR).acting[0])
 
-    def question_of(self, assignment: Mapping[str, str]) -> Question:
-        """The question whose answer is any assignment of some of the hypothesis nodes."""
+    def solution_for(self, assignment: Mapping[str, str]) -> Solution:
+        """Return a solution whose answer is any assignment of some of the hypothesis nodes."""
         chosen = Evidence.of(self.network, assignment)
         if not chosen.states or chosen.likelihoods or not chosen.findings.keys() <= set(self.hypothesis):
             nodes = self.network.mention(*self.hypothesis)
             raise MapindError("The assignment must give one state for some of the nodes ", nodes, ".")
-        return Question(self.posterior, tuple(chosen.states), tuple(chosen.states.values()))
+        return Solution(self.posterior, MostProbable(self.network, tuple(chosen.states)), tuple(chosen.states.values()))
 
     def right_after(self, row: Stability) -> float:
         """Without stakes, the chance that the answer given after observing a set is right."""
@@ -245,12 +263,7 @@ class DiscreteExplanation(BaseExplanation):
         """Whether observing a set leaves no doubt at all."""
         if not row.exact or row.gain < NEARLY_ONE * self.loss - 1e-12:
             return False
-        return bool(decisive(self.question, requisite(self.question, row.nodes)).all())
-
-    def shift(self, *_: object, **__: object) -> NoReturn:
-        raise MapindError("Only a continuous hypothesis shifts. For a discrete one, use stability() or scan().")
-
-    shift_scan = shift
+        return bool(decisive(self.solution, requisite(self.solution, row.nodes)).all())
 
     def __repr__(self) -> str:
         return f"<Explanation {self.assignment}, probability {self.probability:.4g}>"

@@ -3,16 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import DETAIL_SHARE, DOUBTING_SHARE, MOST_EXAMPLES, PLANNING_SHARE
+from mapind_core.base.work import TimeLimit, Work, inside
+from mapind_core.explanation.analyses import studying
 from mapind_core.explanation.explain import Explanation
-from mapind_core.explanation.planning.head_start import with_head_start
-from mapind_core.explanation.planning.result import AnyPlan
-from mapind_core.explanation.sensitivity.study import Doubts, Sensitivity, studying
-from mapind_core.explanation.survey import Depth, Survey, surveying
-from mapind_core.limits import DETAIL_SHARE, DOUBTING_SHARE, MOST_EXAMPLES, PLANNING_SHARE
+from mapind_core.explanation.head_start import with_head_start
+from mapind_core.planning.result import AnyPlan
+from mapind_core.sensitivity_analysis.doubts import Doubts, Sensitivity
 from mapind_core.stability.result import Overturn, Stability
 from mapind_core.stability.row import Row, Subset
-from mapind_core.work import TimeLimit, Work, inside
+from mapind_core.stability.survey import Depth, Survey, surveying
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def compiling(
     """Take a survey on, plan the tests, and doubt the numbers and the findings, each in its share of the time."""
     survey = yield from inside(limit.part(surveying(start, depth), 1 - PLANNING_SHARE - DOUBTING_SHARE, start))
     plan = yield from inside(limit.part(with_head_start(planning, explanation, survey), PLANNING_SHARE))
-    sensitivity = yield from inside(studying(explanation, doubts, survey.candidates, limit, DOUBTING_SHARE))
+    sensitivity = yield from inside(studying(explanation, doubts, limit, DOUBTING_SHARE))
     yield Dossier(explanation, _with_examples(survey, limit), plan, sensitivity)
 
 

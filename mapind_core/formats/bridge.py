@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from mapind_core.errors import MapindError, listed
+from mapind_core.base.errors import MapindError, listed
+from mapind_core.base.limits import check_node_count
 from mapind_core.formats.networks.writing import continuous
-from mapind_core.limits import check_node_count
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 
 NO_LINE = 0  # in place of a line's number, for a file that is not text
 

@@ -7,17 +7,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from mapind_core.errors import MapindError, TooLarge
+from mapind_core.base.disk import FilePath, decoded, read_bytes, unpacked, write_atomically
+from mapind_core.base.errors import MapindError, TooLarge
+from mapind_core.base.limits import MAX_FILE_BYTES
 from mapind_core.formats import json_text, saved
-from mapind_core.formats.disk import FilePath, decoded, read_bytes, unpacked, write_atomically
 from mapind_core.formats.faults import fault
+from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks import bif, dsc, elements, gaussian, hugin, netica, uai, xdsl, xdsl_writer, xmlbif
 from mapind_core.formats.networks.writing import with_plain_intervals
 from mapind_core.formats.results import Exported, Opened
-from mapind_core.limits import MAX_FILE_BYTES
 from mapind_core.network.model import Network, checked_network
-from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 
 def _read_xml(text: str) -> Opened:

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
+from mapind_core.base.limits import check_items, check_nesting
 from mapind_core.formats.faults import fault
 from mapind_core.formats.networks.tokens import STRING
-from mapind_core.limits import check_items, check_nesting
 from mapind_core.network.checks import repeated
 
 _MARKS = re.compile(rf"{STRING}?|(?P<opening>[\[{{])|(?P<closing>[\]}}])")

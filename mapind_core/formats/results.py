@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 
 @dataclass(frozen=True)

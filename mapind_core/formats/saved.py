@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from mapind_core.errors import MapindError, NodeError, did_you_mean
-from mapind_core.explanation.planning.terms import Terms, checked_costs
-from mapind_core.explanation.sensitivity.study import Doubts
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.errors import MapindError, NodeError, did_you_mean
+from mapind_core.base.limits import check_node_count, check_table_size
 from mapind_core.formats.faults import fault, located
 from mapind_core.formats.json_text import line_of
-from mapind_core.limits import check_node_count, check_table_size
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node
 from mapind_core.network.origin import Fingerprint, Origin, Search, Summary
-from mapind_core.stability.shift.result import Criterion
-from mapind_core.workspace.value import ReportText, Settings, TypedRows, Workspace
+from mapind_core.planning.terms import Terms, checked_costs
+from mapind_core.sensitivity_analysis.doubts import Doubts
+from mapind_core.session.workspace import ReportText, Settings, TypedRows, Workspace
 
 if TYPE_CHECKING:
     from pydantic import BaseModel

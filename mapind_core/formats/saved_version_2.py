@@ -155,7 +155,8 @@ class Link(Question):
 
 def migrated(file: File | Link) -> dict[str, Any]:
     """The same work as a document of version 3."""
-    document = file.model_dump() | {"version": 3}
+    document = file.model_dump()
+    document["version"] = 3
     if isinstance(file, Link):  # Only a link held these two, and it held them as a place on the page.
         document["tests_done"] = document["place"].pop("followed")
         document["measured"] = document["place"].pop("measured") or None

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
+from mapind_core.base.limits import require_room, room
+from mapind_core.base.work import check_time
 from mapind_core.inference.elimination import by_maximum, by_sum, eliminate, into_buckets, log_total, pass_on
 from mapind_core.inference.factors import BATCH, Factor, Indices, connected, product, select
 from mapind_core.inference.plan import make_plan
 from mapind_core.inference.posterior import Posterior
-from mapind_core.limits import require_room, room
-from mapind_core.work import check_time
 
 FLOATS_IN_CACHE = 2**21  # Larger batches leave the processor's cache, and run slower.
 LOG_TINY = -600.0  # A result above this cannot have been hurt by underflow.

@@ -11,10 +11,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from mapind_core.base.work import check_time
 from mapind_core.inference.factors import BATCH, Factor, Mask, product, summed
 from mapind_core.inference.plan import EliminationPlan
 from mapind_core.network.nodes import Array
-from mapind_core.work import check_time
 
 SMALLEST = 1e-300  # Floats keep their full precision down to about 1e-308.
 WORTH_CONTRACTING = 10_000  # entries for each node of a plan, over all the cases

@@ -8,12 +8,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from mapind_core.base.limits import require_room
+from mapind_core.base.work import check_time
 from mapind_core.inference.contraction import contract, worth_contracting
 from mapind_core.inference.factors import BATCH, Factor, batch_size, product, summed
 from mapind_core.inference.plan import EliminationPlan, make_plan
-from mapind_core.limits import require_room
 from mapind_core.network.nodes import Array
-from mapind_core.work import check_time
 
 Step = Callable[[Array], tuple[Array, Array]]  # a clique's logs to (message, conditional)
 Conditionals = dict[str, Array]  # each as (*clique, batch)

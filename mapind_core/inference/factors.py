@@ -35,6 +35,14 @@ def select(factors: Iterable[Factor], states: Mapping[str, int] | Mapping[str, I
     return selected
 
 
+def pinned(nodes: Sequence[str], sizes: Mapping[str, int], assignments: Indices) -> list[Factor]:
+    """Return factors that allow one assignment in each case of a batch. `assignments` is (case, node)."""
+    return [
+        Factor((name, BATCH), np.where(np.arange(sizes[name])[:, None] == states, 0.0, -np.inf))
+        for name, states in zip(nodes, assignments.T, strict=True)
+    ]
+
+
 def batch_size(factors: Iterable[Factor]) -> int:
     return max([factor.logs.shape[-1] for factor in factors if BATCH in factor.scope], default=1)
 

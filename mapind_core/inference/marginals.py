@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from mapind_core.base.work import watched
 from mapind_core.inference.continuous.mixture import Moments, moments
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.choices import hanging, require_choices
 from mapind_core.network.findings import Evidence, Findings
 from mapind_core.network.model import Network
-from mapind_core.work import watched
 
 if TYPE_CHECKING:
     import pandas as pd

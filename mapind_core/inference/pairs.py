@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mapind_core.base.work import check_time
 from mapind_core.inference.elimination import Conditionals, clique_tables
 from mapind_core.inference.factors import summed
 from mapind_core.inference.plan import EliminationPlan
 from mapind_core.network.nodes import Array
-from mapind_core.work import check_time
 
 Block = tuple[slice, slice, Array]  # rows, columns, and P(row's state, column's state, case) as (case, row, column)
 Scope = tuple[str, ...]

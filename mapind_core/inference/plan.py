@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, TypeVar
 
+from mapind_core.base.limits import room
+from mapind_core.base.work import check_time
 from mapind_core.inference.factors import BATCH
-from mapind_core.limits import room
-from mapind_core.work import check_time
 
 Neighbours = dict[str, set[str]]
 Score = Callable[[str, Neighbours, Mapping[str, int]], float]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapind_core.errors import ImpossibleEvidence, Mention, listed
+from mapind_core.base.errors import ImpossibleEvidence, Mention, listed
+from mapind_core.base.limits import require_room
 from mapind_core.inference.continuous.conditioning import likelihood_factors
 from mapind_core.inference.elimination import Conditionals, by_sum, clique_tables, eliminate, reduced, satisfiable
 from mapind_core.inference.factors import BATCH, Factor, Indices, product, select
 from mapind_core.inference.plan import EliminationPlan, halves, in_parts, make_plan
-from mapind_core.limits import require_room
 from mapind_core.network.findings import Evidence, Findings, states_left
 from mapind_core.network.graph import with_ancestors
 from mapind_core.network.model import Network

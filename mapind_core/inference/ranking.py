@@ -7,17 +7,16 @@ is eliminated by maximum, and assignments are read back best first.
 import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count, islice, takewhile
 
 import numpy as np
 
+from mapind_core.base.limits import require_room
 from mapind_core.inference.elimination import Conditionals, by_maximum, clique_tables, eliminate, log_total, reduced
 from mapind_core.inference.factors import BATCH, Factor, Indices, batch_size, product, select
 from mapind_core.inference.plan import make_plan
 from mapind_core.inference.posterior import Posterior
-from mapind_core.inference.stakes import NO_STAKES, Stakes
-from mapind_core.limits import require_room
 from mapind_core.network.nodes import Array
 
 TIE = 1e-5  # probabilities within this ratio of each other tie, because files round their numbers
@@ -39,20 +38,11 @@ class Ranking:
     possible: Indices | None  # (assignment, node): all that can happen, the best first; None if too many to list
 
 
-def rank(posterior: Posterior, hypothesis: Sequence[str], stakes: Stakes = NO_STAKES) -> Ranking:
-    """The order and the ties go by w(h) P(h | e), and the probabilities are plain."""
-    if _few(shape := [posterior.network.sizes[name] for name in hypothesis]):
-        ranked = _from_table(posterior.log_table(hypothesis) + stakes.log_table(hypothesis, shape))
-    else:
-        ranked = _by_search(posterior, hypothesis, stakes)
-    if not stakes:
-        return ranked
-
-    def unweighted(states: States, score: float) -> float:
-        return min(1.0, score / math.exp(stakes.log_weights(hypothesis, states)))
-
-    runners_up = [(states, unweighted(states, score)) for states, score in ranked.runners_up]
-    return replace(ranked, probability=unweighted(ranked.best, ranked.probability), runners_up=runners_up)
+def rank(posterior: Posterior, hypothesis: Sequence[str], weights: Sequence[Factor] = ()) -> Ranking:
+    """Rank the assignments by P(h | e) times the product of `weights`. The figures in the result are those products."""
+    if _few([posterior.network.sizes[name] for name in hypothesis]):
+        return _from_table(posterior.log_table(hypothesis) + product(weights, tuple(hypothesis)))
+    return _by_search(posterior, hypothesis, weights)
 
 
 def best_of_each(factors: Sequence[Factor], sizes: Mapping[str, int], hypothesis: Sequence[str]) -> Indices:
@@ -126,11 +116,11 @@ class _Maximised:
             yield name, table + self.top
 
 
-def _by_search(posterior: Posterior, hypothesis: Sequence[str], stakes: Stakes) -> Ranking:
+def _by_search(posterior: Posterior, hypothesis: Sequence[str], weights: Sequence[Factor]) -> Ranking:
     sizes = posterior.network.sizes
     factors = reduced(posterior.factors(hypothesis), sizes, set(hypothesis))
     log_evidence = float(log_total(factors, sizes)[0])
-    factors += stakes.factors
+    factors += weights
     solved = _Maximised(factors, sizes)
     floor = solved.top + LOG_TIE
     most = MOST_TIES + 2 + MOST_PASSED // len(hypothesis)

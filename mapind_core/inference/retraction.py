@@ -10,13 +10,13 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
+from mapind_core.base.work import check_time
 from mapind_core.inference.elimination import by_sum, into_buckets, pass_on
 from mapind_core.inference.factors import BATCH, Factor, product, select
 from mapind_core.inference.plan import make_plan
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Array
-from mapind_core.work import check_time
 
 
 class Retractions:

@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from mapind_core import marks
-from mapind_core.errors import MapindError
-from mapind_core.explanation.base import Names
+from mapind_core.base import marks
+from mapind_core.base.errors import MapindError
 from mapind_core.explanation.taxonomy.model import factorisation
 from mapind_core.inference.continuous.mixture import Moments
 from mapind_core.lessons import sliders
@@ -18,8 +17,12 @@ from mapind_core.lessons.scene import Scene
 from mapind_core.network.findings import Evidence, Findings, checked_finding
 from mapind_core.network.graph import d_connected
 from mapind_core.network.separation_steps import SeparationSteps
+from mapind_core.network.stakes import weight
+from mapind_core.present import sentences
+from mapind_core.present.sensitivity import numbers
+from mapind_core.present.shift import shift_sentences
+from mapind_core.question import Names
 from mapind_core.stability.result import Stability
-from mapind_core.wording import numbers, sentences, shift_sentences
 
 
 class Figure(float):
@@ -197,7 +200,7 @@ class Facts:
 
     def stake(self, node: str, state: str) -> Figure:
         known = checked_finding(self._scene.network, self._scene.network.discrete(node).name, state)
-        return _number(self._scene.workspace.stakes.get(node, {}).get(str(known), 1.0))
+        return _number(weight(self._scene.workspace.stakes, node, str(known)))
 
     def threshold(self, node: str, state: str) -> Figure:
         share = sliders.threshold(self._scene, node, state)

@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.explanation.sensitivity.tipping import TippingPoint
 from mapind_core.inference.ranking import TIE
 from mapind_core.lessons import schema
 from mapind_core.lessons.facts import Facts
 from mapind_core.lessons.pruning import Settled, settled
 from mapind_core.lessons.scene import Scene, Unasked
-from mapind_core.stability.question import Subset
-from mapind_core.stability.rule import overturns
-from mapind_core.wording import sentences
+from mapind_core.present import sentences
+from mapind_core.sensitivity_analysis.tipping import TippingPoint
+from mapind_core.stability.row import Subset
 
 MOST_BARS = 6
 MOST_LINES = 3
@@ -68,9 +66,7 @@ def outcomes(scene: Scene) -> Bars:
     table = sorted((row for row in scene.joint(nodes) if row[1] > 0), key=lambda row: -round(row[1], 12))
     rows = []
     for outcome, _ in table[:MOST_BARS]:
-        then = scene.observing(outcome)
-        belief = Facts(then).p(answer)
-        kept = not overturns(belief * _weight(scene.discrete), then.discrete.probability * _weight(then.discrete))
+        belief, kept = Facts(scene.observing(outcome)).p(answer), not scene.discrete.what_if(outcome).overturns
         label = f"{sentences.assignment(scene.network, outcome)} ({Facts(scene).p(outcome)} of cases)"
         rows.append((not kept, (label, float(belief), f"{belief}: {'holds' if kept else 'overturned'}")))
     rows.sort(key=lambda row: row[0])
@@ -102,11 +98,6 @@ def sets(kind: schema.Figure, scene: Scene, revealed: bool = True) -> Sets:
         known = {nodes: now if now and now.reason == "tried" else earlier[nodes] for nodes, now in known.items()}
     withheld = "Theorem 3.2" if kind == "theorem-3.1" or not revealed else ""
     return {nodes: None if now and now.reason == withheld else now for nodes, now in known.items()}
-
-
-def _weight(explanation: DiscreteExplanation) -> float:
-    """The stake of its answer."""
-    return float(explanation.question.weights(explanation.ranking.best))
 
 
 def _left_out(total: int) -> str:

@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mapind_core.errors import MapindError, listed
+from mapind_core.base.errors import MapindError, listed
 from mapind_core.lessons import schema, templates
 from mapind_core.lessons.facts import Facts
 from mapind_core.lessons.scene import Scene

@@ -6,8 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
-from mapind_core.assets import ASSETS
-from mapind_core.errors import MapindError, did_you_mean
+from mapind_core.base.assets import ASSETS
+from mapind_core.base.errors import MapindError, did_you_mean
 from mapind_core.lessons import FOLDER_VARIABLE
 from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.reading import SUFFIX, Arrange, link_name, order, read

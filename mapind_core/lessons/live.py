@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
+from mapind_core.explanation.analyses import survey
 from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.explanation.survey import survey
 from mapind_core.lessons import figures, schema
 from mapind_core.lessons.facts import Facts
 from mapind_core.lessons.scene import Scene
-from mapind_core.wording import findings, numbers, plans, sentences, shift_sentences
+from mapind_core.present import sentences
+from mapind_core.present.planning import plan_sentences
+from mapind_core.present.sensitivity import findings, numbers
+from mapind_core.present.shift import shift_sentences
 
 
 def describe(scene: Scene) -> list[str]:
@@ -77,7 +80,7 @@ def _answering(scene: Scene) -> Iterator[str]:
 
 
 def _planning(scene: Scene) -> Iterator[str]:
-    headline, *details = plans.lead(scene.voice, scene.plan, scoped=True)
+    headline, *details = plan_sentences.lead(scene.voice, scene.plan, scoped=True)
     yield headline
     yield " ".join([*details, f"On offer: {sentences.names(scene.network, scene.unseen)}."])
     yield from _answering(scene)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.stability.question import Subset, linked
+from mapind_core.stability.row import Subset
+from mapind_core.stability.solution import linked
 
 MOST_CANDIDATES = 5
 

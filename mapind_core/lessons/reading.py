@@ -12,16 +12,16 @@ from typing import Any
 from pydantic import ValidationError
 
 from mapind_core import formats
-from mapind_core.errors import MapindError, TooLarge, did_you_mean, labelled
-from mapind_core.examples import example
-from mapind_core.explanation.planning.terms import Terms
-from mapind_core.formats.disk import decoded, read_bytes
+from mapind_core.base.disk import decoded, read_bytes
+from mapind_core.base.errors import MapindError, TooLarge, did_you_mean, labelled
+from mapind_core.base.limits import MAX_LESSON_BYTES, MAX_LESSON_ENTRIES, MAX_LESSON_NODES, MAX_NESTING
+from mapind_core.formats.examples import example
 from mapind_core.lessons import figures, live, schema, sliders, templates
 from mapind_core.lessons.lesson import Lesson, Step, located, told
 from mapind_core.lessons.scene import Scene
-from mapind_core.limits import MAX_LESSON_BYTES, MAX_LESSON_ENTRIES, MAX_LESSON_NODES, MAX_NESTING
 from mapind_core.network.model import Network
-from mapind_core.workspace.value import Settings, Workspace
+from mapind_core.planning.terms import Terms
+from mapind_core.session.workspace import Settings, Workspace
 
 SUFFIX = re.compile(r"\.toml\b", re.IGNORECASE)  # A browser or an editor may have added to it: `rain.toml (1).txt`.
 _NUMBERED = re.compile(r"^(\d{1,8})[-_ ]+(?=.)")  # a number in front of a file's name only orders the list

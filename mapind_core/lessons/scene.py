@@ -1,6 +1,5 @@
 """What a step puts on show: a workspace of the lesson's own, and what is being asked of it."""
 
-import json
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,25 +7,26 @@ from functools import cached_property
 
 import numpy as np
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
+from mapind_core.base.limits import require_room
+from mapind_core.base.work import finish
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.explanation.explain import Explanation, explain
-from mapind_core.explanation.planning.result import Plan
-from mapind_core.explanation.sensitivity.findings import FindingDoubts, checking
-from mapind_core.explanation.sensitivity.rough import Doubt
-from mapind_core.explanation.sensitivity.tipping import TippingPoints
+from mapind_core.explanation.explain import Explanation, answer, explain
 from mapind_core.inference.marginals import Marginal, marginals
 from mapind_core.inference.posterior import Posterior
 from mapind_core.lessons import schema
-from mapind_core.limits import require_room
 from mapind_core.network.findings import Evidence, Findings
 from mapind_core.network.model import Network
 from mapind_core.network.separation_steps import Nodes, SeparationSteps, separation_steps
+from mapind_core.planning.result import Plan
+from mapind_core.present.answer.voices import AnyVoice, voice
+from mapind_core.question import hashable
+from mapind_core.sensitivity_analysis.findings import FindingDoubts
+from mapind_core.sensitivity_analysis.rough import Doubt
+from mapind_core.sensitivity_analysis.tipping import TippingPoints
+from mapind_core.session.workspace import Workspace
 from mapind_core.stability.shift.profile import Profile, Snapshot
-from mapind_core.wording.voices import AnyVoice, voice
-from mapind_core.work import finish
-from mapind_core.workspace.value import Workspace
 
 ROW_FLOATS = 100  # about the memory that one listed combination takes
 
@@ -73,8 +73,7 @@ class Scene:
     def key(self) -> Hashable:
         """All that a student can change and that a result depends on. Moving a card changes none of it."""
         now = self.workspace
-        entered = json.dumps([now.evidence, now.stakes, now.costs], sort_keys=True)
-        return self.network.checksum, entered, now.hypothesis, now.settings, self.between, self.reading
+        return now.key(), hashable(now.costs), now.settings, self.between, self.reading
 
     def observing(self, findings: Findings) -> "Scene":
         return replace(self, workspace=self.workspace.observe(findings))
@@ -141,11 +140,11 @@ class Scene:
     def explanation(self) -> Explanation:
         if not self.workspace.hypothesis:
             raise Unasked("This needs a hypothesis.")
-        return explain(self.network, self.workspace.evidence, self.workspace.hypothesis, self.workspace.stakes)
+        return answer(self.workspace.question)
 
     @property
     def voice(self) -> AnyVoice:
-        return voice(self.explanation, self.workspace.criterion)
+        return voice(self.explanation)
 
     @property
     def discrete(self) -> DiscreteExplanation:
@@ -185,7 +184,7 @@ class Scene:
 
     @cached_property
     def records(self) -> FindingDoubts:
-        return finish(checking(self.discrete))
+        return finish(self.discrete.doubting_findings())
 
     @cached_property
     def separation(self) -> SeparationSteps:
@@ -197,7 +196,7 @@ class Scene:
 
     @cached_property
     def profile(self) -> Profile:
-        gauge = self.continuous.gauge(self.unseen, self.workspace.criterion)
+        gauge = self.continuous.gauge(self.unseen)
         return self.continuous.profile(gauge.measure(self.unseen))
 
     def position(self, reading: float | None = None) -> float:

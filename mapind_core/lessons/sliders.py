@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from mapind_core.errors import MapindError, did_you_mean, listed
-from mapind_core.explanation.sensitivity.rough import checked_cases
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.lessons.scene import Scene
 from mapind_core.lessons.schema import Slider
+from mapind_core.network import stakes
 from mapind_core.network.edits.numbers import Grid, with_rows
 from mapind_core.network.findings import Evidence
-from mapind_core.stability.shift.result import Criterion
-from mapind_core.workspace.costs import with_cost
-from mapind_core.workspace.value import Workspace
+from mapind_core.sensitivity_analysis.rough import checked_cases
+from mapind_core.session.costs import with_cost
+from mapind_core.session.stakes import with_weight
+from mapind_core.session.workspace import Workspace
 
 
 def is_chance(slider: Slider, scene: Scene) -> bool:
@@ -73,26 +75,21 @@ def moved(slider: Slider, scene: Scene, to: float) -> Scene:
 
 def threshold(scene: Scene, node: str, state: str) -> float:
     """The probability from which the stakes make this state of a two-state node the answer."""
-    own, other = _stakes(scene, node, state)
-    return other / (own + other)
+    _other_state(scene, node, state)
+    return stakes.threshold(scene.network, scene.workspace.stakes, node, state)
 
 
 def _with_threshold(scene: Scene, node: str, state: str, to: float) -> Workspace:
     """The other state keeps its stake, so that its mistake costs what it did."""
-    if not 0 < to < 1:
-        raise MapindError(f"A threshold must lie between 0 and 1, not at {to:g}.")
-    stakes, (_, other) = scene.workspace.stakes, _stakes(scene, node, state)
-    weights = {**stakes.get(node, {}), state: round(other * (1 - to) / to, 12)}
-    return scene.workspace.with_stakes({**stakes, node: weights})
+    other_weight = stakes.weight(scene.workspace.stakes, node, _other_state(scene, node, state))
+    return with_weight(scene.workspace, node, state, stakes.weight_for(to, other_weight))
 
 
-def _stakes(scene: Scene, node: str, state: str) -> tuple[float, float]:
-    """The stake of the state, and that of the node's other state."""
+def _other_state(scene: Scene, node: str, state: str) -> str:
     states = scene.network.discrete(node).states if node else ()
     if len(states) != 2 or state not in states:
         raise MapindError("A threshold needs a 'node' of two states, and one of them as its 'column'.")
-    weights = scene.workspace.stakes.get(node, {})
-    return weights.get(state, 1.0), weights.get(states[1 - states.index(state)], 1.0)
+    return states[1 - states.index(state)]
 
 
 def _test(slider: Slider, scene: Scene) -> str:

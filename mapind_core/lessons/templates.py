@@ -17,10 +17,10 @@ from jinja2 import StrictUndefined, Template, Undefined, meta, nodes
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from mapind_core.errors import MapindError, TooLarge, did_you_mean
+from mapind_core.base.errors import MapindError, TooLarge, did_you_mean
+from mapind_core.base.limits import LESSON_MEMORY, LESSON_SECONDS, MAX_LESSON_TEXT, memory_budget
 from mapind_core.lessons.facts import Facts, Figure
-from mapind_core.limits import LESSON_MEMORY, LESSON_SECONDS, MAX_LESSON_TEXT, memory_budget
-from mapind_core.wording import sentences
+from mapind_core.present import sentences
 
 VOCABULARY = tuple(name for name in vars(Facts) if not name.startswith("_"))
 SENT_FILTERS = ("abs", "first", "int", "last", "length", "lower", "max", "min", "percent", "round", "sort", "upper")

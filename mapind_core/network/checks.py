@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mapind_core.errors import NodeError, did_you_mean
-from mapind_core.limits import check_table_size
+from mapind_core.base.errors import NodeError, did_you_mean
+from mapind_core.base.limits import check_table_size
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, are_edges
 
 ROUNDING = 0.02  # a row whose sum is this close to one is normalised

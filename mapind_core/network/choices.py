@@ -5,7 +5,7 @@ A choice has no probability. Its table is uniform only so that it can be a node,
 
 from collections.abc import Iterable
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.network.findings import Evidence
 from mapind_core.network.graph import d_connected
 from mapind_core.network.model import Network

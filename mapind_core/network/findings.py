@@ -10,8 +10,8 @@ from numbers import Real
 
 import numpy as np
 
-from mapind_core.arguments import finite
-from mapind_core.errors import MapindError, did_you_mean, listed
+from mapind_core.base.arguments import finite
+from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, interval_words
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from itertools import combinations
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.network.model import Network, checked_network
 
 

@@ -9,9 +9,9 @@ from functools import cached_property
 import networkx as nx
 import numpy as np
 
-from mapind_core import marks
-from mapind_core.errors import MapindError, Mention, NodeError, did_you_mean, listed
-from mapind_core.limits import check_node_count
+from mapind_core.base import marks
+from mapind_core.base.errors import MapindError, Mention, NodeError, did_you_mean, listed
+from mapind_core.base.limits import check_node_count
 from mapind_core.network.checks import checked, repeated
 from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node
 from mapind_core.network.origin import Origin

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from mapind_core.errors import MapindError, listed
+from mapind_core.base.errors import MapindError, listed
 from mapind_core.network.model import Network
 
 

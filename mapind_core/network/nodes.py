@@ -11,9 +11,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mapind_core.arguments import finite
-from mapind_core.errors import MapindError, NodeError
-from mapind_core.numerals import DECIMALS, number
+from mapind_core.base.arguments import finite
+from mapind_core.base.errors import MapindError, NodeError
+from mapind_core.base.numerals import DECIMALS, number
 
 Array = NDArray[np.float64]
 Position = tuple[float, float]  # of the card's centre, in pixels; y points down

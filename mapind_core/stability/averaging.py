@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapind_core.limits import room
+from mapind_core.base.limits import room
+from mapind_core.base.work import check_time
 from mapind_core.network.nodes import Array
-from mapind_core.work import check_time
 
 COPIES = 16
 T_QUANTILE = 2.131  # of Student's t, at 97.5%, for that many copies

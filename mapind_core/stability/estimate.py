@@ -10,27 +10,28 @@ from functools import partial
 
 import numpy as np
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import SAMPLING_WORK, room
 from mapind_core.inference.batches import CaseQuery
 from mapind_core.inference.elimination import log_total
 from mapind_core.inference.factors import Indices, select
-from mapind_core.limits import SAMPLING_WORK, room
 from mapind_core.stability.importance import Proposal
 from mapind_core.stability.outcomes import describe, judge_cases
-from mapind_core.stability.question import Question, Subset
 from mapind_core.stability.result import Overturn, Stability
+from mapind_core.stability.row import Subset
+from mapind_core.stability.solution import Solution
 
 PILOT = 256  # samples that come first, to show how many are needed
 MOST_DESCRIBED = 100
 Z = 1.96
 
 
-def estimate(question: Question, nodes: Subset, standard_error: float, most_work: float = SAMPLING_WORK) -> Stability:
+def estimate(solution: Solution, nodes: Subset, standard_error: float, most_work: float = SAMPLING_WORK) -> Stability:
     """Sample until the strength's standard error is at most `standard_error`. The same question repeats exactly."""
-    proposal = Proposal.of(question.posterior, question.hypothesis)
+    proposal = Proposal.of(solution.posterior, solution.hypothesis)
     draw, rng = proposal.posterior.sampler(nodes), np.random.default_rng(0)
-    query = CaseQuery(question.posterior, question.hypothesis, nodes)
-    most_at_once = max(1, min(16_384, room() // (8 * len(question.network.nodes))))
+    query = CaseQuery(solution.posterior, solution.hypothesis, nodes)
+    most_at_once = max(1, min(16_384, room() // (8 * len(solution.network.nodes))))
     count, mass, squares, lost, gain = 0, 0.0, 0.0, 0.0, 0.0  # the draws, and sums over their weights
     strength, effective, wanted = 1.0, 0.0, samples_needed(0, 0, standard_error)
     witnesses: dict[str, Indices] = {}
@@ -44,12 +45,12 @@ def estimate(question: Question, nodes: Subset, standard_error: float, most_work
         cases = draw(size, rng)
         distinct, repeats = np.unique(np.array(list(cases.values())), axis=1, return_counts=True)
         outcomes, weights = dict(zip(nodes, distinct, strict=True)), np.ones(len(repeats))
-        judged = judge_cases(question, query, outcomes)
+        judged = judge_cases(solution, query, outcomes)
         if proposal.tilts:
             weights = np.concatenate(list(map(proposal.outcome_weights, query.batches(outcomes, PILOT))))
         shares = repeats * weights
         count, mass, squares = count + size, mass + float(shares.sum()), squares + float(shares @ weights)
-        lost, gain = lost + float(shares @ judged.overturn), gain + float(shares @ judged.gains())
+        lost, gain = lost + float(shares @ judged.overturn), gain + float(shares @ judged.gains)
         # The weighted draws are worth (Σw)² / Σw² plain ones, which is Kish's effective sample size.
         strength, effective = max(1 - lost / mass, 0.0), mass**2 / squares
         wanted = round(samples_needed(strength * effective, effective, standard_error) * count / effective)
@@ -58,7 +59,7 @@ def estimate(question: Question, nodes: Subset, standard_error: float, most_work
             witnesses = dict(zip(nodes, distinct[:, commonest[:MOST_DESCRIBED]], strict=True))
     low, high = wilson_interval(strength * effective, effective)
     verdict = False if witnesses else None
-    overturning = partial(_overturning, question, witnesses)
+    overturning = partial(_overturning, solution, witnesses)
     return Stability(nodes, verdict, strength, gain / mass, (min(low, strength), max(high, strength)), overturning)
 
 
@@ -76,9 +77,9 @@ def samples_needed(kept: float, count: float, standard_error: float) -> int:
     return max(least, math.ceil(share * (1 - share) / standard_error**2)) if count else least
 
 
-def _overturning(question: Question, cases: Mapping[str, Indices], _: Subset) -> tuple[Overturn, ...]:
-    sizes, factors = question.network.sizes, question.posterior.factors(cases)
+def _overturning(solution: Solution, cases: Mapping[str, Indices], _: Subset) -> tuple[Overturn, ...]:
+    sizes, factors = solution.network.sizes, solution.posterior.factors(cases)
     outcomes = [dict(zip(cases, map(int, states), strict=True)) for states in zip(*cases.values(), strict=True)]
     logs = np.concatenate([log_total(select(factors, each), sizes) for each in outcomes]) - log_total(factors, sizes)
     order = np.argsort(-logs, kind="stable")
-    return describe(question, {name: states[order] for name, states in cases.items()}, np.exp(logs[order]))
+    return describe(solution, {name: states[order] for name, states in cases.items()}, np.exp(logs[order]))

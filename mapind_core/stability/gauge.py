@@ -7,12 +7,12 @@ from typing import ClassVar
 
 import networkx as nx
 
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.limits import FIRST_ERRORS
 from mapind_core.inference.posterior import Posterior
-from mapind_core.limits import FIRST_ERRORS
 from mapind_core.network.graph import with_ancestors
-from mapind_core.stability.question import linked
 from mapind_core.stability.row import Interval, Row, Subset
-from mapind_core.stability.shift.result import Criterion
+from mapind_core.stability.solution import linked
 
 
 class Gauge(ABC):

@@ -11,18 +11,20 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import HYBRID_WORK, STANDARD_ERROR
 from mapind_core.inference.batches import CaseQuery
 from mapind_core.inference.certainty import settled
 from mapind_core.inference.factors import Indices
-from mapind_core.limits import HYBRID_WORK, STANDARD_ERROR
+from mapind_core.inference.objectives import Outcomes
 from mapind_core.network.nodes import Array
 from mapind_core.stability.averaging import COPIES, FIRST_POINTS, Averages, batches, even_points, refining
 from mapind_core.stability.estimate import MOST_DESCRIBED
 from mapind_core.stability.hybrid_simulators import Draws, Simulator, simulator_for
-from mapind_core.stability.outcomes import Outcomes, decisive_cases
-from mapind_core.stability.question import Question, Subset, requisite
+from mapind_core.stability.outcomes import decisive_cases
 from mapind_core.stability.result import Overturn, Stability
+from mapind_core.stability.row import Subset
+from mapind_core.stability.solution import Solution, requisite
 
 FAR_OUT = (2, 5, 12, 40, 1000)  # times R's spread. An outcome too rare to be drawn still proves relevance
 RARE_ERROR = (
@@ -32,15 +34,15 @@ RARE_POINTS, RARE_WORK = 2**15, 2e7  # outcomes, and floats worked on, after whi
 DESCRIBED_FROM = 8192  # outcomes, when those that overturn are gathered into kinds
 
 
-def hybrid_stability(question: Question, nodes: Subset, standard_error: float = STANDARD_ERROR) -> Stability:
-    if question.certain or not (needed := requisite(question, nodes)):
+def hybrid_stability(solution: Solution, nodes: Subset, standard_error: float = STANDARD_ERROR) -> Stability:
+    if solution.certain or not (needed := requisite(solution, nodes)):
         return Stability(nodes, True, 1.0, 0.0, None, lambda _: ())
-    simulator, witness = simulator_for(question, needed), Draws()
+    simulator, witness = simulator_for(solution, needed), Draws()
 
     def measure(cases: Draws, judged: Outcomes) -> Array:
         if not witness and judged.overturn.any():
             witness.update(_rows(cases, np.flatnonzero(judged.overturn)[:1]))
-        return np.stack([~judged.overturn, judged.gains()])
+        return np.stack([~judged.overturn, judged.gains])
 
     found = average(simulator, measure, standard_error)
     for spread in FAR_OUT:
@@ -51,7 +53,7 @@ def hybrid_stability(question: Question, nodes: Subset, standard_error: float = 
             measure(cases, simulator.judge(cases))
     gain = max(float(found.mean[1]), math.ulp(0)) if witness else 0.0
     strength = min(float(found.mean[0]), 1.0) if witness else 1.0
-    overturning = partial(_overturning, question, needed, witness)
+    overturning = partial(_overturning, solution, needed, witness)
     return Stability(nodes, False if witness else None, strength, gain, found.chance_interval(0), overturning)
 
 
@@ -60,7 +62,7 @@ def average(simulator: Simulator, measure: Callable[[Draws, Outcomes], Array], s
     if COPIES * FIRST_POINTS * simulator.floats > HYBRID_WORK:
         raise TooLarge(
             "Judging the outcomes of ",
-            simulator.question.network.mention(*simulator.nodes, most=4),
+            simulator.solution.network.mention(*simulator.nodes, most=4),
             f" would take {simulator.floats:,} entries each, which is too many to sample. "
             "Ask about fewer nodes, or observe more.",
         )
@@ -78,13 +80,13 @@ def average(simulator: Simulator, measure: Callable[[Draws, Outcomes], Array], s
     return found
 
 
-def _overturning(question: Question, nodes: Subset, witness: Draws, _: Subset) -> tuple[Overturn, ...]:
+def _overturning(solution: Solution, nodes: Subset, witness: Draws, _: Subset) -> tuple[Overturn, ...]:
     """One typical outcome for each kind that overturns h*, with the probability of its whole kind.
 
     Outcomes are of a kind if they share their discrete states and their new explanation and, where R has one
     continuous member, no other explanation lies between their values.
     """
-    network, simulator = question.network, simulator_for(question, nodes)
+    network, simulator = solution.network, simulator_for(solution, nodes)
     continuous = [name for name in nodes if not network.is_discrete(name)]
     cube = even_points(simulator.dimensions, DESCRIBED_FROM)
     parts = [simulator.draw(cube[rows]) for rows in batches(len(cube), simulator.floats)] + [(witness, np.zeros(1))]
@@ -97,7 +99,7 @@ def _overturning(question: Question, nodes: Subset, witness: Draws, _: Subset) -
     states = np.column_stack([answers, *(cases[name] for name in nodes if name not in continuous)])
     kinds = np.unique(states, axis=0, return_inverse=True)[1]
     if len(continuous) == 1:
-        order = np.lexsort([cases[continuous[0]], *states.T[len(question.hypothesis) :]])
+        order = np.lexsort([cases[continuous[0]], *states.T[len(solution.hypothesis) :]])
         kinds[order] = np.r_[0, np.diff(kinds[order]) != 0].cumsum()
     totals = np.bincount(kinds, chances * (answers[:, 0] >= 0))
     likeliest = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals), MOST_DESCRIBED)]
@@ -110,9 +112,7 @@ def _overturning(question: Question, nodes: Subset, witness: Draws, _: Subset) -
     typical = {name: np.where(unchanged, tidy[name], typical[name]) for name in nodes}
     judged = simulator.judge(typical)
     discrete = tuple(name for name in nodes if name not in continuous)
-    confidence = settled(
-        np.exp(judged.top - judged.total) / question.weights(answers), _certain(question, discrete, typical)
-    )
+    confidence = settled(solution.objective.figures(answers, judged.top), _certain(solution, discrete, typical))
     return tuple(
         Overturn(
             {
@@ -120,19 +120,19 @@ def _overturning(question: Question, nodes: Subset, witness: Draws, _: Subset) -
                 for name, v in typical.items()
             },
             float(totals[kind]),
-            {name: network.discrete(name).states[s] for name, s in zip(question.hypothesis, answers[i], strict=True)},
+            solution.objective.named(answers[i]),
             float(confidence[i]),
         )
         for i, kind in enumerate(likeliest)
     )
 
 
-def _certain(question: Question, discrete: Subset, cases: Draws) -> NDArray[np.bool_] | bool:
+def _certain(solution: Solution, discrete: Subset, cases: Draws) -> NDArray[np.bool_] | bool:
     """Which outcomes leave one explanation. No density is zero, so only their discrete states can rule one out."""
     if not discrete:
         return False
-    query = CaseQuery(question.posterior, question.hypothesis, discrete)
-    return decisive_cases(question, query, {name: cases[name] for name in discrete})
+    query = CaseQuery(solution.posterior, solution.hypothesis, discrete)
+    return decisive_cases(solution, query, {name: cases[name] for name in discrete})
 
 
 def _new_answers(simulator: Simulator, cases: Draws) -> Indices:

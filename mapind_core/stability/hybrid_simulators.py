@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logsumexp
 
+from mapind_core.base.limits import require_room
 from mapind_core.inference.continuous.conditioning import (
     Group,
     count_cases,
@@ -28,15 +29,16 @@ from mapind_core.inference.continuous.mixture import count_components, coupled
 from mapind_core.inference.continuous.updating import Observations, Update
 from mapind_core.inference.elimination import reduced
 from mapind_core.inference.factors import BATCH, Factor, Indices, connected, select
+from mapind_core.inference.objectives import Outcomes
 from mapind_core.inference.plan import make_plan
 from mapind_core.inference.posterior import Posterior, Sampler
-from mapind_core.limits import require_room
 from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Array
 from mapind_core.stability.averaging import EVENNESS
 from mapind_core.stability.importance import Proposal, tilt
-from mapind_core.stability.outcomes import Outcomes, new_answers
-from mapind_core.stability.question import Question, Subset
+from mapind_core.stability.outcomes import judge_listed
+from mapind_core.stability.row import Subset
+from mapind_core.stability.solution import Solution
 
 FEW_ENOUGH_TO_LIST = 256  # components
 
@@ -45,18 +47,18 @@ Draws = dict[str, NDArray[Any]]  # for each member of R, its state index or its 
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    question: Question
+    solution: Solution
     nodes: Subset
 
     @cached_property
     def _update(self) -> Update:
-        return Update.of(self.question.posterior, self.question.hypothesis, self.nodes)
+        return Update.of(self.solution.posterior, self.solution.hypothesis, self.nodes)
 
     @cached_property
     def _tilt(self) -> Array | None:
         """λ(h) for each assignment, if any is rare."""
         weights = np.exp(self._update.log_weights).sum(axis=0)
-        return tilt(weights.reshape(count_cases(self.question.network, self.question.hypothesis), -1).sum(axis=1))
+        return tilt(weights.reshape(count_cases(self.solution.network, self.solution.hypothesis), -1).sum(axis=1))
 
     @cached_property
     def _proposal(self) -> Update:
@@ -87,10 +89,10 @@ class Listing:
         return cases, weights
 
     def judge(self, cases: Draws) -> Outcomes:
-        return Outcomes.of_listed(self.question, self._logs(cases))
+        return judge_listed(self.solution, self._logs(cases))
 
     def answers(self, cases: Draws) -> Indices:
-        return new_answers(self.question, [Factor((*self.question.hypothesis, BATCH), self._logs(cases))])
+        return self.solution.objective.best_answers([Factor((*self.solution.hypothesis, BATCH), self._logs(cases))])
 
     def _logs(self, cases: Draws) -> Array:
         """log P(h | r, e), with an axis for each hypothesis node and then one for the outcomes."""
@@ -100,24 +102,24 @@ class Listing:
         for name, size in zip(update.discrete, self._shape(update.discrete), strict=True):
             states = states * size + cases[name]
         shares = update.shares(Observations(states, values))
-        assignments = count_cases(self.question.network, self.question.hypothesis)
+        assignments = count_cases(self.solution.network, self.solution.hypothesis)
         logs = logsumexp(shares.reshape(len(values), assignments, -1), axis=2)
-        return np.asarray(logs.T.reshape(*self._shape(self.question.hypothesis), -1))
+        return np.asarray(logs.T.reshape(*self._shape(self.solution.hypothesis), -1))
 
     def _shape(self, names: Subset) -> list[int]:
-        return [self.question.network.sizes[name] for name in names]
+        return [self.solution.network.sizes[name] for name in names]
 
 
 @dataclass(frozen=True, eq=False)
 class Eliminating:
-    question: Question
+    solution: Solution
     nodes: Subset
     rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
     dimensions: int = 1  # Its draws are independent: the cube says only how many to make.
 
     @cached_property
     def floats(self) -> int:
-        network, fixed = self.question.network, set(self._discrete)
+        network, fixed = self.solution.network, set(self._discrete)
         scopes = [factor.scope for factor in self._static] + [group.discrete_parents for group in self._touched]
         plan = make_plan([[name for name in scope if name not in fixed] for scope in scopes], network.sizes)
         floats = plan.peak + plan.total + len(network.nodes)
@@ -133,7 +135,7 @@ class Eliminating:
         return bool(self._proposal.tilts)
 
     def draw(self, cube: Array, spread: float = 1.0) -> tuple[Draws, Array]:
-        network, evidence, count = self.question.network, self.question.evidence, len(cube)
+        network, evidence, count = self.solution.network, self.solution.evidence, len(cube)
         cases: Draws = dict(self._sampler(count, self.rng))
         for group in self._drawn:
             wanted = [name for name in group.nodes if name in self._continuous]
@@ -146,15 +148,15 @@ class Eliminating:
         return cases, weights
 
     def judge(self, cases: Draws) -> Outcomes:
-        tables = Outcomes.of(self.question, self._over_hypothesis(cases))
-        return Outcomes(*(np.broadcast_to(table, len(cases[self.nodes[0]])) for table in tables))
+        tables = self.solution.judge(self._over_hypothesis(cases))
+        return Outcomes._make(np.broadcast_to(table, len(cases[self.nodes[0]])) for table in tables)
 
     def answers(self, cases: Draws) -> Indices:
-        return new_answers(self.question, self._over_hypothesis(cases))
+        return self.solution.objective.best_answers(self._over_hypothesis(cases))
 
     @cached_property
     def _discrete(self) -> Subset:
-        return tuple(filter(self.question.network.is_discrete, self.nodes))
+        return tuple(filter(self.solution.network.is_discrete, self.nodes))
 
     @cached_property
     def _continuous(self) -> Subset:
@@ -163,24 +165,24 @@ class Eliminating:
     @cached_property
     def _drawn(self) -> list[Group]:
         """The groups that R's continuous members are drawn from."""
-        every = groups(self.question.network, self.question.evidence, self._continuous)
+        every = groups(self.solution.network, self.solution.evidence, self._continuous)
         return [group for group in every if not set(self._continuous).isdisjoint(group.nodes)]
 
     @cached_property
     def _proposal(self) -> Proposal:
-        return Proposal.of(self.question.posterior, self.question.hypothesis)
+        return Proposal.of(self.solution.posterior, self.solution.hypothesis)
 
     @cached_property
     def _sampler(self) -> Sampler:
-        discrete_parents = coupled(self.question.posterior, self._continuous).discrete_parents
+        discrete_parents = coupled(self.solution.posterior, self._continuous).discrete_parents
         return self._proposal.posterior.sampler(tuple(dict.fromkeys(self._discrete + discrete_parents)))
 
     @cached_property
     def _touched(self) -> list[Group]:
         """The pieces that those groups fall into once R is observed. Their densities change with the outcome."""
-        evidence, inside = self.question.evidence, {name for group in self._drawn for name in group.nodes}
+        evidence, inside = self.solution.evidence, {name for group in self._drawn for name in group.nodes}
         observed = replace(evidence, values=evidence.values | dict.fromkeys(self._continuous, 0.0))
-        pieces = [group for group in groups(self.question.network, observed) if group.nodes[0] in inside]
+        pieces = [group for group in groups(self.solution.network, observed) if group.nodes[0] in inside]
         return [
             Group(group.nodes, tuple(name for name in group.discrete_parents if name not in self._discrete))
             for group in pieces
@@ -189,14 +191,14 @@ class Eliminating:
     @cached_property
     def _static(self) -> list[Factor]:
         """All that is the same for every outcome, with the nodes that no outcome touches summed out."""
-        network, evidence = self.question.network, self.question.evidence
+        network, evidence = self.solution.network, self.solution.evidence
         discrete = Evidence.of(network, {name: f for name, f in evidence.findings.items() if name in network.sizes})
-        asked = (*self.question.hypothesis, *self.nodes, *evidence.values)
+        asked = (*self.solution.hypothesis, *self.nodes, *evidence.values)
         densities = zip(groups(network, evidence), likelihood_factors(network, evidence), strict=True)
         inside = {name for group in self._drawn for name in group.nodes}
         factors = Posterior(network, discrete).factors(asked) + [f for g, f in densities if g.nodes[0] not in inside]
         kept = {
-            *self.question.hypothesis,
+            *self.solution.hypothesis,
             *self._discrete,
             *(name for g in self._touched for name in g.discrete_parents),
         }
@@ -208,12 +210,12 @@ class Eliminating:
         return [Factor(f.scope[:-1], f.logs[..., 0]) if BATCH in f.scope else f for f in left]
 
     def _over_hypothesis(self, cases: Draws) -> list[Factor]:
-        hypothesis = self.question.hypothesis
+        hypothesis = self.solution.hypothesis
         factors = select(self._static, {name: cases[name] for name in self._discrete}) + list(self._densities(cases))
-        return reduced(connected(factors, hypothesis), self.question.network.sizes, set(hypothesis))
+        return reduced(connected(factors, hypothesis), self.solution.network.sizes, set(hypothesis))
 
     def _densities(self, cases: Draws) -> Iterator[Factor]:
-        network, evidence, count = self.question.network, self.question.evidence, len(cases[self.nodes[0]])
+        network, evidence, count = self.solution.network, self.solution.evidence, len(cases[self.nodes[0]])
         for group in self._touched:
             if group.discrete_parents:
                 size = count_cases(network, group.discrete_parents)
@@ -231,8 +233,8 @@ class Eliminating:
 Simulator = Listing | Eliminating
 
 
-def simulator_for(question: Question, nodes: Subset) -> Simulator:
-    components = count_components(question.posterior, question.hypothesis + nodes)
+def simulator_for(solution: Solution, nodes: Subset) -> Simulator:
+    components = count_components(solution.posterior, solution.hypothesis + nodes)
     # A hypothesis node with one state adds no component, but it does take an axis, and an array has only 64.
-    few = max(components, 2 ** len(question.hypothesis)) <= FEW_ENOUGH_TO_LIST
-    return Listing(question, nodes) if few else Eliminating(question, nodes)
+    few = max(components, 2 ** len(solution.hypothesis)) <= FEW_ENOUGH_TO_LIST
+    return Listing(solution, nodes) if few else Eliminating(solution, nodes)

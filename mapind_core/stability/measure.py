@@ -8,17 +8,18 @@ from operator import itemgetter
 
 import numpy as np
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import QUICK_BYTES, QUICK_WORK, STANDARD_ERROR, memory_budget, room
+from mapind_core.base.work import Pause
+from mapind_core.inference.factors import Indices
 from mapind_core.inference.plan import in_parts
-from mapind_core.limits import QUICK_BYTES, QUICK_WORK, STANDARD_ERROR, memory_budget, room
 from mapind_core.stability.estimate import estimate
 from mapind_core.stability.gauge import Gauge
-from mapind_core.stability.question import Question, Subset
 from mapind_core.stability.result import Stability
-from mapind_core.stability.row import Interval
+from mapind_core.stability.row import Interval, Subset
 from mapind_core.stability.shared import ByTree, Figures, by_table, table_entries
+from mapind_core.stability.solution import Solution
 from mapind_core.stability.strength import exact_stability, extremes, overturning, stability
-from mapind_core.work import Pause
 
 BUCKET_OVERHEAD = 5_000  # table entries that take as long as the bookkeeping to eliminate one node
 TABLE_SHARE = 30_000  # entries of a joint table that are worth making for each set that it answers
@@ -28,31 +29,31 @@ class DiscreteGauge(Gauge):
     COLUMNS = ("nodes", "size", "independent", "strength", "gain", "exact", "interval")
     ROW_FLOATS = 48
 
-    def __init__(self, question: Question, candidates: Subset, standard_error: float) -> None:
-        super().__init__(question.posterior, question.hypothesis, candidates, standard_error)
-        self.question = question
+    def __init__(self, solution: Solution, candidates: Subset, standard_error: float) -> None:
+        super().__init__(solution.posterior, solution.hypothesis, candidates, standard_error)
+        self.solution = solution
 
     def measure(self, nodes: Subset) -> Stability:
-        return stability(self.question, nodes, self.standard_error)
+        return stability(self.solution, nodes, self.standard_error)
 
     def measuring(self, subsets: list[Subset]) -> Iterator[list[Stability]]:
-        return measuring(self.question, subsets, self.standard_error)
+        return measuring(self.solution, subsets, self.standard_error)
 
     def quickly(self, nodes: Subset) -> Stability | None:
-        if not all(map(self.question.network.is_discrete, self.needed(nodes))):
+        if not all(map(self.solution.network.is_discrete, self.needed(nodes))):
             return None
         try:
             with memory_budget(min(QUICK_BYTES, 8 * room())):
-                return exact_stability(self.question, nodes)
+                return exact_stability(self.solution, nodes)
         except TooLarge:
             return None
 
     def roughly(self, nodes: Subset) -> Stability:
-        if not all(map(self.question.network.is_discrete, nodes)):
+        if not all(map(self.solution.network.is_discrete, nodes)):
             return self.measure(nodes)
-        if self.question.certain:
+        if self.solution.certain:
             return Stability(nodes, True, 1.0, 0.0, None, lambda _: ())
-        return self.quickly(nodes) or estimate(self.question, nodes, self.standard_error, QUICK_WORK)
+        return self.quickly(nodes) or estimate(self.solution, nodes, self.standard_error, QUICK_WORK)
 
     def cleared_by(self, nodes: Subset, wider: Subset) -> Stability | None:
         proof = self.quickly(wider)
@@ -60,14 +61,14 @@ class DiscreteGauge(Gauge):
 
     @property
     def tabulates(self) -> bool:
-        discrete = all(map(self.question.network.is_discrete, self.candidates))
-        listed = self.question.possible is not None
-        return discrete and listed and table_entries(self.question, self.candidates) <= QUICK_BYTES // 8
+        discrete = all(map(self.solution.network.is_discrete, self.candidates))
+        listed = self.solution.possible is not None
+        return discrete and listed and table_entries(self.solution, self.candidates) <= QUICK_BYTES // 8
 
     def spanning(self, subsets: list[Subset]) -> Iterator[dict[Subset, Interval]]:
-        question = self.question
-        discrete = [subset for subset in subsets if all(map(question.network.is_discrete, subset))]
-        for part, tree in _trees(question, discrete) if question.possible is not None else [(discrete, None)]:
+        solution = self.solution
+        discrete = [subset for subset in subsets if all(map(solution.network.is_discrete, subset))]
+        for part, tree in _trees(solution, discrete) if solution.possible is not None else [(discrete, None)]:
             if tree is not None:
                 for step in tree.spans():
                     yield {} if isinstance(step, Pause) else dict(zip(part, map(tuple, step.tolist()), strict=True))
@@ -76,22 +77,22 @@ class DiscreteGauge(Gauge):
                 yield {subset: self.extremes(subset)}
 
     def extremes(self, nodes: Subset) -> Interval:
-        return (1.0, 1.0) if self.question.certain else extremes(self.question, self.needed(nodes))
+        return (1.0, 1.0) if self.solution.certain else extremes(self.solution, self.needed(nodes))
 
 
 def measuring(
-    question: Question, subsets: list[Subset], standard_error: float = STANDARD_ERROR
+    solution: Solution, subsets: list[Subset], standard_error: float = STANDARD_ERROR
 ) -> Iterator[list[Stability]]:
     """A row for each set, a part at a time. Sets share the most work when they come in lexicographic order."""
     alone: list[Subset] = []
-    if question.possible is None:
+    if solution.possible is None:
         alone, subsets = subsets, []
-    elif len(question.network.sizes) < len(question.network.nodes):
-        discrete = question.network.sizes.keys()
+    elif len(solution.network.sizes) < len(solution.network.nodes):
+        discrete = solution.network.sizes.keys()
         alone = [subset for subset in subsets if not discrete >= set(subset)]
         subsets = [subset for subset in subsets if discrete >= set(subset)]
-    find = partial(overturning, question)
-    for part, figures in _sharing(question, subsets):
+    find = partial(overturning, solution)
+    for part, figures in _sharing(solution, subsets):
         if figures is None:
             alone += part
             continue
@@ -107,37 +108,37 @@ def measuring(
             rows = [rows[number] for number in np.flatnonzero(~figures.doubtful)]
         yield rows
     for subset in alone:
-        yield [stability(question, subset, standard_error)]
+        yield [stability(solution, subset, standard_error)]
 
 
-def _sharing(question: Question, subsets: list[Subset]) -> Iterator[tuple[list[Subset], Figures | Pause | None]]:
+def _sharing(solution: Solution, subsets: list[Subset]) -> Iterator[tuple[list[Subset], Figures | Pause | None]]:
     """Parts of the list, with their figures where sharing pays. A long part comes with pauses first."""
-    if question.possible is None or not subsets:
+    if solution.possible is None or not subsets:
         return
-    if len(subsets[-1]) > 2 and (figures := _from_one_table(question, subsets)):
+    if len(subsets[-1]) > 2 and (figures := _from_one_table(solution, solution.possible, subsets)):
         yield subsets, figures
         return
-    for part, tree in _trees(question, subsets):
+    for part, tree in _trees(solution, subsets):
         for step in tree.run() if tree else [None]:
             yield part, step
 
 
-def _trees(question: Question, subsets: list[Subset]) -> Iterator[tuple[list[Subset], ByTree | None]]:
+def _trees(solution: Solution, subsets: list[Subset]) -> Iterator[tuple[list[Subset], ByTree | None]]:
     """Parts of the list, each with the tree that measures it, if that is quicker than one set at a time."""
-    assert question.possible is not None
+    assert solution.possible is not None
     for _, group in groupby(subsets, itemgetter(slice(-2))):
-        for part, job in in_parts(list(group), partial(ByTree, question, question.possible), _tiles):
+        for part, job in in_parts(list(group), partial(ByTree, solution, solution.possible), _tiles):
             one_alone = BUCKET_OVERHEAD * len(job.tree.plan.cliques) + 4 * job.tree.plan.total
             pays = job.floats <= room() and job.work <= len(part) * (one_alone + job.outcomes * len(job.possible))
             yield part, job if pays else None
 
 
-def _from_one_table(question: Question, subsets: list[Subset]) -> Figures | None:
+def _from_one_table(solution: Solution, possible: Indices, subsets: list[Subset]) -> Figures | None:
     nodes = tuple(dict.fromkeys(chain.from_iterable(subsets)))
-    if table_entries(question, nodes) > min(TABLE_SHARE * len(subsets), room() // 6):
+    if table_entries(solution, nodes) > min(TABLE_SHARE * len(subsets), room() // 6):
         return None
     try:
-        return by_table(question, nodes, subsets)
+        return by_table(solution, possible, nodes, subsets)
     except TooLarge:  # The table is small, but the elimination that leads to it is not.
         return None
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from mapind_core.limits import LEAST_GAIN
+from mapind_core.base.limits import LEAST_GAIN
 from mapind_core.stability.row import Interval, Row, Subset
 
 MOST_OVERTURNS = 1_000

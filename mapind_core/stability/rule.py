@@ -1,22 +1,17 @@
-"""The one rule that says whether an outcome overturns the explanation (the paper's §2.3 and §3.2).
+"""The one rule that says whether an outcome overturns the answer (the paper's §2.3 and §3.2).
 
-Three tables over the outcomes r hold everything: P(r, e), P(h*, r, e) and max_h P(h, r, e). An outcome keeps h* when
-the second is within the tie tolerance of the third. Strength and gain are sums over the result. With stakes, the
-second and the third are weighted by w(h), and the gain is then the fall in the expected loss.
+Three tables over the outcomes r hold everything: P(r, e), the score of the answer, and the highest score of any answer.
+For the MAP those scores are P(h*, r, e) and max_h P(h, r, e). An outcome keeps the answer when the second table ties
+with the third, as it does where the outcome cannot happen. Strength and gain are sums over the result.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from mapind_core.inference.ranking import TIE
+from mapind_core.inference.factors import Indices
+from mapind_core.inference.objectives import Objective
 from mapind_core.network.nodes import Array
-
-
-def overturns(star: ArrayLike, top: ArrayLike) -> NDArray[np.bool_]:
-    """A tie keeps the explanation, and so does an outcome that cannot happen, which has zero on both sides."""
-    return np.asarray(np.less(star, np.multiply(top, 1 - TIE)))
 
 
 class Tables(NamedTuple):
@@ -27,16 +22,16 @@ class Tables(NamedTuple):
     top: Array
 
     @classmethod
-    def of(cls, joint: Array, best: int = 0, weights: Array | None = None) -> "Tables":
-        """From P(h, r, e) as (assignment, ...), in which h* has the number `best`."""
-        weighted = joint if weights is None else joint * weights.reshape(-1, *[1] * (joint.ndim - 1))
-        return cls(np.add.reduce(joint), weighted[best], np.maximum.reduce(weighted))
+    def of(cls, objective: Objective, assignments: Indices, joint: Array) -> "Tables":
+        """Make the tables from P(h, r, e) as (assignment, ...), in which the answer comes first."""
+        scores = objective.scores(assignments, joint)
+        return cls(np.add.reduce(joint), scores[0], np.maximum.reduce(scores))
 
     def joined(self, rivals: "Tables") -> "Tables":
-        """With the tables of further assignments, of which none is h*."""
+        """Take in the tables of further assignments, of which none is the answer."""
         return Tables(self.total + rivals.total, self.star, np.maximum(self.top, rivals.top))
 
-    def shares(self) -> tuple[Array, Array]:
-        """Each outcome's share of the strength and of the gain."""
-        lost = overturns(self.star, self.top)
+    def shares(self, objective: Objective) -> tuple[Array, Array]:
+        """Return each outcome's share of the strength and of the gain."""
+        lost = objective.overturns(self.star, self.top)
         return self.total * ~lost, (self.top - self.star) * lost

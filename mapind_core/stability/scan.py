@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, combinations
 from typing import TYPE_CHECKING, overload
 
-from mapind_core.limits import FIRST_PAIRED, MOST_PAIRED, require_room, room
+from mapind_core.base.limits import FIRST_PAIRED, MOST_PAIRED, require_room, room
+from mapind_core.base.work import Pause, Work
 from mapind_core.stability.gauge import Gauge
 from mapind_core.stability.row import Row, Subset, by_weakness
-from mapind_core.work import Pause, Work
 
 if TYPE_CHECKING:
     import pandas as pd

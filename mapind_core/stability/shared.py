@@ -13,17 +13,18 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from mapind_core.base.limits import room
+from mapind_core.base.work import Pause, Work
 from mapind_core.inference.certainty import settled
 from mapind_core.inference.contraction import joints, worth_contracting
 from mapind_core.inference.elimination import Conditionals, by_sum, eliminate
 from mapind_core.inference.factors import BATCH, Indices, product, select
 from mapind_core.inference.pairs import Block, PairTree
 from mapind_core.inference.plan import STEP, make_plan
-from mapind_core.limits import room
 from mapind_core.network.nodes import Array
-from mapind_core.stability.question import Question, Subset
+from mapind_core.stability.row import Subset
 from mapind_core.stability.rule import Tables
-from mapind_core.work import Pause, Work
+from mapind_core.stability.solution import Solution
 
 TINY = 1e-200  # Above this, nothing that underflowed can change a verdict, even at high stakes.
 BATCH_FLOATS = 2**25  # Larger batches run no faster.
@@ -47,12 +48,12 @@ class ByTree:
     entry of a piece has a cell, which is the number of the set whose outcome it is.
     """
 
-    def __init__(self, question: Question, possible: Indices, subsets: list[Subset]) -> None:
-        self.question, self.possible, self.subsets = question, possible, subsets
+    def __init__(self, solution: Solution, possible: Indices, subsets: list[Subset]) -> None:
+        self.solution, self.possible, self.subsets = solution, possible, subsets
         self.prefix = subsets[0][:-2]
-        sizes, carried = question.network.sizes, {*question.hypothesis, *self.prefix}
+        sizes, carried = solution.network.sizes, {*solution.hypothesis, *self.prefix}
         targets = set(chain.from_iterable(subsets)) - carried
-        self.factors = question.posterior.factors(carried | targets)
+        self.factors = solution.posterior.factors(carried | targets)
         plan = make_plan([[name for name in factor.scope if name not in carried] for factor in self.factors], sizes)
         self.outcomes = math.prod(sizes[name] for name in self.prefix)
         self.tree = PairTree(plan, sizes, targets, max(map(len, subsets)) > 1, self.outcomes * len(possible))
@@ -74,7 +75,9 @@ class ByTree:
                 yield step
                 continue
             cells, tables = step
-            for sums, table in zip((mass, kept, gain), (tables.total, *tables.shares()), strict=True):
+            for sums, table in zip(
+                (mass, kept, gain), (tables.total, *tables.shares(self.solution.objective)), strict=True
+            ):
                 np.add.at(sums, cells, np.add.reduce(table))
             if underflows:
                 rare[cells[(tables.total < TINY).any(axis=0)]] = True
@@ -96,7 +99,7 @@ class ByTree:
         yield np.column_stack([low[self._cells], high[self._cells]])
 
     def _three_tables(self, earlier: Tables | None, assignments: Indices, joint: Array) -> Tables:
-        found = Tables.of(joint, 0, self.question.weights(assignments) if self.question.stakes else None)
+        found = Tables.of(self.solution.objective, assignments, joint)
         return found._replace(star=found.star.copy()) if earlier is None else earlier.joined(found)
 
     def _folded(self, fold: Callable[[T | None, Indices, Array], T]) -> Work[tuple[Indices, T]]:
@@ -179,9 +182,9 @@ class ByTree:
 
     def _cases(self, assignments: Indices) -> dict[str, Indices]:
         """Each assignment of the hypothesis with each outcome of the prefix, the outcome changing fastest."""
-        shape = [len(assignments), *[self.question.network.sizes[name] for name in self.prefix]]
+        shape = [len(assignments), *[self.solution.network.sizes[name] for name in self.prefix]]
         which, *outcome = np.indices(shape).reshape(len(shape), -1)
-        return dict(zip(self.question.hypothesis + self.prefix, [*assignments[which].T, *outcome], strict=True))
+        return dict(zip(self.solution.hypothesis + self.prefix, [*assignments[which].T, *outcome], strict=True))
 
 
 def _star_and_rivals(earlier: tuple[Array, Array] | None, _: Indices, joint: Array) -> tuple[Array, Array]:
@@ -201,24 +204,21 @@ def _noting(underflows: list[str], steps: Iterator[T]) -> Iterator[T]:
         yield step
 
 
-def table_entries(question: Question, nodes: Sequence[str]) -> int:
+def table_entries(solution: Solution, nodes: Sequence[str]) -> int:
     """The size of the table that `by_table` makes."""
-    sizes = question.network.sizes
-    return math.prod(sizes[name] for name in question.hypothesis) * math.prod(sizes[name] + 1 for name in nodes)
+    sizes = solution.network.sizes
+    return math.prod(sizes[name] for name in solution.hypothesis) * math.prod(sizes[name] + 1 for name in nodes)
 
 
-def by_table(question: Question, nodes: Subset, subsets: list[Subset]) -> Figures:
+def by_table(solution: Solution, possible: Indices, nodes: Subset, subsets: list[Subset]) -> Figures:
     """Any subsets of a few nodes. Each axis of the joint gets one more slot, its sum: every subset is then a slice."""
-    sizes = question.network.sizes
-    logs = question.posterior.log_table(question.hypothesis + nodes)
+    sizes = solution.network.sizes
+    logs = solution.posterior.log_table(solution.hypothesis + nodes)[*possible.T]
     table = np.exp(logs)
     underflow = bool(((table < TINY) & (logs > -np.inf)).any())
     for axis in range(-1, -len(nodes) - 1, -1):
         table = np.concatenate([table, table.sum(axis=axis, keepdims=True)], axis=axis)
-    flat = table.reshape(-1, *table.shape[-len(nodes) :])
-    shape = table.shape[: -len(nodes)]
-    weights = np.exp(question.stakes.log_table(question.hypothesis, shape)).ravel() if question.stakes else None
-    kept, gain = Tables.of(flat, int(np.ravel_multi_index(question.best, shape)), weights).shares()
+    kept, gain = Tables.of(solution.objective, possible, table).shares(solution.objective)
     for axis, name in enumerate(nodes):
         kept, gain = (np.add.reduceat(part, [0, sizes[name]], axis=axis) for part in (kept, gain))
     bit = {name: 1 << place for place, name in enumerate(reversed(nodes))}

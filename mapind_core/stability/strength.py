@@ -10,61 +10,61 @@ from functools import partial
 
 import numpy as np
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import STANDARD_ERROR
 from mapind_core.inference.certainty import settled
-from mapind_core.limits import STANDARD_ERROR
 from mapind_core.stability.estimate import estimate
 from mapind_core.stability.hybrid import hybrid_stability
 from mapind_core.stability.outcomes import decisive, describe, tabulate
-from mapind_core.stability.question import Question, Subset, requisite
 from mapind_core.stability.result import MOST_OVERTURNS, Overturn, Stability
-from mapind_core.stability.row import Interval
+from mapind_core.stability.row import Interval, Subset
+from mapind_core.stability.solution import Solution, requisite
 
 MOST_IDLE_OUTCOMES = 2**16  # up to here, an outcome also names the members that make no difference
 
 
-def stability(question: Question, nodes: Subset, standard_error: float = STANDARD_ERROR) -> Stability:
+def stability(solution: Solution, nodes: Subset, standard_error: float = STANDARD_ERROR) -> Stability:
     """Exact if the table of outcomes fits the memory budget, once d-separation has reduced it; else an estimate."""
-    needed = requisite(question, nodes)
+    needed = requisite(solution, nodes)
     if not needed:
-        return Stability(nodes, True, 1.0, 0.0, None, partial(overturning, question))
-    if not _discrete(question, needed):
-        return hybrid_stability(question, nodes, standard_error)
+        return Stability(nodes, True, 1.0, 0.0, None, partial(overturning, solution))
+    if not _discrete(solution, needed):
+        return hybrid_stability(solution, nodes, standard_error)
     try:
-        return exact_stability(question, nodes)
+        return exact_stability(solution, nodes)
     except TooLarge:
-        return replace(estimate(question, needed, standard_error), nodes=nodes)
+        return replace(estimate(solution, needed, standard_error), nodes=nodes)
 
 
-def exact_stability(question: Question, nodes: Subset) -> Stability:
+def exact_stability(solution: Solution, nodes: Subset) -> Stability:
     """For discrete nodes. It is refused if the table of outcomes does not fit."""
-    judged = tabulate(question, requisite(question, nodes))
+    judged = tabulate(solution, requisite(solution, nodes))
     overturn, chances = judged.overturn, judged.chances
     independent = not overturn.any()
     strength = 1.0 if independent else min(1.0, float(chances[~overturn].sum()))
-    gain = 0.0 if independent else max(math.ulp(0), float(chances @ judged.gains()))
-    return Stability(nodes, independent, strength, gain, None, partial(overturning, question))
+    gain = 0.0 if independent else max(math.ulp(0), float(chances @ judged.gains))
+    return Stability(nodes, independent, strength, gain, None, partial(overturning, solution))
 
 
-def overturning(question: Question, nodes: Subset) -> tuple[Overturn, ...]:
+def overturning(solution: Solution, nodes: Subset) -> tuple[Overturn, ...]:
     """The outcomes that change the explanation, likeliest first."""
-    sizes = question.network.sizes
+    sizes = solution.network.sizes
     if math.prod(max(sizes.get(name, math.inf), 2) for name in nodes) > MOST_IDLE_OUTCOMES:
-        nodes = requisite(question, nodes)
-    judged = tabulate(question, nodes)
+        nodes = requisite(solution, nodes)
+    judged = tabulate(solution, nodes)
     found = np.flatnonzero(judged.overturn)
     found = found[np.argsort(-judged.total[found], kind="stable")[:MOST_OVERTURNS]]
     states = np.unravel_index(found, [sizes[name] for name in nodes])
-    return describe(question, dict(zip(nodes, states, strict=True)), judged.chances[found]) if len(found) else ()
+    return describe(solution, dict(zip(nodes, states, strict=True)), judged.chances[found]) if len(found) else ()
 
 
-def extremes(question: Question, nodes: Subset) -> Interval:
+def extremes(solution: Solution, nodes: Subset) -> Interval:
     """The lowest and the highest P(h* | r, e). No subset of `nodes` goes further, since its beliefs average these."""
-    judged = tabulate(question, nodes)
-    certain = (decisive(question, nodes) & ~judged.overturn)[judged.total > -np.inf]
-    beliefs = settled(judged.possible().beliefs / question.weights(question.best), certain)
+    judged = tabulate(solution, nodes)
+    certain = (decisive(solution, nodes) & ~judged.overturn)[judged.total > -np.inf]
+    beliefs = settled(solution.figures(judged.possible()), certain)
     return float(beliefs.min()), float(beliefs.max())
 
 
-def _discrete(question: Question, nodes: Subset) -> bool:
-    return all(name in question.network.sizes for name in nodes)
+def _discrete(solution: Solution, nodes: Subset) -> bool:
+    return all(name in solution.network.sizes for name in nodes)

@@ -17,11 +17,11 @@ import streamlit as st
 
 from mapind_core.errors import MapindError
 from mapind_core.network.nodes import Position
-from mapind_core.views import layout
-from mapind_core.views.graph import Look, scene
-from mapind_core.wording.pictures import Caption
-from mapind_core.workspace import cells, results
-from mapind_core.workspace.value import Workspace
+from mapind_core.present.network import layout
+from mapind_core.present.network.graph import Look, scene
+from mapind_core.present.pictures import Caption
+from mapind_core.session import cells, results
+from mapind_core.session.workspace import Workspace
 from pages.parts import actions, fading, pictures, state
 
 Action = actions.Action  # what the script passed to `send`

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from mapind_core import marks
-from mapind_core.examples import catalogue
+from mapind_core.base import marks
 from mapind_core.explanation.explain import Explanation
-from mapind_core.explanation.survey import Survey
-from mapind_core.wording import sentences, surveys, verdicts
-from mapind_core.wording.voices import AnyVoice
+from mapind_core.formats.examples import catalogue
+from mapind_core.present import sentences
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.stability import surveys, verdicts
+from mapind_core.stability.survey import Survey
 from pages.parts import charts, pictures, state, text
 
 

@@ -8,12 +8,13 @@ from typing import Any
 
 import streamlit as st
 
-from mapind_core.cases.results import Cases
-from mapind_core.tables.table_output import csv_bytes
-from mapind_core.views import case_figures as figures
-from mapind_core.views import case_tables, heatmaps
-from mapind_core.wording import needs, sentences, tallies
-from mapind_core.wording.pictures import source
+from mapind_core.data.cases.results import Cases
+from mapind_core.data.tables.table_output import csv_bytes
+from mapind_core.present import sentences
+from mapind_core.present.cases import case_figures as figures
+from mapind_core.present.cases import case_tables, needs, tallies
+from mapind_core.present.pictures import source
+from mapind_core.present.stability import heatmaps
 from pages.parts import case_judging, charts, opened_case, pictures, table_upload, text
 
 HIDING = "choose its column under “Not yet measured”"

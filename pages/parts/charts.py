@@ -13,10 +13,10 @@ import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
-from mapind_core.explanation.survey import Survey
-from mapind_core.tables.spreadsheet import as_csv
-from mapind_core.views import tables
-from mapind_core.wording.voices import AnyVoice
+from mapind_core.data.tables.spreadsheet import as_csv
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.stability import tables
+from mapind_core.stability.survey import Survey
 from pages.parts import actions, fading, pictures, text
 
 SHOWN_ROWS = 2_000

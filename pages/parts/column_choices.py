@@ -5,7 +5,9 @@ table = column_choices.decided("cases", table, network)
 
 import streamlit as st
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
+from mapind_core.data.tables.matching import undecided, with_columns
+from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
 from mapind_core.tables.matching import undecided, with_columns
 from mapind_core.tables.table import Table

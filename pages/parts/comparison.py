@@ -4,6 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from mapind_core.base.limits import MOST_COMPARED, PAGE_SECONDS
+from mapind_core.base.work import Work
+from mapind_core.data.tables.table_output import csv_bytes
 from mapind_core.explanation.comparison import Comparison
 from mapind_core.limits import MOST_COMPARED, PAGE_SECONDS
 from mapind_core.tables.table_output import csv_bytes

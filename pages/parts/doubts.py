@@ -6,17 +6,17 @@ from typing import TypeVar
 
 from markupsafe import Markup
 
-from mapind_core.explanation.sensitivity import study
-from mapind_core.explanation.sensitivity.findings import FindingDoubts, checking
-from mapind_core.explanation.what_if import of_modes
-from mapind_core.jobs import Job
-from mapind_core.limits import PAGE_SECONDS
-from mapind_core.wording.verdicts import Told
-from mapind_core.wording.voices import AnyVoice
-from mapind_core.wording.voices import voice as voice_of
-from mapind_core.work import Work
-from mapind_core.workspace import results
-from mapind_core.workspace.value import Workspace
+from mapind_core.base.limits import PAGE_SECONDS
+from mapind_core.base.work import Work
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voices import voice as voice_of
+from mapind_core.present.stability.verdicts import Told
+from mapind_core.sensitivity_analysis import study
+from mapind_core.sensitivity_analysis.findings import FindingDoubts, checking
+from mapind_core.sensitivity_analysis.what_if import of_modes
+from mapind_core.session import results
+from mapind_core.session.jobs import Job
+from mapind_core.session.workspace import Workspace
 from pages.parts import progress, text
 
 T = TypeVar("T")

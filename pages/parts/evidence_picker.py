@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.network.findings import Finding
 from mapind_core.network.nodes import DiscreteNode
 from mapind_core.wording import sentences

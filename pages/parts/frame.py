@@ -18,12 +18,12 @@ from functools import cache
 
 import streamlit as st
 
-from mapind_core.assets import APP_FOLDER, WEB
-from mapind_core.errors import MapindError
+from mapind_core.base.assets import APP_FOLDER, WEB
+from mapind_core.base.errors import MapindError
 from mapind_core.explanation.explain import Explanation
-from mapind_core.wording import sentences
-from mapind_core.workspace import results, tables
-from mapind_core.workspace.value import Workspace
+from mapind_core.present import sentences
+from mapind_core.session import results, tables
+from mapind_core.session.workspace import Workspace
 from pages.parts import (
     actions,
     canvas,

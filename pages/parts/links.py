@@ -1,4 +1,4 @@
-"""Copying a link to the present page and question, and opening one. `mapind_core.links` says what a link holds."""
+"""Copying a link to the present page and question, and opening one. `mapind_core.formats.links` says what a link holds."""
 
 from contextlib import suppress
 from dataclasses import replace

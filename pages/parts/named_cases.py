@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core import marks
+from mapind_core.base import marks
 from mapind_core.network.findings import Findings
 from mapind_core.workspace import named_cases as cases
 from mapind_core.workspace.value import Workspace

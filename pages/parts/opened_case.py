@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from mapind_core.cases.results import Cases
+from mapind_core.data.cases.results import Cases
 from mapind_core.network.findings import Findings
 from mapind_core.views import case_tables
 from mapind_core.workspace.value import Workspace

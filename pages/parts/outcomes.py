@@ -6,14 +6,14 @@ from typing import cast
 
 import streamlit as st
 
-from mapind_core.errors import MapindError
-from mapind_core.explanation.survey import Survey
+from mapind_core.base.errors import MapindError
+from mapind_core.present import sentences
+from mapind_core.present.answer.discrete import DiscreteVoice
+from mapind_core.session import results
+from mapind_core.session.workspace import Workspace
 from mapind_core.stability.result import Stability
 from mapind_core.stability.row import Row
-from mapind_core.wording import sentences
-from mapind_core.wording.discrete import DiscreteVoice
-from mapind_core.workspace import results
-from mapind_core.workspace.value import Workspace
+from mapind_core.stability.survey import Survey
 from pages.parts import state, surveys, text
 
 SHOWN = 10

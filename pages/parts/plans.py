@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from mapind_core.explanation.planning.head_start import with_head_start
-from mapind_core.explanation.planning.result import AnyPlan
-from mapind_core.jobs import SLICE, Job
-from mapind_core.limits import PAGE_SECONDS
+from mapind_core.base.limits import PAGE_SECONDS
+from mapind_core.base.work import Work
+from mapind_core.explanation.head_start import with_head_start
 from mapind_core.network.findings import Findings
-from mapind_core.wording import plans
-from mapind_core.work import Work
-from mapind_core.workspace import results
-from mapind_core.workspace.value import PlanTerms, Workspace
+from mapind_core.planning.result import AnyPlan
+from mapind_core.present.planning import plan_sentences
+from mapind_core.session import results
+from mapind_core.session.jobs import SLICE, Job
+from mapind_core.session.workspace import PlanTerms, Workspace
 from pages.parts import progress, state, surveys
 
 
@@ -56,7 +56,7 @@ def lead(workspace: Workspace, job: Job[AnyPlan]) -> list[str]:
     """A headline and its details, for the plan as far as it has come."""
     if job.latest is None:
         return ["There is no plan yet."]
-    return plans.lead(surveys.voice(workspace), job.latest, bool(surveys.so_far(workspace).left_out))
+    return plan_sentences.lead(surveys.voice(workspace), job.latest, bool(surveys.so_far(workspace).left_out))
 
 
 def _subject(workspace: Workspace) -> object:

@@ -16,10 +16,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from mapind_core.jobs import SLICE, Job
+from mapind_core.base.work import Work
 from mapind_core.network.model import Network
-from mapind_core.work import Work
-from mapind_core.workspace import results
+from mapind_core.session import results
+from mapind_core.session.jobs import SLICE, Job
 from pages.parts import text
 
 T = TypeVar("T")

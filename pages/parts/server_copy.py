@@ -15,12 +15,12 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 
-from mapind_core.cache import Cache, Sizes
-from mapind_core.jobs import Job
+from mapind_core.base.limits import CLOSED_TABS_BYTES
+from mapind_core.data.tables.table import Table
 from mapind_core.lessons.visit import Visit
-from mapind_core.limits import CLOSED_TABS_BYTES
-from mapind_core.tables.table import Table
-from mapind_core.workspace.history import History
+from mapind_core.session.cache import Cache, Sizes
+from mapind_core.session.history import History
+from mapind_core.session.jobs import Job
 from pages.parts import state
 from pages.parts.lessons import lesson_files
 from pages.parts.table_upload import Upload

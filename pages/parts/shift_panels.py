@@ -9,9 +9,17 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from mapind_core import marks
-from mapind_core.errors import MapindError
+from mapind_core.base import marks
+from mapind_core.base.criterion import DISTANCES, Criterion
+from mapind_core.base.errors import MapindError
 from mapind_core.explanation.continuous import ContinuousExplanation
+from mapind_core.present import sentences
+from mapind_core.present.answer.continuous import ContinuousVoice, unit
+from mapind_core.present.pictures import measuring
+from mapind_core.present.shift import shift_curves, shift_posterior, shift_sentences
+from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES
+from mapind_core.session import results
+from mapind_core.session.workspace import Workspace
 from mapind_core.stability.shift.profile import Profile
 from mapind_core.stability.shift.result import DISTANCES, Criterion, Shift
 from mapind_core.views import shift_curves, shift_posterior

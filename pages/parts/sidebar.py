@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core import marks
-from mapind_core.examples import catalogue
-from mapind_core.wording import sentences
-from mapind_core.workspace.value import Workspace
+from mapind_core.base import marks
+from mapind_core.formats.examples import catalogue
+from mapind_core.present import sentences
+from mapind_core.session.workspace import Workspace
 from pages.parts import (
     bindings,
     evidence_picker,

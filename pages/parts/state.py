@@ -22,9 +22,9 @@ from pathlib import Path
 import streamlit as st
 
 from mapind_core import formats
-from mapind_core.errors import MapindError, TooLarge, labelled
-from mapind_core.examples import catalogue, example_workspace
-from mapind_core.formats.disk import read_bytes
+from mapind_core.base.disk import read_bytes
+from mapind_core.base.errors import MapindError, TooLarge, labelled
+from mapind_core.formats.examples import catalogue, example_workspace
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.findings import Evidence
 from mapind_core.views.layout import arranged, moved, positions

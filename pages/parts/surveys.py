@@ -11,16 +11,16 @@ from typing import Any
 
 import streamlit as st
 
-from mapind_core.explanation.survey import Depth, Survey, surveying
-from mapind_core.jobs import SLICE, Job
-from mapind_core.limits import PAGE_SECONDS
-from mapind_core.stability.shift.result import Criterion
-from mapind_core.wording import surveys
-from mapind_core.wording.continuous import unit
-from mapind_core.wording.voices import AnyVoice
-from mapind_core.wording.voices import voice as voice_of
-from mapind_core.workspace import results
-from mapind_core.workspace.value import Workspace
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.limits import PAGE_SECONDS
+from mapind_core.present.answer.continuous import unit
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voices import voice as voice_of
+from mapind_core.present.stability import surveys
+from mapind_core.session import results
+from mapind_core.session.jobs import SLICE, Job
+from mapind_core.session.workspace import Workspace
+from mapind_core.stability.survey import Depth, Survey, surveying
 from pages.parts import progress, question_pickers, text
 
 LARGE = 150  # Past this many nodes, the explanation is drawn before the survey starts.

@@ -14,9 +14,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from mapind_core import typed_text
-from mapind_core.errors import MapindError
-from mapind_core.jobs import SLICE
+from mapind_core.base import typed_text
+from mapind_core.base.errors import MapindError
+from mapind_core.base.work import Work
+from mapind_core.data.tables.cells import headings
+from mapind_core.data.tables.matching import with_missing, without_results
+from mapind_core.data.tables.table import Table, reading
 from mapind_core.network.model import Network
 from mapind_core.tables.cells import headings
 from mapind_core.tables.matching import with_missing, without_results

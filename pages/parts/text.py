@@ -16,8 +16,8 @@ from typing import Literal
 import streamlit as st
 from markupsafe import Markup, escape
 
-from mapind_core import marks
-from mapind_core.wording.glossary import GLOSSARY
+from mapind_core.base import marks
+from mapind_core.present.glossary import GLOSSARY
 
 Tone = Literal["info", "stable", "fragile", "open", "warning", "error"]
 

@@ -7,8 +7,6 @@ from functools import partial
 import streamlit as st
 
 from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.explanation.sensitivity.curve import curve
-from mapind_core.explanation.sensitivity.tipping import TippingPoints
 from mapind_core.network.edits.numbers import with_entry
 from mapind_core.views import tipping
 from mapind_core.wording import numbers

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mapind_core as mi
-from mapind_core.assets import ASSETS
-from mapind_core.wording.sentences import percent
+from mapind_core.base.assets import ASSETS
+from mapind_core.present.sentences import percent
 
 ONE_NODE = "variable lone { type discrete [ 2 ] { up, down }; } probability ( lone ) { table 0.7, 0.3; }"
 ALL_IN_SIGHT = """({ canvas }) => [...canvas.boxes().values()].every(({ x, y, w, h }) => [-1, 1].every((side) => {

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mapind_core as mi
-from mapind_core.wording import judgements
+from mapind_core.present.cases import judgements
 from tests.browser.test_data import learn, open_learning, send
 from tests.reading import seen
 

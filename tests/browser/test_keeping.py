@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import mapind_core as mi
 from mapind_core.formats import saved
-from mapind_core.workspace import named_cases
+from mapind_core.session import named_cases
 from tests.browser import drawing
 from tests.browser.drawing import KEY
 from tests.browser.driver import free_port, serving

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import mapind_core as mi
 from mapind_core import formats
 from mapind_core.network.edits import structure
-from mapind_core.workspace import editing
+from mapind_core.session import editing
 from tests.browser import drawing
 from tests.browser.drawing import KEY
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from mapind_core.assets import ASSETS
+from mapind_core.base.assets import ASSETS
 from tests.browser.driver import serving
 
 

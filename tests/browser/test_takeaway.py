@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from mapind_core import example_workspace, save_workspace
 from mapind_core.formats import saved
 from mapind_core.network.edits.numbers import with_entry
-from mapind_core.views import theme
+from mapind_core.present import theme
 from tests.browser.driver import serving
 
 ODD = "<b>X</b> & <img src=x>"

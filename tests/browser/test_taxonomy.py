@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from mapind_core import example, example_workspace
 from mapind_core.explanation.taxonomy.model import arc_strengths, markov_blanket
-from mapind_core.wording.kinds import METHODS
+from mapind_core.present.taxonomy.kinds import METHODS
 
 
 def choose(dashboard, name):

@@ -16,8 +16,8 @@ import mapind_core as mi
 from mapind_core.formats import saved
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid
-from mapind_core.views import placing
-from mapind_core.workspace import editing, named_cases, tables
+from mapind_core.present.network import placing
+from mapind_core.session import editing, named_cases, tables
 from tests.browser import drawing
 
 SEED = int(os.environ.get("MAPIND_WALK_SEED", "0"))

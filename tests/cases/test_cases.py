@@ -9,9 +9,9 @@ import pytest
 from pgmpy.inference import VariableElimination
 
 import mapind_core as mi
-from mapind_core import work
-from mapind_core.cases import running
-from mapind_core.judging.record import Band
+from mapind_core.base import work
+from mapind_core.data.cases import running
+from mapind_core.data.judging.record import Band
 from tests.oracle import subsets
 from tests.pages.app import Page
 

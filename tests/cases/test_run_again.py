@@ -5,8 +5,8 @@ import pytest
 
 import mapind_core as mi
 from mapind_core.cli import main
-from mapind_core.tables.table_output import csv_bytes
-from mapind_core.workspace.value import Workspace
+from mapind_core.data.tables.table_output import csv_bytes
+from mapind_core.session.workspace import Workspace
 from pages.parts.table_upload import Upload
 from tests.oracle import network_of
 from tests.pages.app import Page

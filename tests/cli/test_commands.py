@@ -167,7 +167,7 @@ def test_an_interrupted_run_leaves_the_old_output(mapind, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("mapind_core.cases.running.answering", interrupt)
+    monkeypatch.setattr("mapind_core.data.cases.running.answering", interrupt)
     Path("in.csv").write_text("smoke\nyes\n")
     Path("out.csv").write_text("old")
     assert mapind("cases", "asia", "in.csv", "-H", "lung", "-o", "out.csv").status == 130

@@ -10,9 +10,9 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from streamlit import config
 
-from mapind_core.assets import APP_FOLDER
+from mapind_core.base.assets import APP_FOLDER
+from mapind_core.base.errors import MapindError
 from mapind_core.cli.dashboard import dashboard, server_command
-from mapind_core.errors import MapindError
 from tests.browser.driver import free_port, launch
 
 # Settings that someone may keep for other Streamlit apps, each beside the value that the dashboard needs.

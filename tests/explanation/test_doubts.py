@@ -7,11 +7,10 @@ import pytest
 from scipy.stats import beta, norm
 
 import mapind_core as mi
-from mapind_core.explanation.sensitivity import rough
-from mapind_core.explanation.sensitivity.findings import checking
-from mapind_core.explanation.sensitivity.nudging import nudging, shaking
-from mapind_core.stability.shift.result import Criterion
-from mapind_core.work import Pause, finish
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.work import Pause, finish
+from mapind_core.sensitivity_analysis import rough
+from mapind_core.sensitivity_analysis.doubts import Doubts
 from tests import continuous_oracle
 from tests.continuous_oracle import choice, components, normal, switched
 from tests.oracle import KEEP, Brute, network_of, random_case, staked_case
@@ -140,7 +139,7 @@ def test_a_number_of_cases_must_be_a_positive_number(cases):
 @pytest.mark.parametrize("in_two_passes", [True, False])
 @pytest.mark.parametrize(("make", "seed"), [(make, seed) for make in (random_case, staked_case) for seed in range(25)])
 def test_each_findings_surprise_absence_and_other_values(make, seed, in_two_passes, monkeypatch):
-    monkeypatch.setattr("mapind_core.explanation.sensitivity.findings.BUCKET_OVERHEAD", 1e9 if in_two_passes else 0)
+    monkeypatch.setattr("mapind_core.sensitivity_analysis.findings.BUCKET_OVERHEAD", 1e9 if in_two_passes else 0)
     brute = make(seed)
     ex, star = asked(brute), brute.tied()[0]
 
@@ -148,7 +147,7 @@ def test_each_findings_surprise_absence_and_other_values(make, seed, in_two_pass
         findings = {name: found for name, found in (brute.evidence | changes).items() if found is not None}
         return Brute(brute.net, findings, brute.hypothesis, brute.stakes)
 
-    found = finish(checking(ex))
+    found = finish(ex.doubting_findings())
     assert [doubt.node for doubt in found.each] == list(brute.evidence) and found.complete
     for doubt in found.each:
         name, finding = doubt.node, brute.evidence[doubt.node]
@@ -166,7 +165,7 @@ def test_each_findings_surprise_absence_and_other_values(make, seed, in_two_pass
 
 def test_a_measured_value_is_as_surprising_as_its_tails():
     net = mi.Network([choice("h", [0.7, 0.3]), switched("x", "h", [0, 3], [1, 4])])
-    (doubt,) = finish(checking(mi.explain(net, {"x": 6.0}, "h"))).each
+    (doubt,) = finish(mi.explain(net, {"x": 6.0}, "h").doubting_findings()).each
     assert doubt.surprise == pytest.approx(2 * (0.7 * norm(0, 1).sf(6) + 0.3 * norm(3, 2).sf(6)))
 
 
@@ -174,7 +173,9 @@ def test_a_measured_value_is_as_surprising_as_its_tails():
 def test_each_gaussian_number_moves_the_answer_as_the_textbook_says(seed):
     net, findings = continuous_oracle.random_network(np.random.default_rng(seed), 5), {"x1": 0.5, "x4": -1.0}
     ex = mi.explain(net, findings, "x2")
-    found = {(each.node, each.term, each.parent): each for each in finish(nudging(ex, 0.2)).each}
+    found = {
+        (each.node, each.term, each.parent): each for each in finish(ex.doubting_each_number(Doubts(share=0.2))).each
+    }
     for node in net:
         for scale, side in [(0.8, "smaller"), (1.2, "larger")]:
             changes = {("intercept", None): {"intercept": node.intercept * scale}}
@@ -192,7 +193,7 @@ def test_each_gaussian_number_moves_the_answer_as_the_textbook_says(seed):
 
 def test_all_the_gaussian_numbers_at_once():
     ex = mi.explain(mi.Network([normal("x", mean=10)]), {}, "x")
-    shaken = finish(shaking(ex, 0.1, Criterion.of(epsilon=0.3)))
+    shaken = finish(ex.reframed(criterion=Criterion.of(epsilon=0.3)).doubting_all_numbers(Doubts()))
     assert shaken.interval[0] < 0.3 < shaken.interval[1]
     assert shaken.move_range == pytest.approx((0.05, 0.95), abs=0.04)
 
@@ -209,6 +210,6 @@ def test_a_nudge_that_rules_out_the_findings_is_counted_and_a_bad_share_is_refus
 
 def test_a_hybrid_answer_tries_only_the_rows_in_use_and_names_the_tables_that_it_left():
     net = mi.Network([choice("d", [0.7, 0.3]), switched("x", "d", [1, 3], [1, 4])])
-    assert finish(nudging(mi.explain(net, {}, "x"))).untried == ("d",)
-    found = finish(nudging(mi.explain(net, {"d": "b"}, "x")))
+    assert finish(mi.explain(net, {}, "x").doubting_each_number(Doubts())).untried == ("d",)
+    found = finish(mi.explain(net, {"d": "b"}, "x").doubting_each_number(Doubts()))
     assert ([each.given for each in found.each], found.untried) == ([{"d": "b"}] * 2, ())

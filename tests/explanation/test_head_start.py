@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
+from mapind_core.base.work import Pause, TimeLimit, finish
 from mapind_core.explanation.dossier import compiling
-from mapind_core.explanation.planning import search
-from mapind_core.explanation.planning.head_start import with_head_start
-from mapind_core.explanation.sensitivity.study import Doubts
-from mapind_core.explanation.survey import Depth
-from mapind_core.work import Pause, TimeLimit, finish
+from mapind_core.explanation.head_start import with_head_start
+from mapind_core.planning import search
+from mapind_core.sensitivity_analysis.doubts import Doubts
+from mapind_core.stability.survey import Depth
 from tests.continuous_oracle import normal
 from tests.explanation.test_planning import case, no_table  # noqa: F401
 from tests.oracle import network_of, parity
@@ -36,7 +36,7 @@ def test_no_plan_is_worse_than_a_set_that_the_survey_found(seed):
 @pytest.mark.usefixtures("no_table")
 def test_a_triple_that_looking_ahead_misses_is_taken_from_the_survey(monkeypatch):
     monkeypatch.setattr(search, "MOST_PATHS", 1)
-    monkeypatch.setattr("mapind_core.explanation.planning.planner.table_pays", lambda _, tests, __: len(tests) == 3)
+    monkeypatch.setattr("mapind_core.planning.planner.table_pays", lambda _, tests, __: len(tests) == 3)
     odd = parity(3).network
     sign = network_of(c0=("", odd["c0"].table), weak=("c0", [[0.51, 0.49], [0.5, 0.5]]))["weak"]
     ex = mi.explain(mi.Network([*odd, sign]), parity(3).evidence, "c0")
@@ -46,7 +46,7 @@ def test_a_triple_that_looking_ahead_misses_is_taken_from_the_survey(monkeypatch
 
 
 def test_the_best_of_the_single_tests_tried_so_far_is_offered(monkeypatch):
-    monkeypatch.setattr("mapind_core.explanation.planning.planner.table_pays", lambda *_: False)
+    monkeypatch.setattr("mapind_core.planning.planner.table_pays", lambda *_: False)
     monkeypatch.setattr(search, "in_parts", lambda tests, look, _: (([name], look([name])) for name in tests))
     net = network_of(h=("", [0.5, 0.5]), fair=("h", [[0.8, 0.2], [0.2, 0.8]]), sure=("h", np.eye(2)))
     offered = {plan.first.test: plan.total for plan in mi.explain(net, {}, "h").planning() if not plan.searched}

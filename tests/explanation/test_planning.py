@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core.explanation.planning import looking, search, table
-from mapind_core.explanation.planning.choosing import STOP, Policy
-from mapind_core.explanation.planning.merging import merged
-from mapind_core.explanation.planning.steps import Builder
-from mapind_core.limits import memory_budget
-from mapind_core.work import finish
+from mapind_core.base.limits import memory_budget
+from mapind_core.base.work import finish
+from mapind_core.planning import looking, search, table
+from mapind_core.planning.choosing import STOP, Policy
+from mapind_core.planning.merging import merged
+from mapind_core.planning.steps import Builder
 from tests.oracle import KEEP, network_of, parity, random_case, staked_case
 
 SLACK = 1e-4  # The tie tolerance can add up along a path.
@@ -154,7 +154,7 @@ def test_a_test_that_decides_nothing_is_dropped():
     sure, stop = Policy("sure", (STOP, STOP)), ex.plan(max_tests=0).first
 
     def building():
-        step = yield from Builder(ex.question).step(Policy("weak", (sure, sure)), stop)
+        step = yield from Builder(ex.solution).step(Policy("weak", (sure, sure)), stop)
         yield step
 
     assert finish(building()) == ex.plan().first

@@ -9,10 +9,10 @@ import pytest
 from scipy.stats import multivariate_normal, norm
 
 import mapind_core as mi
-from mapind_core.explanation.planning import measurements
-from mapind_core.explanation.planning.cutting import roundest
-from mapind_core.explanation.planning.merging import merged
-from mapind_core.explanation.planning.result import Range
+from mapind_core.planning import measurements
+from mapind_core.planning.cutting import roundest
+from mapind_core.planning.merging import merged
+from mapind_core.planning.result import Range
 from tests.continuous_oracle import choice, components, hmm, normal, random_network, switched
 
 
@@ -130,7 +130,7 @@ def test_gaussian_measurements_are_the_best_of_their_size(seed, exhaustive, monk
         assert list(budget.spread.values()) == pytest.approx(np.sqrt(left))
         assert budget.share == pytest.approx(np.mean(left / now)) and budget.exact
         assert budget.optimal == (exhaustive or budget.tests < 2)
-        sets = combinations(ex.unknown, budget.tests)
+        sets = combinations(ex.question.unknown, budget.tests)
         lowest = min(np.mean(variances_left(part, hypothesis, nodes) / now) for nodes in sets)
         assert budget.share <= lowest * (1.0001 if budget.optimal else 1.3)
 
@@ -150,13 +150,18 @@ def test_measurements_have_the_lowest_cost_and_loss_together(seed, gaussian, mon
     rng = np.random.default_rng(seed)
     net, hypothesis = random_network(rng, 7), ["x2", "x5"][seed % 2 :]
     ex, (part,) = mi.explain(net, {}, hypothesis), components(net)
-    costs, now = {name: float(rng.choice([0, 3, 10, 60])) for name in ex.unknown}, variances_left(part, hypothesis, ())
+    costs, now = (
+        {name: float(rng.choice([0, 3, 10, 60])) for name in ex.question.unknown},
+        variances_left(part, hypothesis, ()),
+    )
 
     def total(nodes):
         return sum(map(costs.get, nodes)) + 100 * np.mean(variances_left(part, hypothesis, nodes) / now)
 
     for budget in ex.plan(costs=costs, wrong=100).budgets:
-        lowest = min(total(nodes) for size in range(budget.tests + 1) for nodes in combinations(ex.unknown, size))
+        lowest = min(
+            total(nodes) for size in range(budget.tests + 1) for nodes in combinations(ex.question.unknown, size)
+        )
         assert (budget.total, total(budget.nodes)) == pytest.approx((lowest, lowest), rel=1e-4) and budget.optimal
 
 

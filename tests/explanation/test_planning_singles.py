@@ -7,8 +7,7 @@ import pytest
 from scipy.stats import entropy, norm
 
 import mapind_core as mi
-from mapind_core.explanation.planning.singles import single_tests
-from mapind_core.work import finish
+from mapind_core.base.work import finish
 from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import parity, random_case, staked_case
 
@@ -17,7 +16,7 @@ from tests.oracle import parity, random_case, staked_case
 def test_discrete_tests_agree_with_the_joint_table(seed):
     brute, listed = (staked_case if seed % 2 else random_case)(seed), seed % 3 > 0
     ex = mi.explain(brute.net, brute.evidence, brute.hypothesis, brute.stakes)
-    singles = finish(single_tests(ex if listed else replace(ex, ranking=replace(ex.ranking, possible=None))))
+    singles = finish((ex if listed else replace(ex, ranking=replace(ex.ranking, possible=None))).single_tests())
     assert [single.node for single in singles] == brute.candidates
     for single in singles:
         table = brute.by_outcome([single.node])
@@ -32,7 +31,7 @@ def test_discrete_tests_agree_with_the_joint_table(seed):
 
 def test_a_continuous_test_is_an_estimate_unless_it_is_cut_off():
     net = mi.Network([choice("h", [0.5, 0.5]), switched("x", "h", [0, 2], [1, 1]), normal("idle")])
-    x, idle = finish(single_tests(mi.explain(net, {}, "h")))
+    x, idle = finish(mi.explain(net, {}, "h").single_tests())
     assert x.gain == pytest.approx(norm.cdf(1) - 0.5, abs=0.005) and not x.exact
     assert 0 < x.low < 0.1 and 0.9 < x.high < 1
     values = np.linspace(-8, 10, 2001)
@@ -43,6 +42,6 @@ def test_a_continuous_test_is_an_estimate_unless_it_is_cut_off():
 
 
 def test_no_candidates_give_no_rows_and_a_wrong_one_is_refused_at_the_call():
-    assert finish(single_tests(parity(2), [])) == ()
+    assert finish(parity(2).single_tests([])) == ()
     with pytest.raises(mi.MapindError, match="hypothesis node"):
-        single_tests(parity(2), ["c0"])
+        parity(2).single_tests(["c0"])

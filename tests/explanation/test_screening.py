@@ -132,7 +132,7 @@ def test_an_estimate_of_many_signs_sees_a_rare_state(prevalence, stake):
     signs = [choice(f"t{i}", [[0.9, 0.1], [0.2, 0.8]], "h") for i in range(30)]
     ex = mi.explain(mi.Network([choice("h", [1 - prevalence, prevalence]), *signs]), {}, "h", {"h": {"b": stake}})
     well, ill = (1 - prevalence) * binom.pmf(range(31), 30, 0.1), prevalence * binom.pmf(range(31), 30, 0.8)
-    row, turned = estimate(ex.question, ex.unknown, 0.005), stake * ill > well
+    row, turned = estimate(ex.solution, ex.question.unknown, 0.005), stake * ill > well
     assert row.independent is False and row.gain == near((stake * ill - well)[turned].sum())
     assert 1 - row.strength == pytest.approx((ill + well)[turned].sum(), rel=0.2)
 

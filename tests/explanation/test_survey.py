@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core.explanation import survey as surveys
-from mapind_core.explanation.survey import Depth, Stage, Survey, surveying
+from mapind_core.base.work import finish
+from mapind_core.stability import survey as surveys
 from mapind_core.stability.sets.result import NodeClass
-from mapind_core.work import finish
+from mapind_core.stability.survey import Depth, Stage, surveying
 from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import network_of, parity, random_case, subsets
 
@@ -55,7 +55,7 @@ def test_no_step_of_a_survey_claims_more_than_is_true(seed, monkeypatch):
     brute, ex = asked(seed, size=9)
     minimal, _ = brute.sets()
     fewest = min(map(len, minimal), default=math.inf)
-    for found in surveying(Survey.of(ex), Depth(listing=bool(seed % 2))):
+    for found in surveying(ex.empty_survey(), Depth(listing=bool(seed % 2))):
         verdict = found.verdict
         assert verdict.tone in ("open", "fragile" if minimal else "stable") and verdict.cleared < fewest
         assert {frozenset(row.nodes) for row in found.minimal} <= minimal
@@ -96,7 +96,7 @@ def test_an_uncertain_finding_in_a_hybrid_network_can_be_settled():
 @pytest.mark.parametrize(("chance", "tone"), [(0.19, "fragile"), (0.051, "fragile"), (0.049, "stable")])
 def test_a_rare_jump_is_fragile_although_its_mean_is_within_epsilon(chance, tone):
     ex = jump(chance)
-    found = finish(surveying(Survey.of(ex), Depth(listing=True)))
+    found = finish(surveying(ex.empty_survey(), Depth(listing=True)))
     assert ex.shift("breach").independent and not ex.relevant_sets().minimal_relevant
     assert (found.verdict.tone, found.verdict.weakest.nodes) == (tone, ("breach",))
     assert (found.classes["breach"] is NodeClass.CAN_CHANGE) == (tone == "fragile")
@@ -114,7 +114,7 @@ def test_a_continuous_answer_is_stable_only_if_every_set_passes_both_tests(dista
 
 def test_a_node_that_no_search_has_reached_is_not_tried():
     ex = mi.explain(mi.example("pump"), {}, "fault")
-    first = next(surveying(Survey.of(ex), Depth(listing=True)))
+    first = next(surveying(ex.empty_survey(), Depth(listing=True)))
     untried = {name for name, kind in first.classes.items() if kind is NodeClass.NOT_TRIED}
     assert untried == {"room", "vibration", "temperature", "flow", "current"}
     assert first.classes["rattle"] is NodeClass.CAN_CHANGE or not first.rows["rattle",].changes
@@ -131,7 +131,7 @@ def test_a_gain_too_small_to_matter_is_not_recommended():
 def test_a_survey_goes_on_from_where_it_was_and_measures_nothing_twice(monkeypatch):
     monkeypatch.setattr(surveys, "FEW_CANDIDATES", 0)
     ex = parity(5, spare=1)
-    shallow = finish(surveying(Survey.of(ex), Depth()))
+    shallow = finish(surveying(ex.empty_survey(), Depth()))
     assert (shallow.verdict.cleared, shallow.verdict.smallest.size) == (3, 5)
     deeper = finish(surveying(shallow, Depth(search=5, listing=True)))
     assert deeper.verdict.cleared == 4 and all(
@@ -141,7 +141,7 @@ def test_a_survey_goes_on_from_where_it_was_and_measures_nothing_twice(monkeypat
 
 def test_a_chosen_set_counts_in_the_verdict():
     ex = parity(4)
-    first = next(surveying(Survey.of(ex), Depth(chosen=("odd", "c3", "c2", "c1"))))
+    first = next(surveying(ex.empty_survey(), Depth(chosen=("odd", "c3", "c2", "c1"))))
     assert (first.stage, first.verdict.tone, list(first.rows)) == (Stage.CHOSEN, "fragile", [ex.candidates()])
 
 

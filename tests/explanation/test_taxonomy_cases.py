@@ -10,13 +10,13 @@ from scipy.optimize import brentq
 from scipy.stats import norm
 
 import mapind_core as mi
-from mapind_core.explanation import spread
-from mapind_core.explanation.sensitivity.findings import checking
+from mapind_core.base.work import finish
 from mapind_core.explanation.taxonomy import decision, evidence, reasoning
-from mapind_core.wording import case_sentences, plans
-from mapind_core.wording.findings import reliance
-from mapind_core.wording.voices import voice
-from mapind_core.work import finish
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.planning import plan_sentences
+from mapind_core.present.sensitivity.findings import reliance
+from mapind_core.present.taxonomy import case_sentences
+from mapind_core.stability import spread
 from tests import continuous_oracle
 from tests.continuous_oracle import choice, components, normal, switched
 from tests.oracle import KEEP, Brute, network_of, random_case, subsets
@@ -190,7 +190,7 @@ def test_what_to_observe_next_is_the_best_set_and_then_the_single_nodes_by_gain(
 def test_a_gaussian_answer_moves_as_the_textbook_says(seed):
     net, findings = continuous_oracle.random_network(np.random.default_rng(seed)), {"x1": 0.5, "x5": -1.0}
     ex = mi.explain(net, findings, "x3")
-    for case in finish(checking(ex)).cases:
+    for case in finish(ex.doubting_findings()).cases:
         then = {name: value for name, value in (findings | case.changes).items() if value is not None}
         mean = components(net, then)[0].over(["x3"])[0][0]
         assert case.assignment["x3"] == pytest.approx(mean)
@@ -199,9 +199,9 @@ def test_a_gaussian_answer_moves_as_the_textbook_says(seed):
 
 
 def test_a_measurement_is_moved_to_its_turning_point():
-    down, up = finish(checking(example("river"))).altered
+    down, up = finish(example("river").doubting_findings()).altered
     assert (down.changes["air"], up.changes["air"]) == pytest.approx((25 - 1 / 0.6, 25 + 1 / 0.6), abs=1e-3)
-    down, up = finish(checking(example("pump"))).altered
+    down, up = finish(example("pump").doubting_findings()).altered
     turn = brentq(lambda x: 0.8 * norm(2.5, 0.7).pdf(x) - 0.13 * norm(5.5, 1.2).pdf(x), 3, 5.5)
     assert down.changes["vibration"] == pytest.approx(turn, abs=1e-3)
     assert down.assignment == {"fault": "none"} and not up.overturns
@@ -245,4 +245,4 @@ def test_plain_sentences_carry_the_computed_figures():
     )
     assert "Only 1 of the 2 findings were tried" in reliance(voice(ex), finish(reasoning.withdrawing(ex))[:1])
     gain = max(brute.stability(row.nodes)[2] for row in rows)
-    assert f"from {right:.1%} to {right + gain:.1%}." in plans.lead(voice(ex), ex.plan(max_tests=2))[2]
+    assert f"from {right:.1%} to {right + gain:.1%}." in plan_sentences.lead(voice(ex), ex.plan(max_tests=2))[2]

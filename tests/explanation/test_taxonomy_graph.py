@@ -8,10 +8,10 @@ import pytest
 from scipy.stats import norm
 
 import mapind_core as mi
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.taxonomy import model, reasoning, support
 from mapind_core.explanation.taxonomy.paths import open_paths
-from mapind_core.wording import graph_sentences
+from mapind_core.present.taxonomy import graph_sentences
 from tests import continuous_oracle
 from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import Brute, network_of, random_case, random_network

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core.explanation.sensitivity import tipping
-from mapind_core.explanation.sensitivity.curve import curve, scale
 from mapind_core.network.edits.numbers import with_entry
+from mapind_core.sensitivity_analysis import tipping
+from mapind_core.sensitivity_analysis.curve import scale
 from tests.continuous_oracle import choice, switched
 from tests.oracle import KEEP, Brute, network_of, random_case, staked_case
 
@@ -87,7 +87,7 @@ def test_the_curve_is_the_posterior_at_each_stop(make, seed):
     brute = make(seed)
     ex = asked(brute)
     for point in ex.tipping_points()[:3]:
-        found, (start, end) = curve(ex, point), scale(point)
+        found, (start, end) = ex.curve(point), scale(point)
         assert start < found.values[0] and found.values[-1] < end and (np.diff(found.values) > 0).all()
         assert found.leaders[found.values.tolist().index(point.value)] is None and any(found.leaders)
         numbers = list(map(brute.assignments(brute.hypothesis).index, found.answers))
@@ -121,7 +121,7 @@ def test_a_tiny_entry_tips_where_its_odds_say(rare):
     ex = mi.explain(net, {"x": "s0"}, "h")
     points = {point.given.get("h"): point for point in ex.tipping_points()}
     assert (points["s0"].tips_at / rare, points["s1"].tips_at / rare) == pytest.approx((1, 4))
-    assert 4 * rare < scale(points["s1"])[1] < 50 * rare and {"h": "s1"} in curve(ex, points["s1"]).leaders
+    assert 4 * rare < scale(points["s1"])[1] < 50 * rare and {"h": "s1"} in ex.curve(points["s1"]).leaders
 
 
 def test_rivals_in_small_batches_give_the_same_points(monkeypatch):

@@ -14,7 +14,8 @@ from rdata.parser import RObjectType
 from rdata.unparser import unparse_data
 
 import mapind_core as mi
-from mapind_core import formats, limits
+from mapind_core import formats
+from mapind_core.base import limits
 from mapind_core.formats.networks import r_objects
 from tests.formats.sampling import noted
 from tests.formats.test_limits import peak_while_refusing

@@ -5,8 +5,9 @@ import tracemalloc
 
 import pytest
 
-from mapind_core import formats, limits
-from mapind_core.errors import TooLarge
+from mapind_core import formats
+from mapind_core.base import limits
+from mapind_core.base.errors import TooLarge
 from mapind_core.formats.networks import drafts
 
 

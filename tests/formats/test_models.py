@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
 from mapind_core.formats.networks import drafts
 from tests.formats.sampling import DISCRETE, element, noted, opened, text_of, xdsl
 

@@ -13,11 +13,11 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core import ContinuousNode, DiscreteNode, MapindError, Network, Workspace, formats, links
-from mapind_core.examples import catalogue
-from mapind_core.formats import saved
-from mapind_core.workspace import named_cases
-from mapind_core.workspace.value import ReportText, Settings
+from mapind_core import ContinuousNode, DiscreteNode, MapindError, Network, Workspace, formats
+from mapind_core.formats import links, saved
+from mapind_core.formats.examples import catalogue
+from mapind_core.session import named_cases
+from mapind_core.session.workspace import ReportText, Settings
 from pages.parts import keeper
 
 VERSION_1 = Path(__file__).with_name("version1.mapind.json")

@@ -14,8 +14,8 @@ from pgmpy.readwrite import BIFReader, NETReader, XDSLReader
 
 import mapind_core as mi
 from mapind_core import formats
-from mapind_core.examples import catalogue
-from mapind_core.workspace.value import ReportText, Settings
+from mapind_core.formats.examples import catalogue
+from mapind_core.session.workspace import ReportText, Settings
 from tests.formats.sampling import noted, read
 
 PGMPY = {".bif": BIFReader, ".net": NETReader, ".xdsl": XDSLReader}

@@ -6,7 +6,7 @@ from pgmpy.models import LinearGaussianBayesianNetwork
 from scipy.stats import norm
 
 from mapind_core import MapindError, Network, memory_budget
-from mapind_core.errors import ImpossibleEvidence, TooLarge
+from mapind_core.base.errors import ImpossibleEvidence, TooLarge
 from mapind_core.explanation.explain import explain
 from mapind_core.inference.continuous.conditioning import likelihood_factors
 from mapind_core.inference.marginals import marginals

@@ -7,7 +7,7 @@ import pytest
 from scipy.signal import find_peaks
 
 from mapind_core import ContinuousNode, DiscreteNode, Network, explain
-from mapind_core.examples import example
+from mapind_core.formats.examples import example
 from mapind_core.inference.continuous.densities import Densities
 from mapind_core.inference.continuous.modes import highest_points
 from tests.continuous_oracle import choice, normal, switched

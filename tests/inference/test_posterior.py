@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core.errors import ImpossibleEvidence, TooLarge
+from mapind_core.base.errors import ImpossibleEvidence, TooLarge
 from mapind_core.inference.elimination import satisfiable
 from mapind_core.inference.factors import Factor, product
 from mapind_core.inference.posterior import Posterior

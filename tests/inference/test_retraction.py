@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core import work
-from mapind_core.explanation.sensitivity.findings import checking
+from mapind_core.base import work
+from mapind_core.base.work import finish
 from mapind_core.inference.retraction import Retractions
-from mapind_core.work import finish
 from tests.oracle import Brute, network_of, random_finding, random_network
 
 
@@ -35,7 +34,7 @@ def test_each_joint_is_that_of_the_other_findings_with_zeros_and_soft_findings(s
 def test_findings_whose_chance_is_far_below_the_smallest_float():
     signs = {f"x{i}": ("h", [[1e-9, 1 - 1e-9], [3e-9, 1 - 3e-9]][:: 1 if i % 2 else -1]) for i in range(400)}
     ex = mi.explain(network_of(h=("", [0.6, 0.4]), **signs), dict.fromkeys(signs, "s0"), "h")
-    for_it, against_it, *_ = finish(checking(ex)).each
+    for_it, against_it, *_ = finish(ex.doubting_findings()).each
     assert (for_it.absent.measure, against_it.absent.measure) == pytest.approx([0.6 / 1.8, 1.8 / 2.2])
     assert (for_it.absent.assignment, against_it.absent.overturns) == ({"h": "s1"}, False)
     assert for_it.surprise == pytest.approx(3e-9 / 3 + 1e-9 * 2 / 3, rel=1e-6, abs=0)
@@ -43,9 +42,9 @@ def test_findings_whose_chance_is_far_below_the_smallest_float():
 
 def test_an_answer_that_a_finding_rules_out_comes_back_and_only_a_certainty_is_one():
     net = network_of(h=("", [0.1, 0.9]), proof=("h", [[0.5, 0.5], [0, 1]]), hint=("h", [[1, 1e-30], [1e-30, 1]]))
-    proof, hint = finish(checking(mi.explain(net, {"proof": "s0", "hint": "s0"}, "h"))).each
+    proof, hint = finish(mi.explain(net, {"proof": "s0", "hint": "s0"}, "h").doubting_findings()).each
     assert (proof.absent.measure, hint.absent.measure) == (math.nextafter(1, 0), 1)
-    (proof,) = finish(checking(mi.explain(net, {"proof": "s0"}, "h"))).each
+    (proof,) = finish(mi.explain(net, {"proof": "s0"}, "h").doubting_findings()).each
     assert (proof.absent.assignment, proof.absent.measure) == ({"h": "s1"}, pytest.approx(0.1))
 
 
@@ -58,7 +57,7 @@ def test_the_work_grows_linearly_with_the_length_of_a_chain(monkeypatch):
         ex = mi.explain(network_of(s0=("", [0.5, 0.5]), **states, **signs), dict.fromkeys(signs, "s0"), "s0")
         looks = []
         monkeypatch.setattr(work, "monotonic", lambda: looks.append(None) or 0.0)
-        assert finish(checking(ex)).complete
+        assert finish(ex.doubting_findings()).complete
         return len(looks)
 
     assert tables_made(80) < 4.5 * tables_made(20)

@@ -9,9 +9,9 @@ import pytest
 from scipy import stats
 
 import mapind_core as mi
-from mapind_core.judging.judgement import STRONG, WEAK
-from mapind_core.judging.record import Band
-from mapind_core.wording import judgements
+from mapind_core.data.judging.judgement import STRONG, WEAK
+from mapind_core.data.judging.record import Band
+from mapind_core.present.cases import judgements
 
 ASIA, CHILD, RIVER = map(mi.example, ["asia", "child", "river"])
 ROWS = mi.sample(ASIA, 500, ["smoke", "xray", "dysp", "asia", "bronc", "lung"], gaps=0.2, seed=3)

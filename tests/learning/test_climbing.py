@@ -9,7 +9,7 @@ import pytest
 from pgmpy.structure_score import BIC, BICGauss
 
 import mapind_core as mi
-from mapind_core.learning.scoring import Bic, Family
+from mapind_core.data.learning.scoring import Bic, Family
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

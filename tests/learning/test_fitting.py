@@ -10,11 +10,11 @@ from pgmpy.parameter_estimator import DiscreteBayesianEstimator
 from scipy.stats import norm
 
 import mapind_core as mi
-from mapind_core.assets import ASSETS
-from mapind_core.learning import expectation, fitting
-from mapind_core.learning.folds import folding, relating
+from mapind_core.base.assets import ASSETS
+from mapind_core.base.work import finish
+from mapind_core.data.learning import expectation, fitting
+from mapind_core.data.learning.folds import folding, relating
 from mapind_core.network.edits import structure
-from mapind_core.work import finish
 from tests.oracle import random_network
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
-from mapind_core.learning.folds import folding, relating
+from mapind_core.base.work import finish
+from mapind_core.data.learning.folds import folding, relating
 from mapind_core.network.edits import structure
 from mapind_core.network.edits.numbers import with_rows
-from mapind_core.views.layout import laid_out
-from mapind_core.work import finish
+from mapind_core.present.network.layout import laid_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
-from mapind_core.workspace.history import History
+from mapind_core.session.history import History
 from tests.pages.app import Page
 from tests.pages.controls import control
 

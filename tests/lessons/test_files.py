@@ -5,11 +5,11 @@ import re
 import pytest
 
 from mapind_core import MapindError
+from mapind_core.base.limits import MAX_LESSON_BYTES, MOST_SENT_LESSONS
 from mapind_core.lessons import FOLDER_VARIABLE, reading, templates
 from mapind_core.lessons.lesson import told
 from mapind_core.lessons.library import SHIPPED, library
 from mapind_core.lessons.reading import opened, read
-from mapind_core.limits import MAX_LESSON_BYTES, MOST_SENT_LESSONS
 from tests.lessons.test_library import LESSON, MANUAL
 from tests.pages.app import Page
 

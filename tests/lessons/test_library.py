@@ -6,8 +6,8 @@ import re
 import pytest
 
 from mapind_core import MapindError
-from mapind_core.assets import APP_FOLDER
-from mapind_core.examples import example_workspace
+from mapind_core.base.assets import APP_FOLDER
+from mapind_core.formats.examples import example_workspace
 from mapind_core.lessons import FOLDER_VARIABLE, schema, sliders
 from mapind_core.lessons.lesson import told
 from mapind_core.lessons.library import SHIPPED, library

@@ -16,7 +16,7 @@ from mapind_core.lessons.lesson import told
 from mapind_core.lessons.library import library
 from mapind_core.lessons.pruning import settled
 from mapind_core.lessons.visit import Visit
-from mapind_core.wording.graph_sentences import factors
+from mapind_core.present.taxonomy.graph_sentences import factors
 from tests.continuous_oracle import components
 from tests.oracle import Brute, random_case, subsets
 from tests.reading import seen

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
+from mapind_core.base.work import finish
 from mapind_core.explanation.taxonomy import reasoning
 from mapind_core.network.choices import UnsetChoice
-from mapind_core.work import finish
 from tests.oracle import network_of, random_network
 
 _TABLES = {

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mapind_core import MapindError, Network
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid, with_rows
 from mapind_core.network.edits.reversal import reverse_arc

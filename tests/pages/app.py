@@ -16,8 +16,8 @@ from unittest.mock import patch
 
 from streamlit.testing.v1 import AppTest
 
-from mapind_core.assets import APP_FOLDER
-from mapind_core.workspace.history import History
+from mapind_core.base.assets import APP_FOLDER
+from mapind_core.session.history import History
 from tests.reading import MARKS, texts
 
 

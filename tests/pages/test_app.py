@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 
 import mapind_core as mi
-from mapind_core.jobs import Job
+from mapind_core.session.jobs import Job
 from tests.pages.app import Page
 
 

@@ -9,11 +9,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 import mapind_core as mi
-from mapind_core.tables.table_output import csv_bytes
-from mapind_core.views import case_tables, comparison
-from mapind_core.wording import comparisons
-from mapind_core.work import finish
-from mapind_core.workspace import results
+from mapind_core.base.work import finish
+from mapind_core.data.tables.table_output import csv_bytes
+from mapind_core.present.cases import case_tables, comparison, comparisons
+from mapind_core.session import results
 from tests.continuous_oracle import normal
 from tests.pages.app import Page
 from tests.pages.controls import control

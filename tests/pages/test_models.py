@@ -8,10 +8,10 @@ import pytest
 
 import mapind_core as mi
 from mapind_core import formats
-from mapind_core.learning.sampling import trial_table
-from mapind_core.views import layout
-from mapind_core.views.report import report
-from mapind_core.workspace import editing, meaning
+from mapind_core.data.learning.sampling import trial_table
+from mapind_core.present.network import layout
+from mapind_core.present.report import report
+from mapind_core.session import editing, meaning
 from tests.pages.app import Page
 from tests.pages.controls import control
 

@@ -6,7 +6,7 @@ import pytest
 
 import mapind_core as mi
 from mapind_core.cli import main
-from mapind_core.examples import catalogue
+from mapind_core.formats.examples import catalogue
 from tests.continuous_oracle import choice, normal, switched
 from tests.pages.app import Page
 from tests.pages.controls import control

@@ -6,10 +6,10 @@ from itertools import count
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from mapind_core.cache import Cache
-from mapind_core.jobs import Job
 from mapind_core.lessons.library import library
 from mapind_core.lessons.visit import Visit
+from mapind_core.session.cache import Cache
+from mapind_core.session.jobs import Job
 from pages.parts import server_copy
 from pages.parts.table_upload import Upload
 

@@ -8,10 +8,10 @@ import pytest
 import mapind_core as mi
 from mapind_core.cli import main
 from mapind_core.network.edits import states
-from mapind_core.wording import edits
-from mapind_core.wording.kinds import METHODS
-from mapind_core.wording.voices import voice
-from mapind_core.workspace import editing, stakes
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.network import edits
+from mapind_core.present.taxonomy.kinds import METHODS
+from mapind_core.session import editing, stakes
 from tests.oracle import network_of
 from tests.pages.app import Page
 from tests.pages.controls import control

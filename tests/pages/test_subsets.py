@@ -1,10 +1,10 @@
 import pytest
 
 import mapind_core as mi
-from mapind_core.explanation.survey import Stage
-from mapind_core.jobs import Job
-from mapind_core.views import tables
-from mapind_core.wording.voices import voice
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.stability import tables
+from mapind_core.session.jobs import Job
+from mapind_core.stability.survey import Stage
 from pages.parts import surveys
 from tests.oracle import Brute
 from tests.pages.app import Page

@@ -2,8 +2,8 @@ import pytest
 from pgmpy.inference import VariableElimination
 
 import mapind_core as mi
-from mapind_core.wording.kinds import METHODS
-from mapind_core.workspace.value import Workspace
+from mapind_core.present.taxonomy.kinds import METHODS
+from mapind_core.session.workspace import Workspace
 from tests.pages.app import Page
 
 # What each method says of ASIA, the river and the pump. None marks a method that a continuous hypothesis lacks.

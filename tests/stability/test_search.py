@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
+from mapind_core.base.work import finish
 from mapind_core.stability.scan import count_subsets
 from mapind_core.stability.sets import search
 from mapind_core.stability.sets.result import NodeClass
-from mapind_core.work import finish
 from tests.oracle import network_of, random_case, subsets
 
 

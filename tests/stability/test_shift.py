@@ -7,10 +7,10 @@ from scipy.integrate import quad
 from scipy.stats import chi2, norm
 
 from mapind_core import MapindError, Network, memory_budget
-from mapind_core.errors import TooLarge
+from mapind_core.base.criterion import DISTANCES
+from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.explain import explain
 from mapind_core.stability.shift import norms
-from mapind_core.stability.shift.result import DISTANCES
 from tests.continuous_oracle import components, density, jensen_shannon, normal, random_network, rescaled
 
 CHAIN = Network([normal("x", 4, 10), normal("y", x=0.5), normal("z", y=1), normal("twice", 0, z=2), normal("apart")])

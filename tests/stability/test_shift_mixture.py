@@ -3,10 +3,10 @@ import pytest
 from scipy.optimize import minimize
 
 from mapind_core import Network
-from mapind_core.errors import TooLarge
-from mapind_core.examples import example
+from mapind_core.base.criterion import DISTANCES, Criterion
+from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.explain import explain
-from mapind_core.stability.shift.result import DISTANCES, Criterion
+from mapind_core.formats.examples import example
 from tests.continuous_oracle import (
     choice,
     components,
@@ -138,7 +138,7 @@ def test_a_survey_samples_a_plainly_harmless_set_less_unless_it_is_named():
 def test_a_set_that_matters_or_nearly_does_keeps_its_precision_in_a_survey(strength):
     ex = explain(MIXED, {}, "h")
     distances, strengths = ex.profile(ex.shift("r", standard_error=0.01)).strength_curve
-    gauge = ex.gauge(criterion=Criterion.of(epsilon=float(np.interp(strength, strengths, distances))))
+    gauge = ex.reframed(criterion=Criterion.of(epsilon=float(np.interp(strength, strengths, distances)))).gauge()
     ((swept,),) = gauge.measuring([("r",)])
     assert swept == gauge.measure(("r",))
 

@@ -5,11 +5,11 @@ import pytest
 from scipy.stats import norm
 
 import mapind_core as mi
+from mapind_core.base.work import finish
 from mapind_core.explanation.taxonomy import reasoning
 from mapind_core.inference import ranking
 from mapind_core.stability import hybrid_simulators, measure, shared
 from mapind_core.stability.estimate import estimate
-from mapind_core.work import finish
 from tests.continuous_oracle import choice, switched
 from tests.oracle import KEEP, Brute, staked_case, subsets
 
@@ -51,7 +51,7 @@ def test_overturning_outcomes_searches_and_withdrawals_obey_the_stakes(seed):
     found = ex.relevant_sets(max_size=7)
     assert (set(found.minimal_relevant), set(found.maximal_irrelevant)) == brute.sets()
     if needed := ex.gauge().needed(nodes):
-        assert estimate(ex.question, needed, 0.005).strength == pytest.approx(brute.stability(nodes)[1], abs=0.02)
+        assert estimate(ex.solution, needed, 0.005).strength == pytest.approx(brute.stability(nodes)[1], abs=0.02)
     for case in finish(reasoning.withdrawing(ex)):
         rest = {name: finding for name, finding in brute.evidence.items() if name not in case.changes}
         then = Brute(brute.net, rest, brute.hypothesis, brute.stakes)

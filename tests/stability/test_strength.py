@@ -55,7 +55,7 @@ def test_every_way_to_scan_agrees_with_brute_force(seed, method, monkeypatch):
     if method == "small budget":
         with mi.memory_budget(40_000):
             wanted = subsets(brute.candidates, min(size, 3))
-            rows = [row for part in measure.measuring(ex.question, wanted) for row in part]
+            rows = [row for part in measure.measuring(ex.solution, wanted) for row in part]
         assert sorted(row.nodes for row in rows) == sorted(wanted)
     else:
         rows = ex.scan(size)
@@ -104,7 +104,7 @@ def test_a_tree_holds_no_more_memory_than_it_was_costed_at(seed, size, worth_cos
     monkeypatch.setattr(pairs, "CARRIED_AT_ONCE", 2**14)
     monkeypatch.setattr(pairs, "WORTH_COSTING", worth_costing)
     ex = mi.explain(random_network(np.random.default_rng(seed), 50, most_states=5), hypothesis="n10")
-    job = shared.ByTree(ex.question, ex.question.possible, subsets(ex.candidates(), size))
+    job = shared.ByTree(ex.solution, ex.solution.possible, subsets(ex.candidates(), size))
     tracemalloc.start()
     list(job.run())
     peak = tracemalloc.get_traced_memory()[1]
@@ -169,7 +169,7 @@ def test_same_decision_agrees_with_brute_force(seed):
 @pytest.mark.parametrize("seed", range(4, 19))
 def test_an_estimate_is_marked_close_and_never_independent(seed):
     brute = random_case(seed)
-    question, nodes = explained(brute).question, tuple(brute.candidates)
+    question, nodes = explained(brute).solution, tuple(brute.candidates)
     row, (independent, strength, gain) = estimate(question, nodes, 0.005), brute.stability(nodes)
     assert not row.exact
     assert row.independent is None or (row.independent is False and not independent)

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
-from mapind_core.tables.matching import matched, undecided
+from mapind_core.data.tables.matching import matched, undecided
 
 LABELS = {"xray": "Chest film", "age": "", "nodes": "", "rate": "", "week2": "", "débit": "", "A": ""}
 NETWORK = mi.Network([mi.DiscreteNode(name, "ab", [], [0.5, 0.5], label=label) for name, label in LABELS.items()])

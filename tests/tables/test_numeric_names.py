@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
-from mapind_core import links
+from mapind_core.base.errors import MapindError
 from mapind_core.cli import common
-from mapind_core.errors import MapindError
+from mapind_core.formats import links
 from mapind_core.formats.saved_schema import Place
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import DiscreteNode
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 from tests.pages.app import Page
 
 ASKS = "For the state, write '20 to 30'. For the value, write '0 to 10'."

@@ -14,11 +14,11 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
-from mapind_core.errors import TooLarge
-from mapind_core.learning.understanding import understanding
-from mapind_core.tables.cells import Reader
-from mapind_core.tables.table import reading
-from mapind_core.tables.table_output import save_rows
+from mapind_core.base.errors import TooLarge
+from mapind_core.data.learning.understanding import understanding
+from mapind_core.data.tables.cells import Reader
+from mapind_core.data.tables.table import reading
+from mapind_core.data.tables.table_output import save_rows
 
 NETWORK = mi.Network(
     [

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core.views import layout
-from mapind_core.views.graph import Edge, Look, scene
+from mapind_core.present.network import layout
+from mapind_core.present.network.graph import Edge, Look, scene
 from tests.views.test_layout import random_network
 
 

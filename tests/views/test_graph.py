@@ -1,7 +1,7 @@
 import json
 
 import mapind_core as mi
-from mapind_core.views.graph import Edge, Look, Mark, scene
+from mapind_core.present.network.graph import Edge, Look, Mark, scene
 
 COINS = mi.Workspace(mi.example("coins"), hypothesis=("first",))
 

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
-from mapind_core.examples import example_workspace
+from mapind_core.data.tables.spreadsheet import as_csv
+from mapind_core.formats.examples import example_workspace
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.stability import heatmaps, tables
 from mapind_core.stability.result import Stability
 from mapind_core.stability.row import weakest_nodes
-from mapind_core.tables.spreadsheet import as_csv
-from mapind_core.views import heatmaps, tables
-from mapind_core.wording.voices import voice
 
 
 def cells(figure):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core.views import layering, layout
+from mapind_core.present.network import layering, layout
 
 
 def random_network(seed, size):

@@ -5,8 +5,8 @@ import pytest
 import mapind_core as mi
 from mapind_core.network.edits import structure
 from mapind_core.network.model import Network
-from mapind_core.views import layout
-from mapind_core.views.placing import cleared, placed
+from mapind_core.present.network import layout
+from mapind_core.present.network.placing import cleared, placed
 from tests.views.test_layout import overlapping
 
 

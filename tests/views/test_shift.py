@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from mapind_core import ContinuousNode, MapindError, Network, example, explain
-from mapind_core.stability.shift.result import DISTANCES
-from mapind_core.views import heatmaps, shift_curves, shift_posterior
-from mapind_core.wording import shift_sentences as words
-from mapind_core.wording.voices import voice
+from mapind_core.base.criterion import DISTANCES
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.shift import shift_curves, shift_posterior
+from mapind_core.present.shift import shift_sentences as words
+from mapind_core.present.stability import heatmaps
 from tests.continuous_oracle import normal, random_network, rescaled
 from tests.reading import seen, starred
 

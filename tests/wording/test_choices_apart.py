@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 
 import mapind_core as mi
-from mapind_core import formats, marks
+from mapind_core import formats
+from mapind_core.base import marks
 from mapind_core.cli import main
-from mapind_core.wording import findings, pictures
-from mapind_core.wording.voices import voice
+from mapind_core.present import pictures
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.sensitivity import findings
 from tests.pages.app import Page
 from tests.reading import texts
 

@@ -7,10 +7,10 @@ import pytest
 from pgmpy.inference import VariableElimination
 
 import mapind_core as mi
-from mapind_core import marks
+from mapind_core.base import marks
 from mapind_core.cli import main
-from mapind_core.wording import sentences
-from mapind_core.wording.voices import voice
+from mapind_core.present import sentences
+from mapind_core.present.answer.voices import voice
 from tests.oracle import Brute, network_of, random_case
 from tests.pages.app import Page
 from tests.reading import seen, sheets, starred

@@ -6,11 +6,14 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
-from mapind_core import marks
+from mapind_core.base import marks
 from mapind_core.explanation.taxonomy.decision import decision_curve
-from mapind_core.views import shift_curves, taxonomy, tipping
-from mapind_core.wording import case_sentences, needs, numbers, pictures, sentences, shift_sentences, tallies
-from mapind_core.wording.voices import voice
+from mapind_core.present import pictures, sentences
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.cases import needs, tallies
+from mapind_core.present.sensitivity import numbers, tipping
+from mapind_core.present.shift import shift_curves, shift_sentences
+from mapind_core.present.taxonomy import case_sentences, taxonomy_figures
 from tests.oracle import network_of
 from tests.reading import texts
 
@@ -81,7 +84,7 @@ def test_sampled_figures_of_the_taxonomy_and_of_cases_are_marked():
     explanation = mi.explain(PUMP, {"vibration": 5.5}, "fault")
     for node, sampled in ("flow", True), ("rattle", False):
         curve = decision_curve(explanation, node, explanation.assignment)
-        lines = taxonomy.same_decision(curve, 80, explanation.stability(node)).data[:2]
+        lines = taxonomy_figures.same_decision(curve, 80, explanation.stability(node)).data[:2]
         cases = mi.run_cases(PUMP, pd.DataFrame({"vibration": [5.5]}), "fault", [node])
         titles = mi.case_plot(cases).layout.yaxis.title.text, mi.heatmap(cases).layout.xaxis.title.text or ""
         assert ["estimate" in words for words in (*(line.name for line in lines), *titles)] == [sampled] * 4

@@ -8,11 +8,11 @@ import pytest
 
 import mapind_core as mi
 from mapind_core.explanation.dossier import Dossier
-from mapind_core.views import case_tables
-from mapind_core.wording import summary
-from mapind_core.wording.intervals import fell_in
-from mapind_core.wording.kinds import METHODS
-from mapind_core.wording.voices import voice
+from mapind_core.present import summary
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.cases import case_tables
+from mapind_core.present.network.intervals import fell_in
+from mapind_core.present.taxonomy.kinds import METHODS
 from tests.continuous_oracle import switched
 from tests.oracle import network_of
 from tests.pages.app import Page

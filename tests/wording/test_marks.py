@@ -9,13 +9,14 @@ import pytest
 from bs4 import BeautifulSoup
 
 import mapind_core as mi
-from mapind_core import marks
+from mapind_core.base import marks
+from mapind_core.base.work import finish
 from mapind_core.cli import main
-from mapind_core.views import comparison
-from mapind_core.wording import sentences, set_sentences
-from mapind_core.wording.voices import voice
-from mapind_core.work import finish
-from mapind_core.workspace import results
+from mapind_core.present import sentences
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.cases import comparison
+from mapind_core.present.stability import set_sentences
+from mapind_core.session import results
 from tests.pages.app import Page
 from tests.reading import MARKS, seen, starred
 

@@ -9,11 +9,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 import mapind_core as mi
-from mapind_core.explanation.planning.singles import single_tests
-from mapind_core.views import plans as views
-from mapind_core.wording import plans
-from mapind_core.wording.voices import voice
-from mapind_core.work import finish
+from mapind_core.base.work import finish
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.planning import plan_figures as views
+from mapind_core.present.planning import plan_sentences
 from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import Brute, network_of
 from tests.reading import starred
@@ -26,7 +25,7 @@ EX = mi.explain(CLINIC, {}, "h")
 
 
 def lead(ex, *candidates, **terms):
-    return list(map(starred, plans.lead(voice(ex), ex.plan(*candidates, **terms))))
+    return list(map(starred, plan_sentences.lead(voice(ex), ex.plan(*candidates, **terms))))
 
 
 def test_the_lead_says_what_comes_first_when_to_stop_the_effort_and_the_benefit():
@@ -50,12 +49,12 @@ def test_a_test_that_costs_too_much_is_not_called_useless():
 
 def test_a_search_that_has_not_ended_claims_no_proof():
     for plan in list(EX.planning())[:-1]:
-        said = " ".join(plans.lead(voice(EX), plan))
+        said = " ".join(plan_sentences.lead(voice(EX), plan))
         assert "the search has not ended" in said and "does better" not in said and "Stop here" not in said
 
 
 def test_a_search_that_has_not_ended_says_how_far_it_went():
-    said = {plan.searched: plans.lead(voice(EX), plan) for plan in reversed(list(EX.planning()))}
+    said = {plan.searched: plan_sentences.lead(voice(EX), plan) for plan in reversed(list(EX.planning()))}
     assert said[0][0] == "The search has not yet chosen a test." and "not yet tried every single test" in said[0][-1]
     assert "as far as 1 test of the 3 allowed" in said[1][-1] and "as far as 2 tests of the 3" in said[2][-1]
 
@@ -71,7 +70,7 @@ def test_the_effort_is_an_estimate_only_once_a_test_follows_a_reading():
 
 def test_screening_is_told_by_the_mistakes_that_it_saves():
     ex = mi.explain(mi.Network([choice("h", [0.9997, 0.0003]), switched("x", "h", [0, 5], [1, 1])]), {}, "h")
-    *said, positive = plans.lines(voice(ex), ex.plan())
+    *said, positive = plan_sentences.lines(voice(ex), ex.plan())
     assert re.search(r"an estimated 7[345]\.\d% fewer mistakes", said[2]) and "(<0.1%)" in positive
 
 
@@ -97,7 +96,7 @@ def test_a_plan_with_a_cut_measurement_marks_its_estimates():
     case = mi.example_workspace("pump")
     ex = mi.explain(case.network, case.evidence, case.hypothesis)
     plan = ex.plan(["flow"])
-    *said, branch = plans.lines(voice(ex), plan)
+    *said, branch = plan_sentences.lines(voice(ex), plan)
     assert "to an estimated" in said[2] and "not proved best, since a measured value is cut" in said[3]
     assert "L/min" in branch and branch.count("≈") == 2
     assert views.budgets(voice(ex), plan)[1][1][::2] == ("Up to 1 test (best found)", f"≈{plan.right:.1%}")
@@ -142,7 +141,7 @@ def test_names_in_the_tree_stay_text():
 
 
 def test_single_tests_are_ranked_by_gain_and_then_by_information():
-    table = views.singles(voice(EX), finish(single_tests(EX)), {"screen": 2})
+    table = views.singles(voice(EX), finish(EX.single_tests()), {"screen": 2})
     joint = Brute(CLINIC, {}, ["h"]).table(["h", "screen"])
     bits = (joint * np.log2(joint / np.outer(joint.sum(1), joint.sum(0)))).sum()
     assert table.iloc[0].tolist()[::2] == ["confirm", "8.0%", "0"]

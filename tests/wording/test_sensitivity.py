@@ -3,12 +3,10 @@
 import pytest
 
 import mapind_core as mi
-from mapind_core.explanation.sensitivity import rough, tipping
-from mapind_core.explanation.sensitivity.curve import curve
-from mapind_core.explanation.sensitivity.findings import checking
-from mapind_core.wording import findings, numbers
-from mapind_core.wording.voices import voice
-from mapind_core.work import Pause
+from mapind_core.base.work import Pause
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.sensitivity import findings, numbers
+from mapind_core.sensitivity_analysis import rough, tipping
 from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import network_of
 from tests.reading import starred
@@ -89,7 +87,7 @@ def test_a_partly_learned_network_is_not_said_to_be_learned_throughout():
 def test_findings_that_were_not_reached_are_not_cleared():
     sign = ("h", [[0.5, 0.5], [0.6, 0.4]])
     ex = mi.explain(network_of(h=("", [0.99, 0.01]), a=sign, b=sign), {"a": "s0", "b": "s1"}, "h")
-    first, last = (findings.told(voice(ex), step) for step in checking(ex) if not isinstance(step, Pause))
+    first, last = (findings.told(voice(ex), step) for step in ex.doubting_findings() if not isinstance(step, Pause))
     assert (first.tone, first.details, last.tone) == ("open", ("Only 1 of the 2 findings were tried.",), "stable")
 
 
@@ -128,7 +126,7 @@ def test_a_value_and_its_point_never_read_alike_or_as_certain(values, written):
 def test_the_slider_names_the_best_answer_although_it_has_no_curve():
     net = network_of(p=("", [0.95, 0.05]), h=("p", [[0.3, *[0.14] * 5, 0], [*[0] * 5, 0.45, 0.55]]))
     ex = mi.explain(net, {}, "h")
-    found = curve(ex, ex.tipping_points().by_node()["p"])
+    found = ex.curve(ex.tipping_points().by_node()["p"])
     assert starred(numbers.tried_value(voice(ex), found, 0)).startswith("It tips: the answer becomes *h: s6*.")
 
 
@@ -136,5 +134,5 @@ def test_the_slider_does_not_say_holds_where_an_untried_rival_wins(monkeypatch):
     monkeypatch.setattr(tipping, "TIPPING_WORK", 1)
     net = network_of(p=("", [0.45, 0.55]), h=("p", [[0.6, 0.4, 0], [0, 0.4, 0.6]]))
     ex = mi.explain(net, {}, "h")
-    found = curve(ex, ex.tipping_points().by_node()["p"])
+    found = ex.curve(ex.tipping_points().by_node()["p"])
     assert all(numbers.tried_value(voice(ex), found, stop).startswith("It tips") for stop in (0, -1))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core.wording import sentences
-from mapind_core.wording.voices import voice
+from mapind_core.present import sentences
+from mapind_core.present.answer.voices import voice
 from tests.oracle import parity
 from tests.reading import starred
 

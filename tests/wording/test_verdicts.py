@@ -5,12 +5,15 @@ from dataclasses import replace
 import pytest
 
 import mapind_core as mi
-from mapind_core.explanation.survey import Depth, Survey, surveying
+from mapind_core.base.work import finish
 from mapind_core.explanation.taxonomy import decision, reasoning
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.planning import plan_sentences
+from mapind_core.present.shift import shift_sentences
+from mapind_core.present.stability import set_sentences, verdicts
+from mapind_core.present.taxonomy import case_sentences
 from mapind_core.stability.result import Stability
-from mapind_core.wording import case_sentences, plans, set_sentences, shift_sentences, verdicts
-from mapind_core.wording.voices import voice
-from mapind_core.work import finish
+from mapind_core.stability.survey import Depth, surveying
 from tests.explanation.test_survey import jump
 from tests.oracle import network_of, parity
 from tests.reading import starred
@@ -23,14 +26,14 @@ def example(name):
 
 def told(ex, candidates=None, **options):
     survey = mi.survey(ex, candidates, **options)
-    return verdicts.told(voice(ex, survey.criterion), survey.verdict)
+    return verdicts.told(voice(ex.reframed(criterion=survey.criterion)), survey.verdict)
 
 
 def test_a_verdict_claims_only_the_sizes_that_were_searched():
     ex = parity(4)
 
     def said(rows):
-        found = verdicts.told(voice(ex), replace(Survey.of(ex), rows={row.nodes: row for row in rows}).verdict)
+        found = verdicts.told(voice(ex), replace(ex.empty_survey(), rows={row.nodes: row for row in rows}).verdict)
         return found.tone, found.headline
 
     singles, pairs, everything = ex.scan(1), ex.scan(2), ex.stability(ex.candidates())
@@ -43,7 +46,7 @@ def test_a_verdict_claims_only_the_sizes_that_were_searched():
 
 def test_an_estimate_settles_nothing():
     ex, sampled = parity(4), Stability(("c1",), None, 1.0, 0.0, (0.99, 1.0), tuple)
-    assert replace(Survey.of(ex, "c1"), rows={("c1",): sampled}, together=sampled).verdict.tone == "open"
+    assert replace(ex.reframed("c1").empty_survey(), rows={("c1",): sampled}, together=sampled).verdict.tone == "open"
     assert "not known" in voice(ex).effect(sampled)
     assert voice(ex).holding(sampled) == "holds in >99.9% of cases (an estimate: 99.0% to >99.9%)"
 
@@ -54,14 +57,14 @@ def test_a_stable_verdict_names_its_scope_its_range_and_its_rival():
     said = verdicts.told(voice(ex), survey.verdict)
     assert said.headline == "None of these 3 tests can change the answer, alone or together."
     assert said.details[0].endswith("stays between 81.3% and 83.4%.") and "17.3%" in said.details[1]
-    advice = plans.lead(voice(ex), ex.plan(survey.candidates), scoped=True)
+    advice = plan_sentences.lead(voice(ex), ex.plan(survey.candidates), scoped=True)
     assert advice == ["Stop here: no plan of up to 3 observable tests would improve on the answer."]
 
 
 @pytest.mark.parametrize("tests", [["c1"], ["c1", "c2"], ["c2", "odd"], ["c1", "c2", "odd"]])
 def test_every_headline_of_a_narrowed_question_says_so(tests):
     ex = parity(3, spare=1)
-    for found in surveying(Survey.of(ex, tests), Depth()):
+    for found in surveying(ex.reframed(tests).empty_survey(), Depth()):
         assert any(words in verdicts.headline(voice(ex), found.verdict) for words in ("these", "one test"))
 
 
@@ -76,7 +79,7 @@ def test_only_the_weakest_of_all_sets_is_called_the_weakest():
 
 def test_the_largest_harmless_set_is_said():
     ex = parity(4)
-    survey = finish(surveying(Survey.of(ex, ["c1", "c2", "odd"]), Depth(listing=True)))
+    survey = finish(surveying(ex.reframed(["c1", "c2", "odd"]).empty_survey(), Depth(listing=True)))
     assert set_sentences.largest(voice(ex), survey) == [
         "With all the candidates observed, no outcome can change the answer."
     ]

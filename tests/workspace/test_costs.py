@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import mapind_core as mi
-from mapind_core.workspace import costs
+from mapind_core.session import costs
 
 ASIA = mi.example_workspace("asia")
 PRICED = {"xray": 1040.5, "smoke": 2.0}

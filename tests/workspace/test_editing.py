@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
-from mapind_core import DiscreteNode, MapindError, Network, Workspace, formats, marks
+from mapind_core import DiscreteNode, MapindError, Network, Workspace, formats
+from mapind_core.base import marks
 from mapind_core.formats import saved
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid
-from mapind_core.wording import edits
-from mapind_core.workspace import editing, tables
-from mapind_core.workspace import named_cases as cases
+from mapind_core.present.network import edits
+from mapind_core.session import editing, tables
+from mapind_core.session import named_cases as cases
 from tests.oracle import network_of, random_finding
 from tests.reading import starred
 

@@ -2,9 +2,9 @@ import pytest
 
 from mapind_core import MapindError, Workspace, example
 from mapind_core.network.edits import states, structure
-from mapind_core.views import grid
-from mapind_core.workspace import editing
-from mapind_core.workspace.handles import Handles
+from mapind_core.present.network import grid
+from mapind_core.session import editing
+from mapind_core.session.handles import Handles
 
 
 def test_handles_follow_two_names_that_are_swapped_by_way_of_a_third():

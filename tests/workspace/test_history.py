@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from mapind_core.examples import example_workspace
-from mapind_core.workspace.history import MAX_STEPS, History
-from mapind_core.workspace.value import Settings
+from mapind_core.formats.examples import example_workspace
+from mapind_core.session.history import MAX_STEPS, History
+from mapind_core.session.workspace import Settings
 
 START = example_workspace("asia")
 

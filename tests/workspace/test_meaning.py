@@ -5,10 +5,10 @@ import pytest
 
 import mapind_core as mi
 from mapind_core import formats
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.formats import saved
 from mapind_core.network.edits import states
-from mapind_core.workspace import editing, meaning, tables
+from mapind_core.session import editing, meaning, tables
 
 ASIA = mi.example_workspace("asia").clear_evidence().with_hypothesis(["lung"])
 

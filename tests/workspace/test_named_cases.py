@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import mapind_core as mi
-from mapind_core.workspace import named_cases as cases
-from mapind_core.workspace.file_names import network_file, report_file
+from mapind_core.session import named_cases as cases
+from mapind_core.session.file_names import network_file, report_file
 
 CLINIC = mi.Workspace(mi.Network(mi.example("asia"), "Chest clinic"))
 ADA = cases.save_case(cases.with_report_text(CLINIC.observe({"smoke": "yes"}), "Ada's cough", "Seen on Monday"), "Ada")

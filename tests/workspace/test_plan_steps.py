@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import mapind_core as mi
-from mapind_core.workspace import editing, named_cases, plan_steps
+from mapind_core.session import editing, named_cases, plan_steps
 
 START = mi.example_workspace("asia").with_observable(["xray", "smoke", "tub"])
 BEGUN = plan_steps.follow(START, {"xray": "yes"})

@@ -3,7 +3,7 @@ import pytest
 
 from mapind_core import MapindError, Network, Workspace, example
 from mapind_core.network.edits import structure
-from mapind_core.workspace import cells, editing, tables
+from mapind_core.session import cells, editing, tables
 
 
 @pytest.fixture

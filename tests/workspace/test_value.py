@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import mapind_core as mi
-from mapind_core.workspace.value import Settings
+from mapind_core.session.workspace import Settings
 
 RIVER = mi.Workspace(mi.example("river")).with_hypothesis(["water"])
 

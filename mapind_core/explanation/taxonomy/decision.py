@@ -9,15 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapind_core.explanation.base import Names
+from mapind_core.base.limits import CURVE_ERROR
 from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
-from mapind_core.explanation.survey import Survey
 from mapind_core.explanation.taxonomy.model import markov_blanket
 from mapind_core.inference.chances import probabilities_of
-from mapind_core.limits import CURVE_ERROR
 from mapind_core.network.nodes import Array
-from mapind_core.stability.decision import SLACK, Decisions, decisions
+from mapind_core.question import Names
 from mapind_core.stability.row import Subset
+from mapind_core.stability.same_decision import SLACK, Decisions, decisions
+from mapind_core.stability.survey import Survey
 
 THRESHOLDS = np.arange(101) / 100
 
@@ -47,7 +47,7 @@ def choices(explanation: DiscreteExplanation) -> list[Assignment]:
 
 def decision_curve(explanation: DiscreteExplanation, nodes: Names, assignment: Mapping[str, str]) -> DecisionCurve:
     """The decision at every whole percentage at once."""
-    after = decisions(explanation.question_of(assignment), explanation.candidates(nodes), THRESHOLDS, CURVE_ERROR)
+    after = decisions(explanation.solution_for(assignment), explanation.candidates(nodes), THRESHOLDS, CURVE_ERROR)
     return DecisionCurve(probabilities_of(explanation.posterior, [assignment])[0], after)
 
 

@@ -8,11 +8,11 @@ from itertools import product
 import numpy as np
 from scipy.special import ndtr
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import ARC_WORK, MOST_SETTINGS
 from mapind_core.inference.continuous.conditioning import count_cases
 from mapind_core.inference.continuous.mixture import Moments, moments
 from mapind_core.inference.posterior import Posterior
-from mapind_core.limits import ARC_WORK, MOST_SETTINGS
 from mapind_core.network.choices import needed_choices
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network

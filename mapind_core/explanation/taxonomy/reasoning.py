@@ -7,20 +7,19 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from mapind_core.errors import ImpossibleEvidence
+from mapind_core.base.errors import ImpossibleEvidence
+from mapind_core.base.work import Pause
+from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
-from mapind_core.explanation.sensitivity.findings import checking
-from mapind_core.explanation.spread import central_range
 from mapind_core.explanation.taxonomy.paths import Paths, open_paths
-from mapind_core.explanation.what_if import WhatIf, changed, what_if
 from mapind_core.inference.chances import probabilities_of
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.choices import require_choices
 from mapind_core.network.findings import Finding
 from mapind_core.network.graph import with_ancestors
-from mapind_core.stability.shift.result import Criterion
-from mapind_core.work import Pause
+from mapind_core.sensitivity_analysis.what_if import WhatIf, changed
+from mapind_core.stability.spread import central_range
 
 MOST_STATES = 8  # of a rival cause, the likeliest
 ONE_SPREAD = 0.6827  # of a normal density, the share within one standard deviation
@@ -41,24 +40,29 @@ def prior(explanation: Explanation) -> Posterior:
 
 def without(explanation: Explanation, *nodes: str) -> Posterior:
     """The posterior once these findings are withdrawn."""
-    posterior = changed(explanation, dict.fromkeys(nodes))
+    posterior = changed(explanation.posterior, dict.fromkeys(nodes))
     require_choices(explanation.network, posterior.evidence, explanation.hypothesis)
     return posterior
+
+
+def prior_explanation(explanation: ContinuousExplanation) -> ContinuousExplanation:
+    """Answer the same question before anything was observed."""
+    return explanation.of(explanation.question.retract(explanation.observations), prior(explanation))
 
 
 def before_and_after(explanation: DiscreteExplanation) -> list[tuple[Assignment, float, float]]:
     """The leading assignments and the prior's favourite, each with its probability before the findings and after."""
     leading = [explanation.assignment, *explanation.ties, *(states for states, _ in explanation.runners_up)][:6]
-    favourite = what_if(explanation, dict.fromkeys(explanation.observations)).assignment
+    favourite = explanation.what_if(dict.fromkeys(explanation.observations)).assignment
     if favourite not in leading:
         leading.append({name: str(state) for name, state in favourite.items()})
     before, after = (probabilities_of(known, leading) for known in (prior(explanation), explanation.posterior))
     return list(zip(leading, before, after, strict=True))
 
 
-def withdrawing(explanation: Explanation, criterion: Criterion | None = None) -> Iterator[tuple[WhatIf, ...]]:
+def withdrawing(explanation: Explanation) -> Iterator[tuple[WhatIf, ...]]:
     """The answer without each finding in turn."""
-    steps = checking(explanation, criterion, other_values=False)
+    steps = explanation.doubting_findings(other_values=False)
     return (step.withdrawn for step in steps if not isinstance(step, Pause))
 
 
@@ -85,9 +89,7 @@ def rivals(explanation: Explanation) -> list[Rival]:
     return list(found.values())
 
 
-def competing(
-    explanation: Explanation, rival: Rival, criterion: Criterion | None = None
-) -> Iterator[tuple[tuple[WhatIf, WhatIf], ...]]:
+def competing(explanation: Explanation, rival: Rival) -> Iterator[tuple[tuple[WhatIf, WhatIf], ...]]:
     """Explaining away: for each value of the rival cause, the answer with its effect seen, and with that withdrawn."""
     posterior, network = without(explanation, rival.cause), explanation.network
     values: list[Finding]
@@ -99,6 +101,6 @@ def competing(
     found: tuple[tuple[WhatIf, WhatIf], ...] = ()
     for value in values:
         with suppress(ImpossibleEvidence):
-            seen = what_if(explanation, {rival.cause: value}, criterion)
-            found += ((seen, what_if(explanation, {rival.cause: value, **dict.fromkeys(rival.findings)}, criterion)),)
+            seen = explanation.what_if({rival.cause: value})
+            found += ((seen, explanation.what_if({rival.cause: value, **dict.fromkeys(rival.findings)})),)
         yield found

@@ -1,7 +1,7 @@
 """Support methods (§3.6): how good is that explanation?
 
-MAP-independence is the `stability` package, sensitivity and similar cases are the `sensitivity` package, and the
-explanation in plain sentences is in `wording`. Here is the last: the graph cut down to what matters.
+MAP-independence is the `stability` package, sensitivity and similar cases are in `sensitivity_analysis`, and the
+explanation in plain sentences is in `present`. Here is the last: the graph cut down to what matters.
 """
 
 from collections.abc import Iterable

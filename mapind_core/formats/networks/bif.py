@@ -5,7 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import product
 
+from mapind_core.base.limits import check_items
+from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, noisy, not_chance
+from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks.details import properties
 from mapind_core.formats.networks.drafts import Draft, Drafts
 from mapind_core.formats.networks.rows import Rows, declared_states
@@ -19,10 +22,7 @@ from mapind_core.formats.networks.writing import (
     with_one_state,
 )
 from mapind_core.formats.results import Opened
-from mapind_core.limits import check_items
-from mapind_core.wording import file_notes
-from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 # A bare word may hold an interval such as (0,5], brackets as in f(x), and a slash that starts no comment.
 _INTERVAL = r"[(\[][-+.0-9a-zA-Z]++[,;] ?[-+.0-9a-zA-Z]++[)\]\[]"

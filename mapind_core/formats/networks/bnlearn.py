@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mapind_core.errors import MapindError, listed
+from mapind_core.base.errors import MapindError, listed
 from mapind_core.formats.faults import NO_LINE
 from mapind_core.formats.networks import r_objects
 from mapind_core.formats.networks.drafts import Draft, Drafts

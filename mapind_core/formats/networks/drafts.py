@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mapind_core.errors import NodeError, TooLarge, did_you_mean
+from mapind_core.base.errors import NodeError, TooLarge, did_you_mean
+from mapind_core.base.limits import MAX_NETWORK_ENTRIES, check_node_count, check_table_size
+from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, located
+from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks.details import Details, details, numbers_in, state_labels
 from mapind_core.formats.networks.linear import Linear
 from mapind_core.formats.results import Opened
-from mapind_core.limits import MAX_NETWORK_ENTRIES, check_node_count, check_table_size
 from mapind_core.network.checks import repeated
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, are_edges
-from mapind_core.wording import file_notes
-from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 NO_STATE = -1  # in place of a state's index, for a row of a deterministic table that the file leaves open
 _ROUND_OFF = 1e-6  # how far below zero a program in single precision may leave 1 minus the rest of a row

@@ -1,11 +1,11 @@
 """Microsoft's MSBN format, as bnlearn writes it. Rows are labelled by the indices of the parents' states."""
 
+from mapind_core.base.limits import MAX_PARENTS
 from mapind_core.formats.faults import fault, noisy
 from mapind_core.formats.networks.drafts import Drafts
 from mapind_core.formats.networks.rows import Rows, declared_states
 from mapind_core.formats.networks.tokens import C_COMMENT, Tokens
 from mapind_core.formats.results import Opened
-from mapind_core.limits import MAX_PARENTS
 
 _WORD = r'[^\s(){}\[\]=:;|",/]++'
 

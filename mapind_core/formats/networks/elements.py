@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
+from mapind_core.base.limits import check_items, check_nesting
 from mapind_core.formats.faults import fault
 from mapind_core.formats.networks.tokens import Tokens
-from mapind_core.limits import check_items, check_nesting
 
 # The text is decoded already, and XMLBIF 0.2 has an ill-formed declaration.
 _DECLARATION = re.compile(r"\s*+<\?xml\b[^>]*+>", re.IGNORECASE)

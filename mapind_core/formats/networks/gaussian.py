@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from mapind_core.errors import NodeError, listed
+from mapind_core.base.errors import NodeError, listed
+from mapind_core.base.limits import check_node_count
 from mapind_core.formats.faults import fault, located
+from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.json_text import line_of
 from mapind_core.formats.networks.details import details, properties
 from mapind_core.formats.networks.writing import network_alone, refuse
-from mapind_core.limits import check_node_count
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import ContinuousNode
-from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 _INTERCEPT = "(Intercept)"
 _ABOUT = ("name", "credit", "description")

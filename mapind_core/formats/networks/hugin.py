@@ -7,8 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
+from mapind_core.formats import file_notes
 from mapind_core.formats.faults import dynamic, fault, located, not_chance
+from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks.attributes import PUNCTUATION, Attributes
 from mapind_core.formats.networks.details import STATE_LABEL, described, numbers_in, position, properties
 from mapind_core.formats.networks.drafts import Draft, Drafts
@@ -19,9 +21,7 @@ from mapind_core.formats.networks.writing import continuous, network_alone, numb
 from mapind_core.formats.results import Opened
 from mapind_core.network.checks import ROUNDING
 from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node, falling
-from mapind_core.wording import file_notes
-from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 _COMMENT = r"%[^\n]*+"
 _WORD = r'\[[-+\w.]++;[-+\w.]++[\[\]]|[^\s(){}=;|",%]++'  # aGrUM leaves states such as [1;2[ bare

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from mapind_core.formats import file_notes
+from mapind_core.formats.file_notes import Notes
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node
-from mapind_core.wording import file_notes
-from mapind_core.wording.file_notes import Notes
 
 
 @dataclass(frozen=True)

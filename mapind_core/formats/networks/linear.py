@@ -8,10 +8,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
+from mapind_core.base.limits import check_nesting
 from mapind_core.formats.faults import fault
 from mapind_core.formats.networks.tokens import IDENTIFIER, UNSIGNED, Tokens
-from mapind_core.limits import check_nesting
 from mapind_core.network.nodes import ContinuousNode
 
 _UNSIGNED = re.compile(UNSIGNED)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
+from mapind_core.formats import file_notes
 from mapind_core.formats.faults import dynamic, fault, not_chance
 from mapind_core.formats.networks.attributes import Attributes
 from mapind_core.formats.networks.details import described, label_properties, numbers_in
@@ -16,8 +17,7 @@ from mapind_core.formats.networks.tokens import C_COMMENT, Tokens
 from mapind_core.formats.results import Opened
 from mapind_core.network.checks import repeated
 from mapind_core.network.nodes import are_edges, interval_at
-from mapind_core.wording import file_notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 _WORD = r'[^\s(){}=;",/]++'
 _LEFT_OUT = {"utility": "utility", "constant": "constant", "assume": "constant"}  # ASSUME is the older word

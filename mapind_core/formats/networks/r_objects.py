@@ -11,9 +11,9 @@ from rdata.parser._ascii import ParserASCII
 from rdata.parser._parser import Parser, get_altrep_name
 from rdata.parser._xdr import ParserXDR
 
-from mapind_core.errors import MapindError, TooLarge
-from mapind_core.formats.disk import decoded
-from mapind_core.limits import MAX_R_OBJECTS, MAX_TABLE_ENTRIES
+from mapind_core.base.disk import decoded
+from mapind_core.base.errors import MapindError, TooLarge
+from mapind_core.base.limits import MAX_R_OBJECTS, MAX_TABLE_ENTRIES
 from mapind_core.network.nodes import Array
 
 _HEADER = re.compile(rb"(?:RD[XA][23]\r?\n)?([XA])\r?\n")  # `save` writes the first part, and `saveRDS` does not

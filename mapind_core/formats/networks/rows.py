@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from mapind_core.errors import did_you_mean
+from mapind_core.base.errors import did_you_mean
 from mapind_core.formats.faults import fault
 from mapind_core.formats.networks.drafts import Draft, check_count
 from mapind_core.formats.networks.tokens import Tokens

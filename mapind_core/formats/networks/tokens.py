@@ -4,9 +4,9 @@ import re
 from array import array
 from functools import lru_cache
 
-from mapind_core.errors import MapindError, TooLarge
+from mapind_core.base.errors import MapindError, TooLarge
+from mapind_core.base.limits import MAX_TABLE_ENTRIES, check_items, check_nesting
 from mapind_core.formats.faults import fault
-from mapind_core.limits import MAX_TABLE_ENTRIES, check_items, check_nesting
 
 # Repeats are possessive throughout: no input may make a pattern backtrack. A group that is repeated in this way must
 # be atomic, as in (?>ab)*+. Before Python 3.11.5, (?:ab)*+ keeps the text that its last, failed round had passed.

@@ -2,12 +2,12 @@
 
 import re
 
+from mapind_core.base.limits import MAX_PARENTS, check_node_count, check_table_size
+from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, located
 from mapind_core.formats.networks.drafts import Drafts
 from mapind_core.formats.networks.tokens import Tokens
 from mapind_core.formats.results import Opened
-from mapind_core.limits import MAX_PARENTS, check_node_count, check_table_size
-from mapind_core.wording import file_notes
 
 _COMMENT = r"#[^\n]*+"
 # pyAgrum ends the line of each scope with the child's name. Nothing else tells its files from correct ones.

@@ -7,10 +7,10 @@ uses that, and its parents are its own followed by the temporal ones, which are 
 
 from dataclasses import dataclass
 
-from mapind_core.errors import MapindError, TooLarge
+from mapind_core.base.errors import MapindError, TooLarge
+from mapind_core.base.limits import MAX_FILE_BYTES, MAX_NODES, check_items, check_node_count
 from mapind_core.formats.faults import fault, located
 from mapind_core.formats.networks.elements import Element
-from mapind_core.limits import MAX_FILE_BYTES, MAX_NODES, check_items, check_node_count
 
 _WAY_OUT = "Unroll the network in GeNIe, and save the unrolled network."
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
-from mapind_core.errors import MapindError, listed
+from mapind_core.base.errors import MapindError, listed
+from mapind_core.formats import file_notes
+from mapind_core.formats.file_notes import Notes
 from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, DiscreteNode
-from mapind_core.wording import file_notes
-from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Settings, Workspace
+from mapind_core.session.workspace import Settings, Workspace
 
 
 def network_alone(workspace: Workspace, notes: Notes) -> Network:

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from mapind_core.errors import MapindError, TooLarge
+from mapind_core.base.errors import MapindError, TooLarge
+from mapind_core.base.limits import check_items
+from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, located, noisy, not_chance
 from mapind_core.formats.networks import noisy_max, xdsl_bounds, xdsl_question
 from mapind_core.formats.networks.details import described, label_properties, numbers_in, position
@@ -15,9 +17,7 @@ from mapind_core.formats.networks.linear import Linear, Sum, read_sum, steps, wo
 from mapind_core.formats.networks.tokens import IDENTIFIER
 from mapind_core.formats.networks.unrolling import Instance, instances
 from mapind_core.formats.results import Opened
-from mapind_core.limits import check_items
 from mapind_core.network.nodes import Position, interval_words, intervals
-from mapind_core.wording import file_notes
 
 APP = "mapind"
 # XDSL has no place for these properties, so they are the last lines of a comment.

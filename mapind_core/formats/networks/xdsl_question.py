@@ -4,15 +4,15 @@ import math
 from collections import Counter
 from collections.abc import Collection, Mapping
 
+from mapind_core.base.limits import MAX_OPENING_ASSIGNMENTS
+from mapind_core.formats import file_notes
+from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks.details import numbers_in
 from mapind_core.formats.networks.elements import Element
 from mapind_core.formats.networks.unrolling import Instance
-from mapind_core.limits import MAX_OPENING_ASSIGNMENTS
 from mapind_core.network.findings import Finding, Findings
 from mapind_core.network.model import Network
-from mapind_core.wording import file_notes
-from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 _CASE_REMARKS = ("comment", "target")  # the elements of a case that say nothing about what was observed
 

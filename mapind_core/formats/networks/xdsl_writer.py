@@ -8,6 +8,9 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
+from mapind_core.base.limits import check_table_size
+from mapind_core.formats import file_notes
+from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks.details import properties
 from mapind_core.formats.networks.identifiers import Rule, renamed
 from mapind_core.formats.networks.linear import written_mean
@@ -21,13 +24,10 @@ from mapind_core.formats.networks.writing import (
     with_one_state,
 )
 from mapind_core.formats.networks.xdsl import APP, NETWORK_PROPERTIES, NODE_PROPERTIES
-from mapind_core.limits import check_table_size
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, Position, falling
-from mapind_core.wording import file_notes
-from mapind_core.wording.file_notes import Notes
-from mapind_core.workspace.value import Workspace
+from mapind_core.session.workspace import Workspace
 
 _IDENTIFIERS = Rule(re.compile(r"[^\W\d_]\w*"), for_states=True)
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapind_core.errors import ImpossibleEvidence, MapindError, Mention
+from mapind_core.base.errors import ImpossibleEvidence, MapindError, Mention
+from mapind_core.base.limits import require_room
 from mapind_core.inference.continuous.filtering import Fit, condition, floats_to_condition
 from mapind_core.inference.factors import Factor, Indices
-from mapind_core.limits import require_room
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.inference.continuous.gaussian import Gaussians, length, orthonormalise, whiten
 from mapind_core.inference.factors import Indices, Mask
 from mapind_core.network.model import Network

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import require_room, room
 from mapind_core.inference.continuous.conditioning import (
     Group,
     count_cases,
@@ -21,7 +22,6 @@ from mapind_core.inference.factors import Factor, Indices
 from mapind_core.inference.plan import make_plan
 from mapind_core.inference.posterior import Posterior
 from mapind_core.inference.scopes import tables_over
-from mapind_core.limits import require_room, room
 from mapind_core.network.nodes import Array
 
 DRAWS = 20_000  # of the discrete parents, for moments whose components are too many to list

@@ -18,11 +18,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mapind_core.base.work import check_time
 from mapind_core.inference.continuous.densities import Densities
 from mapind_core.inference.factors import Indices, Mask
 from mapind_core.inference.ranking import LOG_TIE
 from mapind_core.network.nodes import Array
-from mapind_core.work import check_time
 
 FEW_COMPONENTS = 16  # up to here, looking for components that coincide costs more than it saves
 MOST_TERMS = 2**26  # starts times components, in one density: every component can have a start, up to 8,192

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from mapind_core.base.limits import require_room
 from mapind_core.inference.continuous.conditioning import count_cases, naming, no_density
 from mapind_core.inference.continuous.densities import Densities, normalised
 from mapind_core.inference.continuous.gaussian import Gaussians, length, orthonormalise, whiten
 from mapind_core.inference.continuous.mixture import mixture
 from mapind_core.inference.factors import Indices
 from mapind_core.inference.posterior import Posterior
-from mapind_core.limits import require_room
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
 

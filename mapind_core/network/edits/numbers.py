@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mapind_core.arguments import between
-from mapind_core.errors import MapindError
+from mapind_core.base.arguments import between
+from mapind_core.base.errors import MapindError
 from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import DiscreteNode, Node

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mapind_core.errors import MapindError, did_you_mean
+from mapind_core.base.errors import MapindError, did_you_mean
 from mapind_core.network.edits.structure import average, with_nodes
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, DiscreteNode, Node

@@ -8,8 +8,8 @@ from itertools import count
 import networkx as nx
 import numpy as np
 
-from mapind_core.errors import MapindError
-from mapind_core.limits import check_table_size
+from mapind_core.base.errors import MapindError
+from mapind_core.base.limits import check_table_size
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, Position
 

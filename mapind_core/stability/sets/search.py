@@ -14,11 +14,11 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from mapind_core.stability.gauge import Gauge
-from mapind_core.stability.question import linked
 from mapind_core.stability.row import Row, Subset
 from mapind_core.stability.scan import count_subsets
 from mapind_core.stability.sets.families import largest_avoiding, maximal, members, within
 from mapind_core.stability.sets.result import RelevantSets
+from mapind_core.stability.solution import linked
 
 AT_ONCE = 50_000  # sets handed to the gauge
 MOST_WIDENED = 200  # If one size has more independent sets, computing the next is quicker than Theorem 3.2.

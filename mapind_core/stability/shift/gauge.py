@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.criterion import JENSEN_SHANNON, Criterion
+from mapind_core.base.errors import TooLarge
 from mapind_core.inference.continuous.mixture import count_components, mixture
 from mapind_core.stability.gauge import Gauge
 from mapind_core.stability.row import Subset
 from mapind_core.stability.shift.gaussian import GaussianShifts
 from mapind_core.stability.shift.mixture import Belief, Response, mixture_shift
-from mapind_core.stability.shift.result import JENSEN_SHANNON, Criterion, Shift
+from mapind_core.stability.shift.result import Shift
 
 MOST_QUICK = 1_000  # members of a set that a search tests ahead of its size
 

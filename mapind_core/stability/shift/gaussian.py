@@ -12,13 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammainc, ndtri
 
+from mapind_core.base.criterion import EUCLIDEAN, JENSEN_SHANNON, Criterion
+from mapind_core.base.limits import require_room
 from mapind_core.inference.continuous.gaussian import Gaussians, length, orthonormalise
-from mapind_core.limits import require_room
 from mapind_core.network.nodes import Array
 from mapind_core.stability.averaging import batches, refining
 from mapind_core.stability.shift import norms
 from mapind_core.stability.shift.divergence import DIVERGENCE_FLOATS, Divergence
-from mapind_core.stability.shift.result import EUCLIDEAN, JENSEN_SHANNON, Criterion, Shift
+from mapind_core.stability.shift.result import Shift
 
 NO_CORRELATION = 1e-12  # round-off leaves less than this between independent nodes
 

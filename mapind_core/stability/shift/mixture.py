@@ -11,7 +11,9 @@ from functools import cached_property
 
 import numpy as np
 
-from mapind_core.errors import TooLarge
+from mapind_core.base.criterion import JENSEN_SHANNON, Criterion
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import HARMLESS_ERROR, MIXTURE_WORK, STANDARD_ERROR, STEADY_STRENGTH, require_room
 from mapind_core.inference.continuous.conditioning import count_cases
 from mapind_core.inference.continuous.densities import Densities
 from mapind_core.inference.continuous.gaussian import length, whiten
@@ -20,13 +22,12 @@ from mapind_core.inference.continuous.modes import floats_to_search, highest_poi
 from mapind_core.inference.continuous.peaks import Peak, peaks, tied_modes
 from mapind_core.inference.continuous.updating import Observations, Update
 from mapind_core.inference.posterior import Posterior
-from mapind_core.limits import HARMLESS_ERROR, MIXTURE_WORK, STANDARD_ERROR, STEADY_STRENGTH, require_room
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
 from mapind_core.stability.averaging import COPIES, EVENNESS, FIRST_POINTS, Averages, batches, refining
 from mapind_core.stability.estimate import Z, wilson_interval
 from mapind_core.stability.shift import divergence
-from mapind_core.stability.shift.result import JENSEN_SHANNON, Criterion, Shift
+from mapind_core.stability.shift.result import Shift
 
 MOST_COMPONENTS = 4096  # Past this, even the smallest sample of outcomes would exceed MIXTURE_WORK.
 NOTHING = Observations(np.zeros(1, np.intp), np.zeros((1, 0)))

@@ -9,15 +9,16 @@ from functools import cached_property
 
 import numpy as np
 
+from mapind_core.base.criterion import JENSEN_SHANNON
+from mapind_core.base.limits import MIXTURE_WORK
 from mapind_core.inference.continuous.densities import normalised
 from mapind_core.inference.continuous.gaussian import length
 from mapind_core.inference.continuous.updating import Observations
 from mapind_core.inference.factors import Indices
-from mapind_core.limits import MIXTURE_WORK
 from mapind_core.network.nodes import Array
 from mapind_core.stability.averaging import EVENNESS, batches, even_points
 from mapind_core.stability.shift.mixture import NOTHING, Response
-from mapind_core.stability.shift.result import JENSEN_SHANNON, Shift
+from mapind_core.stability.shift.result import Shift
 
 MOST_CHOICES = 24  # outcomes of R's discrete members that are offered, likeliest first
 MOST_DRAWN = 8_000  # values on the curve of one density, those of the most visible components first

@@ -7,48 +7,9 @@ divergence in bits. The paper has two criteria, which can disagree: the mean dis
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from mapind_core.arguments import between, positive
-from mapind_core.errors import MapindError, did_you_mean, listed
-from mapind_core.limits import STEADY_STRENGTH
-from mapind_core.network.nodes import Array
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.limits import STEADY_STRENGTH
 from mapind_core.stability.row import Interval, Row
-
-EUCLIDEAN, MANHATTAN, JENSEN_SHANNON = DISTANCES = ("euclidean", "manhattan", "jensen-shannon")
-DEFAULT_SPREADS = 0.5  # ε, in posterior standard deviations
-DEFAULT_BITS = 0.05
-
-
-@dataclass(frozen=True)
-class Criterion:
-    """What counts as a small shift."""
-
-    distance: str
-    epsilon: float
-    d: float
-    standardised: bool  # each hypothesis node is measured in its own posterior standard deviations
-
-    @classmethod
-    def of(
-        cls, distance: str = EUCLIDEAN, epsilon: float | None = None, d: float = 2.0, standardise: bool = False
-    ) -> "Criterion":
-        if not isinstance(distance, str) or distance not in DISTANCES:
-            hint = did_you_mean(distance, DISTANCES) or f" Choose one of {listed(DISTANCES)}."
-            raise MapindError(f"There is no distance called {distance!r}.{hint}")
-        of_modes = distance != JENSEN_SHANNON
-        if epsilon is None:
-            epsilon, standardise = DEFAULT_SPREADS if of_modes else DEFAULT_BITS, True
-        d = between("d", positive("d", d), 0, 1e6)  # its square, in the units of any node, must be a float
-        return cls(distance, positive("ε (epsilon)", epsilon), d, bool(standardise) and of_modes)
-
-    def scales(self, std: Array) -> Array:
-        """What to multiply each hypothesis node by. A node with no variance left never shifts."""
-        return 1 / np.where(std > 0, std, np.inf) if self.standardised else np.ones_like(std)
-
-    def size(self, moves: Array) -> Array:
-        """The distance between two modes that are (..., node) apart."""
-        return np.asarray(np.linalg.norm(moves, 1 if self.distance == MANHATTAN else 2, axis=-1))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,18 @@ from functools import partial
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.lessons import figures, live, schema
 from mapind_core.lessons.scene import Scene, Unasked
 from mapind_core.lessons.visit import Visit
+from mapind_core.present import theme
+from mapind_core.present.pictures import DIAGONAL, About, Caption, measuring
+from mapind_core.present.planning import plan_figures
+from mapind_core.present.sensitivity import doubts, findings, numbers, tipping
+from mapind_core.present.shift import shift_curves, shift_posterior
+from mapind_core.present.stability import heatmaps
+from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.stability.shift.profile import Profile
-from mapind_core.views import doubts, heatmaps, plans, shift_curves, shift_posterior, theme, tipping
-from mapind_core.wording import findings, graph_sentences, numbers
-from mapind_core.wording.pictures import DIAGONAL, About, Caption, measuring
 from pages.parts import charts, pictures, progress, text
 from pages.parts.lessons import lesson_sets
 
@@ -58,9 +62,9 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
             if scan.latest:
                 _plot(heatmaps.pairs(scene.voice, scan.latest, height=PLOT), buttons("heatmap", DIAGONAL))
         case "plan":
-            tree = plans.tree(scene.voice, scene.plan)
+            tree = plan_figures.tree(scene.voice, scene.plan)
             text.heading("The plan", "Beside each outcome is its chance. An orange ending changes the answer.")
-            pictures.show(tree, buttons("plan", key=plans.KEY), cls="mi-plan mi-lesson-plan")
+            pictures.show(tree, buttons("plan", key=plan_figures.KEY), cls="mi-plan mi-lesson-plan")
         case "tipping" if figures.lines(scene):
             text.legend(tipping.LINE_KEY)
             picture = buttons("lines", key=tipping.LINE_KEY)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
+from mapind_core.base.limits import MOST_SENT_LESSONS
 from mapind_core.lessons import reading
 from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.library import Library, library
-from mapind_core.limits import MOST_SENT_LESSONS
-from mapind_core.views.layout import arranged
+from mapind_core.present.network.layout import arranged
 from pages.parts import file_box, state, switching
 from pages.parts.lessons import lesson_place
 

@@ -7,7 +7,7 @@ from typing import get_args
 
 import streamlit as st
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.lessons import schema, sliders
 from mapind_core.lessons.scene import Scene
 from mapind_core.lessons.visit import Visit

@@ -7,8 +7,7 @@ from markupsafe import Markup
 from mapind_core.lessons.figures import Sets
 from mapind_core.lessons.pruning import Settled
 from mapind_core.lessons.scene import Scene
-from mapind_core.views import theme
-from mapind_core.wording import sentences
+from mapind_core.present import sentences, theme
 from pages.parts import pictures, text
 
 MOST_NAMED = 15  # sets whose names fit on the screen

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import streamlit as st
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.lessons import live
 from mapind_core.lessons.scene import Unasked
 from mapind_core.lessons.visit import Prediction, Visit

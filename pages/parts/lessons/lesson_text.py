@@ -6,7 +6,7 @@ from collections.abc import Callable
 import streamlit as st
 from markupsafe import Markup
 
-from mapind_core import marks
+from mapind_core.base import marks
 from pages.parts import text
 
 

@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core.errors import MapindError
-from mapind_core.learning.columns import KINDS
-from mapind_core.learning.cuts import checked_cuts
-from mapind_core.learning.dataset import Dataset
-from mapind_core.learning.understanding import understanding
+from mapind_core.base.errors import MapindError
+from mapind_core.data.learning.columns import KINDS
+from mapind_core.data.learning.cuts import checked_cuts
+from mapind_core.data.learning.dataset import Dataset
+from mapind_core.data.learning.understanding import understanding
+from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
 from mapind_core.tables.table import Table
 from mapind_core.wording.sentences import joined

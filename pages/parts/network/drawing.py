@@ -9,11 +9,11 @@ import streamlit as st
 from mapind_core.network.edits import structure
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Position
-from mapind_core.views import layout, placing, theme
-from mapind_core.views.graph import Edge, Look, Mark
-from mapind_core.wording import edits
-from mapind_core.workspace import editing, tables
-from mapind_core.workspace.value import Workspace
+from mapind_core.present import theme
+from mapind_core.present.network import edits, layout, placing
+from mapind_core.present.network.graph import Edge, Look, Mark
+from mapind_core.session import editing, tables
+from mapind_core.session.workspace import Workspace
 from pages.parts import actions, canvas, state
 from pages.parts.actions import Action
 

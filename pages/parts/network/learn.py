@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core.learning.dataset import Dataset
-from mapind_core.learning.learn import Learning, learning
-from mapind_core.limits import MOST_COLUMNS
+from mapind_core.base.limits import MOST_COLUMNS
+from mapind_core.data.learning.dataset import Dataset
+from mapind_core.data.learning.learn import Learning, learning
 from mapind_core.network.origin import Search
 from mapind_core.views.layout import laid_out
 from mapind_core.wording.sentences import count

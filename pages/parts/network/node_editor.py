@@ -6,7 +6,7 @@ from zlib import crc32
 
 import streamlit as st
 
-from mapind_core.errors import MapindError
+from mapind_core.base.errors import MapindError
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.nodes import DiscreteNode

@@ -6,7 +6,7 @@ from typing import cast
 
 import streamlit as st
 
-from mapind_core import marks
+from mapind_core.base import marks
 from mapind_core.explanation.taxonomy import decision
 from mapind_core.views import taxonomy
 from mapind_core.wording import case_sentences, sentences
@@ -40,10 +40,10 @@ def same_decision(panel: Panel) -> None:
     row = results.row(workspace, nodes)
     if explanation.stakes:
         panel.say(case_sentences.same_decision_at_stakes(voice, row))
-        panel.plot(taxonomy.same_decision(curve, None, row))
+        panel.plot(taxonomy_figures.same_decision(curve, None, row))
         return
     panel.say(case_sentences.same_decision(voice, nodes, options[picked], curve, at))
-    panel.plot(taxonomy.same_decision(curve, at, row))
+    panel.plot(taxonomy_figures.same_decision(curve, at, row))
     with panel.right:
         headings, *rows = case_sentences.differences(voice, row, options[picked], curve, at)
         lines = [text.tag("tr", *(text.tag("td", cell) for cell in cells)) for cells in rows]
@@ -58,7 +58,7 @@ def next_observation(panel: Panel) -> None:
     with panel.left:
         st.page_link("pages/plan.py", label="See the whole plan, and set the costs", icon=":material/account_tree:")
     if verdict.useful:
-        panel.plot(taxonomy.next_observations(panel.voice, verdict.useful))
+        panel.plot(taxonomy_figures.next_observations(panel.voice, verdict.useful))
     elif not surveys.running(panel.workspace):
         panel.draw()
 

@@ -5,13 +5,12 @@ from typing import cast
 
 import streamlit as st
 
-from mapind_core import marks
-from mapind_core.errors import TooLarge
-from mapind_core.explanation.spread import marginals
+from mapind_core.base import marks
+from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.taxonomy import evidence
-from mapind_core.views import taxonomy, taxonomy_looks
-from mapind_core.wording import case_sentences
-from mapind_core.wording.discrete import DiscreteVoice
+from mapind_core.present.answer.discrete import DiscreteVoice
+from mapind_core.present.taxonomy import case_sentences, taxonomy_figures, taxonomy_looks
+from mapind_core.stability.spread import marginals
 from pages.parts import cards, text
 from pages.parts.taxonomy.panel import Panel
 
@@ -20,12 +19,12 @@ def most_probable(panel: Panel) -> None:
     voice, explanation = panel.plain_voice, panel.explanation
     panel.say([marks.capitalised(voice.answer(4)), *voice.sureness()])
     if isinstance(voice, DiscreteVoice):
-        panel.plot(taxonomy.ranking(voice))
+        panel.plot(taxonomy_figures.ranking(voice))
         return
     with panel.left:
         text.caption("A continuous answer is the highest peak of a density. Nearby values are almost as good.")
-    seen = marginals(explanation.posterior, explanation.hypothesis[: taxonomy.MOST_PANELS])
-    panel.plot(taxonomy.densities(explanation.network, seen, {}))
+    seen = marginals(explanation.posterior, explanation.hypothesis[: taxonomy_figures.MOST_PANELS])
+    panel.plot(taxonomy_figures.densities(explanation.network, seen, {}))
 
 
 def three_readings(panel: Panel) -> None:

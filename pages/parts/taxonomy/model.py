@@ -39,8 +39,8 @@ def parameters(panel: Panel) -> None:
     found = model.parameters(network)
     panel.say(graph_sentences.economy(network, found))
     with panel.left:
-        pictures.show(charts.bars(taxonomy.economy(found), leading=1), pictures.buttons("economy"))
-    panel.plot(taxonomy.parameters(network, found))
+        pictures.show(charts.bars(taxonomy_figures.economy(found), leading=1), pictures.buttons("economy"))
+    panel.plot(taxonomy_figures.parameters(network, found))
 
 
 def blanket(panel: Panel) -> None:
@@ -61,7 +61,7 @@ def arcs(panel: Panel) -> None:
     panel.draw(taxonomy_looks.arcs(strengths), about, bars=False)
     if strengths:
         with panel.left:
-            bars = charts.bars(taxonomy.strongest(network, strengths)[:3], leading=3)
+            bars = charts.bars(taxonomy_figures.strongest(network, strengths)[:3], leading=3)
             pictures.show(bars, pictures.buttons("strongest", *panel.said))
 
 

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.sensitivity.findings import FindingDoubts
 from mapind_core.explanation.survey import Survey

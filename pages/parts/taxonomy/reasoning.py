@@ -3,7 +3,6 @@
 from functools import partial
 
 from mapind_core.explanation.continuous import ContinuousExplanation
-from mapind_core.explanation.spread import marginals
 from mapind_core.explanation.taxonomy import reasoning
 from mapind_core.views import taxonomy, taxonomy_looks, what_ifs
 from mapind_core.wording import case_sentences, findings, graph_sentences, sentences
@@ -18,14 +17,14 @@ def update(panel: Panel) -> None:
     if not isinstance(explanation, ContinuousExplanation):
         rows = panel.computed(partial(reasoning.before_and_after, explanation))
         panel.say(case_sentences.update(DiscreteVoice(explanation), rows))
-        panel.plot(taxonomy.update(DiscreteVoice(explanation), rows))
+        panel.plot(taxonomy_figures.update(DiscreteVoice(explanation), rows))
         return
     prior = ContinuousExplanation(reasoning.prior(explanation), explanation.hypothesis)
     panel.say(case_sentences.continuous_update(ContinuousVoice(explanation), ContinuousVoice(prior)))
     after, before = (
-        marginals(each.posterior, each.hypothesis[: taxonomy.MOST_PANELS]) for each in (explanation, prior)
+        marginals(each.posterior, each.hypothesis[: taxonomy_figures.MOST_PANELS]) for each in (explanation, prior)
     )
-    panel.plot(taxonomy.densities(explanation.network, after, before))
+    panel.plot(taxonomy_figures.densities(explanation.network, after, before))
 
 
 def withdrawal(panel: Panel) -> None:
@@ -68,7 +67,7 @@ def rivals(panel: Panel) -> None:
         partial(reasoning.competing, explanation, rival, criterion), "Trying the other cause", rival
     ).latest:
         panel.say(case_sentences.competition(doubts.voice(panel.workspace), rival, pairs))
-        panel.plot(taxonomy.competition(doubts.voice(panel.workspace), pairs))
+        panel.plot(taxonomy_figures.competition(doubts.voice(panel.workspace), pairs))
 
 
 def nothing_observed(panel: Panel) -> bool:

@@ -4,9 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core.explanation.sensitivity.tipping import TippingPoints
-from mapind_core.explanation.spread import marginals
 from mapind_core.explanation.taxonomy import support
+from mapind_core.present.sensitivity import findings, numbers, what_ifs
+from mapind_core.present.sensitivity.doubts import nudges
+from mapind_core.present.stability import heatmaps, verdicts
+from mapind_core.present.stability.surveys import heatmap_extent
+from mapind_core.present.taxonomy import case_sentences, graph_sentences, taxonomy_figures, taxonomy_looks
+from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.stability.row import weakest_nodes
 from mapind_core.views import heatmaps, taxonomy, taxonomy_looks, what_ifs
 from mapind_core.views.doubts import nudges
@@ -76,7 +80,9 @@ def plain_sentences(panel: Panel) -> None:
             text.show(bars)
         else:
             first = marginals(explanation.posterior, explanation.hypothesis[:1])
-            charts.show(taxonomy.densities(voice.network, first, {}).update_layout(height=190), key="answer-density")
+            charts.show(
+                taxonomy_figures.densities(voice.network, first, {}).update_layout(height=190), key="answer-density"
+            )
         text.caption("The Report button in the sidebar puts these sentences on a page that you can print or send.")
     with panel.right:
         told = verdicts.told(voice, survey.verdict, advising=False)

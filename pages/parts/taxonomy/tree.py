@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from mapind_core.wording.kinds import EXPLAINING, METHODS, SUPPORT, Kind
+from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, SUPPORT, Kind
 from pages.parts import text
 
 FIRST = "stability"

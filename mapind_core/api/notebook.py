@@ -1,0 +1,152 @@
+"""The dashboard's figures, each one call away from an explanation or a table of cases."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import jinja2
+import plotly.graph_objects as go
+from markupsafe import escape
+
+from mapind_core import web
+from mapind_core.cases.results import Cases
+from mapind_core.errors import MapindError, listed
+from mapind_core.explanation.base import Names
+from mapind_core.explanation.continuous import ContinuousExplanation
+from mapind_core.explanation.explain import Explanation
+from mapind_core.inference.marginals import marginals
+from mapind_core.network.graph import ancestral
+from mapind_core.network.model import Network
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.cases import case_figures, judging
+from mapind_core.present.network import layout
+from mapind_core.present.network.graph import scene, still_script
+from mapind_core.present.shift import shift_curves, shift_posterior
+from mapind_core.present.stability import heatmaps
+from mapind_core.question import Names
+from mapind_core.session.workspace import Workspace
+from mapind_core.stability.scan import scanning
+from mapind_core.stability.shift.result import EUCLIDEAN, Criterion
+from mapind_core.views import case_figures, heatmaps, judging, layout, shift_curves, shift_posterior
+from mapind_core.views.graph import scene
+from mapind_core.wording.voices import voice
+from mapind_core.work import finish
+from mapind_core.workspace.value import Workspace
+
+MOST_CARDS = 20
+
+_PAGE = """<!doctype html><meta charset="utf-8">
+<body style="margin: 0; font-family: system-ui, sans-serif; background: #FFF; color: #1B2430">
+<div>{{ graph.note }}</div><canvas role="img" aria-label="The network"></canvas>
+<script>{{ script | safe }}.mount(document.querySelector("canvas"), {{ graph | tojson }});</script>"""
+
+
+@dataclass(frozen=True, repr=False)
+class Drawing:
+    """A picture of a network. `html` is a page of its own, which needs no other file."""
+
+    html: str
+
+    def _repr_html_(self) -> str:
+        frame = 'sandbox="allow-scripts" title="The network" style="width: 720px; height: 560px; border: 0"'
+        return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe>'
+
+
+def graph(subject: Explanation | Network, nodes: Names | None = None) -> Drawing:
+    """A card for each node, with its probabilities. By default, the 20 nodes nearest to the question."""
+    if not isinstance(subject, Explanation | Network):
+        raise MapindError("graph draws a network, or an explanation made with explain().")
+    asked = (
+        Workspace(subject)
+        if isinstance(subject, Network)
+        else Workspace(subject.network, subject.evidence, subject.hypothesis)
+    )
+    network = asked.network
+    shown = network.nodes if nodes is None else network.known(nodes)
+    if not shown:
+        raise MapindError("There is no node to draw.")
+    if nodes is None and len(shown) > MOST_CARDS:
+        shown = layout.neighbourhood(network, [*asked.hypothesis, *asked.evidence] or shown[:1], MOST_CARDS)
+    beliefs = marginals(ancestral(network, [*shown, *asked.evidence]), asked.evidence)
+    page = jinja2.Template(_PAGE, autoescape=True).render(
+        graph=scene(asked, beliefs, None, layout.layered(network, shown)),
+        script=web.linked("canvas/still.js"),
+    )
+    return Drawing(page)
+
+
+def heatmap(
+    subject: Explanation | Cases,
+    candidates: Names | None = None,
+    by: str = "strength",
+    distance: str = EUCLIDEAN,
+    epsilon: float | None = None,
+    d: float = 2.0,
+    standardise: bool = False,
+) -> go.Figure:
+    """Single nodes and pairs for an explanation, or the weakest cases against nodes for a table of them.
+
+    `by` may be "gain" for a discrete explanation. The other options apply to a continuous one, as they do in `shift`.
+    """
+    if isinstance(subject, Cases):
+        return case_figures.heatmap(subject, finish(subject.singles(case_figures.weakest(subject))))
+    if not isinstance(subject, Explanation):
+        raise MapindError("heatmap draws what explain() or run_cases() returns.")
+    if by not in ("strength", "gain"):
+        raise MapindError(f"A heatmap is coloured by 'strength' or by 'gain', not by {by!r}.")
+    asked = subject.reframed(criterion=Criterion.of(distance, epsilon, d, standardise))
+    rows = finish(scanning(asked.gauge(candidates)), label="Scanning")
+    return heatmaps.pairs(voice(asked), rows, cast(heatmaps.Measure, by))
+
+
+def case_plot(cases: Cases, kind: str = "cases", node: str | None = None) -> go.Figure:
+    """Each case's strength against its probability, or with another `kind` the answers against the known ones.
+
+    "strength" is the accuracy by strength. "confusion", "calibration" and "roc" are for a discrete `node` of the
+    hypothesis, and "known" for a continuous one. By default it is the first that has known answers.
+    """
+    if not isinstance(cases, Cases):
+        raise MapindError("case_plot draws what run_cases() returns.")
+    if kind == "cases":
+        return case_figures.scatter(cases)
+    kinds = ("confusion", "calibration", "roc") if cases.sheet.query.discrete else ("known",)
+    if kind not in (*kinds, "strength"):
+        raise MapindError(f"For this hypothesis, kind must be one of {listed(['cases', *kinds, 'strength'])}.")
+    if (judgement := cases.judgement) is None:
+        raise MapindError("This figure needs known answers. Give the table a column for a hypothesis node.")
+    if kind == "strength":
+        return judging.by_strength(judgement)
+    name = next(iter(judgement.nodes), judgement.hypothesis[0]) if node is None else judgement.network[node].name
+    if (judged := judgement.nodes.get(name)) is None:
+        raise MapindError(judgement.network.mention(name), " is not a hypothesis node with known answers.")
+    if isinstance(judged, Estimated):
+        return judging.against_known(judgement, judged)
+    if kind == "roc" and judged.roc is None:
+        raise MapindError("An ROC curve needs a node of two states, and known answers of both.")
+    draw = {"confusion": judging.confusion, "calibration": judging.calibration, "roc": judging.roc}[kind]
+    return draw(judgement, judged)
+
+
+def shift_plot(
+    explanation: Explanation,
+    nodes: Names,
+    kind: str = "posterior",
+    distance: str = EUCLIDEAN,
+    epsilon: float | None = None,
+    standardise: bool = False,
+) -> go.Figure:
+    """How observing `nodes` would move a continuous explanation.
+
+    "posterior" is the density before and after, "distance" the move at each outcome, and "strength" that at each ε.
+    """
+    if not isinstance(explanation, ContinuousExplanation):
+        raise MapindError(
+            "shift_plot needs the explanation of a continuous hypothesis. For a discrete one, use heatmap."
+        )
+    if kind not in ("posterior", "distance", "strength"):
+        raise MapindError(f"kind must be 'posterior', 'distance' or 'strength', not {kind!r}.")
+    criterion = Criterion.of(distance, epsilon, standardise=standardise).in_own_units(explanation.belief.std)
+    shift = explanation.shift(nodes, distance, criterion.epsilon, standardise=criterion.standardised)
+    network, profile = explanation.network, explanation.profile(shift)
+    if kind == "posterior":
+        return shift_posterior.at_farthest(network, profile)[1]
+    return (shift_curves.distance if kind == "distance" else shift_curves.strength)(network, profile, height=320)

@@ -1,0 +1,44 @@
+"""Checks of the numbers that a caller passes. Each gives a plain float or int, or says what was wanted."""
+
+import math
+from contextlib import suppress
+from decimal import Decimal
+from numbers import Integral, Real
+
+from mapind_core.base.errors import MapindError
+
+
+def finite(name: str, value: object) -> float:
+    if not math.isfinite(number := _float(value)):
+        raise _refusal(name, "a finite number", value)
+    return number
+
+
+def positive(name: str, value: object) -> float:
+    if not 0 < (number := _float(value)) < math.inf:
+        raise _refusal(name, "a finite number above zero", value)
+    return number
+
+
+def between(name: str, value: object, low: float, high: float) -> float:
+    if not low <= (number := _float(value)) <= high:
+        raise _refusal(name, f"a number from {low:g} to {high:g}", value)
+    return number
+
+
+def whole(name: str, value: object, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise _refusal(name, f"a whole number of at least {least}", value)
+    return int(value)
+
+
+def _float(value: object) -> float:
+    """NaN, which fails every comparison, for what no float can stand for."""
+    if isinstance(value, Real | Decimal) and not isinstance(value, bool):
+        with suppress(OverflowError, ValueError):
+            return float(value)
+    return math.nan
+
+
+def _refusal(name: str, wanted: str, value: object) -> MapindError:
+    return MapindError(f"{name} must be {wanted}, not {value!r:.60}.")

@@ -1,0 +1,116 @@
+"""Learning arcs by hill climbing: add, remove or reverse whichever arc raises the score most, until none does.
+
+Each move is scored on the rows known for the families that it changes (see `scoring`), so no row is lost to a gap
+elsewhere. Such gains are not differences of one score, and could lead in a circle, so no graph is visited twice.
+
+Many reversals leave the score as it is, since the two graphs say the same. The climb takes those too when nothing
+better is left, because an arc that was turned the wrong way early on otherwise has to be made up for by false ones.
+"""
+
+from collections.abc import Generator, Sequence
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from mapind_core.base.errors import MapindError, TooLarge
+from mapind_core.base.limits import LEAST_ROWS, LEVEL_MOVES, MOST_COLUMNS
+from mapind_core.base.work import Pause, Work
+from mapind_core.data.learning.dataset import Dataset
+from mapind_core.data.learning.scoring import Bic, Family
+from mapind_core.network.nodes import Array
+from mapind_core.network.origin import Arc, Search
+
+Graph = NDArray[np.bool_]  # (parent, child)
+
+DECIMALS = 6  # of a gain, so that round-off does not break a tie. The seed does, by the order of the nodes.
+
+
+def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[Arc]]:
+    """The arcs after each move. The last are the answer."""
+    _check(data, search)
+    names = [nodes[i] for i in np.random.default_rng(search.seed).permutation(len(nodes))]
+    bic = Bic([data.values[name] for name in names], [len(data.used[name].states) for name in names])
+    graph = _graph(names, search.required)
+    fixed = graph | _graph(names, search.forbidden) | np.eye(len(names), dtype=bool)
+    scored: dict[tuple[int, bytes], Array] = {}
+    visited, level_moves = set(), 0
+    while True:
+        yield [(names[parent], names[child]) for parent, child in np.argwhere(graph)]
+        visited.add(_key(graph))
+        gains = np.empty(graph.shape)
+        for child, parents in enumerate(graph.T):
+            if (family := (child, parents.tobytes())) not in scored:
+                scored[family] = yield from _gains(bic, child, parents, fixed[:, child], search.max_parents)
+            gains[:, child] = scored[family]
+        gain, better = next((move for move in _moves(graph, gains) if _key(move[1]) not in visited), (0, None))
+        level_moves = 0 if gain > 0 else level_moves + 1
+        if better is None or level_moves > LEVEL_MOVES:
+            return
+        graph = better
+
+
+def _gains(bic: Bic, child: int, parents: Graph, fixed: Graph, most: int) -> Generator[Pause, None, Array]:
+    """(node,): what it gains the child to drop each of its parents, or to take each other node as one."""
+    gains, own = np.full(len(parents), -np.inf), set(np.flatnonzero(parents).tolist())
+    family = Family(bic, child, own)
+    for node in np.flatnonzero(~fixed).tolist():
+        if node in own:
+            gains[node] = -Family(bic, child, own - {node}).gain(node)
+        elif len(own) < most:
+            gains[node] = family.gain(node)
+        yield Pause()
+    return gains
+
+
+def _moves(graph: Graph, gains: Array) -> Generator[tuple[float, Graph], None, None]:
+    """Each acyclic graph that is one move away and no worse, with its gain, the best first."""
+    reach = _reach(graph)
+    detour = graph.astype(float) @ reach > 0  # a path of two arcs or more, which a reversal would close into a cycle
+    toggles = np.where(reach.T, -np.inf, gains).round(DECIMALS)
+    reversals = np.where(graph & ~detour, gains + gains.T, -np.inf).round(DECIMALS)
+    moves = np.stack([np.where(toggles > 0, toggles, -np.inf), reversals])
+    for reverse, parent, child in sorted(np.argwhere(moves >= 0).tolist(), key=lambda at: -moves[tuple(at)]):
+        moved = graph.copy()
+        moved[parent, child], moved[child, parent] = not graph[parent, child], reverse
+        yield moves[reverse, parent, child], moved
+
+
+def _reach(graph: Graph) -> Graph:
+    """(from, to): whether a directed path joins them. Each squaring doubles the length of the paths found."""
+    reach = graph
+    while not np.array_equal(further := reach | (reach.astype(float) @ reach > 0), reach):
+        reach = further
+    return reach
+
+
+def _graph(names: list[str], arcs: Sequence[Arc]) -> Graph:
+    graph = np.zeros((len(names), len(names)), bool)
+    for parent, child in arcs:
+        graph[names.index(parent), names.index(child)] = True
+    return graph
+
+
+def _key(graph: Graph) -> bytes:
+    return np.packbits(graph).tobytes()
+
+
+def _check(data: Dataset, search: Search) -> None:
+    if len(data.used) > MOST_COLUMNS:
+        raise TooLarge(f"Arcs can be learned among {MOST_COLUMNS} columns, not {len(data.used):,}. Leave some out.")
+    if data.rows < LEAST_ROWS:
+        raise MapindError(f"Learning arcs takes {LEAST_ROWS} rows, and the table has {data.rows}.")
+    for parent, child in search.required:
+        arc = "The arc from ", data.mention(parent), " to ", data.mention(child)
+        if (parent, child) in search.forbidden:
+            raise MapindError(*arc, " is both required and forbidden.")
+        if data.used[child].states and not data.used[parent].states:
+            raise MapindError(
+                *arc,
+                " cannot be required: a discrete node cannot be the child of a continuous one. Turn it round, or bin ",
+                data.mention(parent),
+                ".",
+            )
+    if not nx.is_directed_acyclic_graph(graph := nx.DiGraph(list(search.required))):
+        cycle = [parent for parent, _ in nx.find_cycle(graph)]
+        raise MapindError("The required arcs form a cycle, through ", data.mention(*cycle), ".")

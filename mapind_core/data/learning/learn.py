@@ -1,0 +1,185 @@
+"""Learning from a table: the numbers of a network, or its arcs too."""
+
+import math
+import warnings
+from collections.abc import Generator, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mapind_core.base.arguments import positive, whole
+from mapind_core.base.errors import MapindError, Mention, did_you_mean
+from mapind_core.base.work import Pause, Work, finish
+from mapind_core.data.learning import account
+from mapind_core.data.learning.climbing import climbing
+from mapind_core.data.learning.columns import Kind
+from mapind_core.data.learning.cuts import Cuts
+from mapind_core.data.learning.dataset import Dataset
+from mapind_core.data.learning.fingerprints import fingerprint
+from mapind_core.data.learning.fitting import fitting
+from mapind_core.data.learning.understanding import understanding
+from mapind_core.data.tables.matching import Columns, read_table
+from mapind_core.data.tables.missing import Missing
+from mapind_core.data.tables.pacing import portion
+from mapind_core.network.edits.structure import add_continuous, add_discrete, with_parents
+from mapind_core.network.model import Network, checked_network
+from mapind_core.network.names import Names, node_names
+from mapind_core.network.nodes import DiscreteNode, Node
+from mapind_core.network.origin import Arc, Fingerprint, Origin, Search
+from mapind_core.present.sentences import count
+
+Arcs = Iterable[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Learning:
+    """How far the work has come."""
+
+    stage: str
+    progress: float | None = None  # None while there is no telling
+    network: Network | None = None  # at the end
+    cautions: tuple[Mention, ...] = ()
+
+
+def understand(
+    table: Any,
+    network: Network | None = None,
+    numeric: str = "gaussian",
+    bins: int = 3,
+    kinds: Mapping[str, Kind] | None = None,
+    columns: Columns | None = None,
+    missing: Missing = (),
+    cuts: Mapping[str, Cuts] | None = None,
+) -> Dataset:
+    """How `fit` or `learn` would read each column, and how many gaps it has."""
+    read = read_table(table, network, columns=columns, missing=missing)
+    return finish(understanding(read, network, numeric, bins, kinds, cuts), label="Reading the columns")
+
+
+def fit(
+    network: Network,
+    table: Any,
+    smoothing: float = 1.0,
+    lenient: bool = False,
+    columns: Columns | None = None,
+    missing: Missing = (),
+) -> Network:
+    """The network with its numbers estimated from a file or a pandas frame. `lenient` takes mistyped cells for gaps."""
+    data = understand(table, checked_network(network), columns=columns, missing=missing)
+    return _warned(data, None, smoothing, lenient)
+
+
+def learn(
+    table: Any,
+    network: Network | None = None,
+    *,
+    numeric: str = "gaussian",
+    bins: int = 3,
+    kinds: Mapping[str, Kind] | None = None,
+    required: Arcs = (),
+    forbidden: Arcs = (),
+    max_parents: int = 4,
+    seed: int = 0,
+    smoothing: float = 1.0,
+    lenient: bool = False,
+    columns: Columns | None = None,
+    missing: Missing = (),
+    cuts: Mapping[str, Cuts] | None = None,
+) -> Network:
+    """Arcs by hill climbing, and then numbers. The nodes are the table's columns, or those of `network` if given."""
+    data = understand(table, network, numeric, bins, kinds, columns, missing, cuts)
+    arcs = _known(required, data), _known(forbidden, data)
+    search = Search(*arcs, whole("max_parents", max_parents, 1), whole("seed", seed, 0))
+    return _warned(data, search, smoothing, lenient)
+
+
+def learning(data: Dataset, search: Search | None, smoothing: float = 1.0, lenient: bool = False) -> Work[Learning]:
+    """In short steps. Without a `search`, the arcs stay those of the dataset's network."""
+    smoothing = positive("smoothing, which keeps an unseen combination possible,", smoothing)
+    if data.fault and not lenient:
+        raise MapindError(
+            f"{data.fault} Mend the table, name its codes for a missing value (the option 'missing'), "
+            "or let all such cells count as gaps (the option 'lenient')."
+        )
+    yield Learning("Starting")
+    base = data.network or Network()
+    shape = base if search is None else (yield from _searching(data, search))
+    yield Learning("Fitting the numbers")
+    fit = yield from portion(fitting(data, shape, smoothing), 0, 1)
+    fitted = {name: node for name, node in fit.nodes.items() if name not in base.choices}  # The user sets a choice.
+    if not fitted:
+        raise MapindError("Nothing can be fitted: no node has values for itself and for its continuous parents.")
+    kept = [name for name in shape.nodes if name not in fitted and name not in base.choices]
+    nodes, some_kept = (fitted.get(node.name, node) for node in shape), bool(kept or fit.hidden)
+    network = base.replaced(nodes, name=account.name(data, search), credit=account.credit(data, search, some_kept))
+    earlier = _earlier(base.origin, some_kept) if search is None else ()
+    start = base.with_origin(None) if fit.hidden and search is None else None
+    origin = Origin(network.checksum, fingerprint(data, set(network.nodes)), search, smoothing, earlier, start)
+    yield Learning("Done", 1.0, network.with_origin(origin), tuple(account.cautions(data, fit, kept, search)))
+
+
+def _earlier(origin: Origin | None, some_kept: bool) -> tuple[Fingerprint, ...]:
+    """The tables that a network still owes its arcs or some numbers to, once it has been fitted again."""
+    if origin is None:
+        return ()
+    last = (origin.fingerprint,) if origin.search or some_kept else ()
+    return tuple(dict.fromkeys(origin.earlier + last))
+
+
+def _searching(data: Dataset, search: Search) -> Generator[Learning | Pause, None, Network]:
+    """The network of the arcs that are found, with placeholders for its numbers."""
+    names = data.network.nodes if data.network else tuple(data.used)
+    if not names:
+        raise MapindError(f"No column of {data.table.name!r} can be learned from. {' '.join(data.cautions[:3])}")
+    if missing := [name for name in names if name not in data.used]:
+        raise MapindError(
+            "To learn its arcs, every node needs a column, and there is none for ", data.mention(*missing), "."
+        )
+    required, forbidden = _known(search.required, data), _known(search.forbidden, data)
+    for choice in data.network.choices if data.network else ():
+        if any(child == choice for _, child in required):
+            raise MapindError(data.mention(choice), " is a choice, so no arc can lead to it.")
+        forbidden += tuple((name, choice) for name in names if name != choice)
+    for step in climbing(data, names, replace(search, required=required, forbidden=forbidden)):
+        if isinstance(step, Pause):
+            yield step
+        else:
+            arcs = set(step)
+            yield Learning(f"{count(len(arcs), 'arc')} so far")
+    bare = Network(_placeholder(data, name) for name in names)
+    return Network(with_parents(bare, node, [name for name in names if (name, node.name) in arcs]) for node in bare)
+
+
+def _placeholder(data: Dataset, name: str) -> Node:
+    """A column's node without parents or numbers, but with all else that the dataset's network has for it."""
+    states, cuts = data.used[name].states, data.used[name].cuts
+    node = (add_discrete(Network(), name, states) if states else add_continuous(Network(), name))[name]
+    if data.network is None:
+        return replace(node, edges=(-math.inf, *cuts, math.inf)) if cuts and isinstance(node, DiscreteNode) else node
+    old = data.network[name]
+    if isinstance(old, DiscreteNode) and isinstance(node, DiscreteNode):
+        return old if old.choice else replace(old.with_table(node.table, ()), entered=False)
+    return replace(node, label=old.label, units=old.units, description=old.description, position=old.position)
+
+
+def _known(arcs: Arcs, data: Dataset) -> tuple[Arc, ...]:
+    nodes = tuple(data.used)
+    names = Names(nodes) if data.network is None else node_names(data.network)
+
+    def node(given: str) -> str:
+        if (name := names.find(str(given))) is None:
+            raise MapindError(f"An arc names {given!r}, which is not a column in use.{did_you_mean(given, nodes)}")
+        return name
+
+    pairs = list(arcs)
+    if not all(isinstance(arc, tuple | list) and len(arc) == 2 for arc in pairs):
+        raise MapindError("Give arcs as a list of (parent, child) pairs.")
+    return tuple((node(parent), node(child)) for parent, child in pairs)
+
+
+def _warned(data: Dataset, search: Search | None, smoothing: float, lenient: bool) -> Network:
+    result = finish(learning(data, search, smoothing, lenient), label="Learning")
+    gaps = [] if data.filled(tuple(data.used)).all() else [data.gaps()]
+    for caution in (*data.cautions, *gaps, *result.cautions):
+        warnings.warn(str(caution), stacklevel=3)
+    assert result.network is not None
+    return result.network

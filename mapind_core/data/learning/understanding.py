@@ -1,0 +1,175 @@
+"""Reading a table for learning: each column as the user says, as its node has it, or as it seems to be."""
+
+import re
+from array import array
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from mapind_core.base.arguments import whole
+from mapind_core.base.errors import MapindError, closest, listed
+from mapind_core.base.limits import MAX_NODES, MOST_BINS
+from mapind_core.base.numerals import DECIMALS, Marks, marks_in
+from mapind_core.base.work import Pause, Work, inside
+from mapind_core.data.learning import columns, guesses
+from mapind_core.data.learning.columns import KINDS, Cells, Column, Kind
+from mapind_core.data.learning.cuts import Cuts, checked_cuts, even_cuts
+from mapind_core.data.learning.dataset import Dataset
+from mapind_core.data.tables.cells import Reader
+from mapind_core.data.tables.matching import find_heading, matched
+from mapind_core.data.tables.missing import Codes
+from mapind_core.data.tables.pacing import CELLS_A_STEP, portion
+from mapind_core.data.tables.table import Table
+from mapind_core.network.checks import repeated
+from mapind_core.network.model import Network
+
+NUMERIC: dict[str, Kind] = {"gaussian": "numbers", "bins": "bins"}
+_SUGGESTED = 100  # columns that are worth the search for a close name
+
+
+def understanding(
+    table: Table,
+    network: Network | None = None,
+    numeric: str = "gaussian",
+    bins: int = 3,
+    kinds: Mapping[str, Kind] | None = None,
+    cuts: Mapping[str, Cuts] | None = None,
+) -> Work[Dataset]:
+    """With a network, its nodes say what the columns mean. Without, `kinds` and `cuts` do, or else a guess."""
+    if numeric not in NUMERIC:
+        raise MapindError(f"numeric must be one of {listed(NUMERIC)}, not {numeric!r}.")
+    if whole("bins", bins, 2) > MOST_BINS or table.width > MAX_NODES:
+        raise MapindError(f"Learning takes at most {MOST_BINS} bins and {MAX_NODES:,} columns.")
+    points = _checked_cuts(table, network, cuts or {})
+    chosen = _checked_kinds(table, kinds or {}, points)
+    nodes = {column: name for name, column in matched(network, table).items()} if network is not None else {}
+    written = yield from portion(_split(table), 0, 0.3)
+    written, unused_codes = yield from portion(_without_codes(table, written), 0.3, 0.4)
+    notes = table.notes
+    if not table.header_given and guesses.starts_with_second_header(written):
+        row = f"Row {written[0].rows[0]:,} seems to be a second header row, and is left out."
+        notes += (f"{row} If it is data, name the header's row (the option 'header').",)
+        written = [cells.below_first() for cells in written]
+    share = 0.3 / len(written)  # of the progress, for each column in each of the two passes
+    shown, plan = [], list[tuple[Kind, str]]()
+    for i, cells in enumerate(written):
+        marks, numbers = yield from portion(columns.surveying(cells), 0.4 + i * share, 0.4 + (i + 1) * share)
+        shown.append(marks)
+        if cells.heading in table.set_aside:
+            plan.append(("left out", "as you chose"))
+        elif network is not None:
+            plan.append(_kind_in(network, nodes, i, cells.heading))
+        elif cells.heading in chosen:
+            plan.append((chosen[cells.heading], "as you chose"))
+        else:
+            plan.append(guesses.kind_of(cells, numbers, NUMERIC[numeric]))
+    of_numbers = [i for i, (kind, _) in enumerate(plan) if kind in ("numbers", "bins")]
+    settled = dict(zip(of_numbers, table.settled([shown[i] for i in of_numbers]), strict=True))
+    read = []
+    for i, (cells, (kind, reason)) in enumerate(zip(written, plan, strict=True)):
+        marks = settled.get(i, DECIMALS["point"])
+        if kind == "left out":
+            read.append(columns.left_out(cells.heading, reason))
+            continue
+        if network is None:
+            work = _as_kind(cells, kind, marks, points.get(cells.heading, bins))
+        else:
+            work = _as_node(cells, Reader(network, nodes[i], marks, heading=cells.heading))
+        read.append((yield from portion(work, 0.7 + i * share, 0.7 + (i + 1) * share)))
+    if (twice := repeated(column.node for column in read if column.node)) is not None:
+        raise MapindError(f"Two columns are named {twice!r}. Rename or remove one.")
+    yield Dataset(table, tuple(read), network, written[0].rows, notes, unused_codes)
+
+
+def _without_codes(table: Table, written: list[Cells]) -> Work[tuple[list[Cells], tuple[str, ...]]]:
+    """The columns with a gap for each of their codes, and the codes that stand in no cell."""
+    cleared, named, used = list(written), list[str](), set[str]()
+    for i, cells in enumerate(written):
+        if codes := table.codes(i):
+            (marks,) = table.settled([marks_in(cells.texts)])
+            found = {text for text in cells.texts if codes.match(text, marks)}
+            cleared[i] = cells.without(found)
+            named += codes.texts
+            used |= {code for code in codes.texts if any(Codes.of(code).match(text, marks) for text in found)}
+        yield Pause(i / len(written))
+    yield cleared, tuple(code for code in dict.fromkeys(named) if code not in used)
+
+
+def _kind_in(network: Network, nodes: dict[int, str], column: int, heading: str) -> tuple[Kind, str]:
+    """A column's kind as its node has it, or the reason why it is left out."""
+    if column in nodes:
+        return "numbers" if Reader(network, nodes[column], heading=heading).numeric else "states", ""
+    hint = closest(heading, set(network.nodes) - set(nodes.values())) if column < _SUGGESTED else None
+    return "left out", f"it matches no node (did you mean {hint!r}?)" if hint else "it matches no node"
+
+
+def _as_kind(cells: Cells, kind: Kind, marks: Marks, bins: int | tuple[float, ...]) -> Work[Column]:
+    """`bins` is how many there are to be, or their cut points."""
+    if not (cells.written if kind == "states with NA" else cells.filled) and not cells.fault:
+        yield columns.left_out(cells.heading, "it is empty")
+    elif kind in ("numbers", "bins"):
+        column = yield from inside(columns.as_numbers(cells, marks))
+        values = column.values
+        assert values is not None
+        column = replace(column, likely_codes=guesses.likely_codes(values))
+        if kind == "bins":
+            column = columns.as_bins(column, bins if isinstance(bins, tuple) else even_cuts(values, bins))
+        yield column
+    else:
+        column = yield from inside(columns.as_states(cells, with_na=kind == "states with NA"))
+        numbers = [float(state) for state in column.states if re.fullmatch(r"-?\d{1,15}(\.\d+)?", state)]
+        yield replace(column, likely_codes=guesses.likely_codes(np.array(numbers)))
+
+
+def _as_node(cells: Cells, reader: Reader) -> Work[Column]:
+    """A code would be refused as a state, but passes for a number."""
+    column = yield from inside(columns.as_node(cells, reader))
+    if reader.numeric:
+        numbers = yield from inside(_as_kind(cells, "numbers", reader.marks, 0))
+        column = replace(column, likely_codes=numbers.likely_codes)
+    yield column
+
+
+def _checked_kinds(table: Table, kinds: Mapping[str, Kind], with_cuts: Collection[str]) -> dict[str, Kind]:
+    if not isinstance(kinds, Mapping):
+        raise MapindError("kinds must map each column to its kind, as in {'age': 'bins'}.")
+    checked: dict[str, Kind] = dict.fromkeys(with_cuts, "bins")
+    for given, kind in kinds.items():
+        heading = find_heading(table, given)
+        if kind not in KINDS:
+            raise MapindError(f"The column {given!r} can be read as one of {listed(KINDS)}, not as {kind!r}.")
+        if heading in with_cuts and kind != "bins":
+            raise MapindError(f"The column {given!r} has cut points, so it cannot be read as {kind!r}.")
+        checked[heading] = kind
+    return checked
+
+
+def _checked_cuts(table: Table, network: Network | None, cuts: Mapping[str, Cuts]) -> dict[str, tuple[float, ...]]:
+    if not isinstance(cuts, Mapping):
+        raise MapindError("cuts must map each column to its cut points, as in {'chol': [200, 240]}.")
+    if cuts and network is not None:
+        raise MapindError("cuts makes the states of a new network. This one's nodes have their own intervals.")
+    return {find_heading(table, given): checked_cuts(given, points) for given, points in cuts.items()}
+
+
+def _split(table: Table) -> Work[list[Cells]]:
+    """The table by columns. A row of empty cells has nothing to teach, and is passed over."""
+    texts: list[dict[str, int]] = [{} for _ in table.columns]
+    codes, numbers = [array("i") for _ in table.columns], array("i")
+    for done, (number, cells) in enumerate(table.rows()):
+        if done % (CELLS_A_STEP // (table.width + 1) + 1) == 0:
+            yield Pause(done / table.count)
+        if not any(cells):
+            continue
+        try:
+            table.check_row(cells)
+        except MapindError as error:
+            raise MapindError(f"Row {number:,}: ", *error.args) from None
+        numbers.append(number)
+        for seen, column, cell in zip(texts, codes, cells, strict=True):
+            column.append(seen.setdefault(cell, len(seen)))
+    if not numbers:
+        raise MapindError(f"Every row of {table.name!r} is empty, so there is nothing to learn from.")
+    parts = zip(table.columns, texts, codes, strict=True)
+    yield [Cells(heading, list(seen), np.asarray(column), np.asarray(numbers)) for heading, seen, column in parts]

@@ -1,0 +1,190 @@
+"""From what a person typed, in a cell or on the command line, to a finding."""
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
+
+from mapind_core.base.errors import MapindError, did_you_mean, listed
+from mapind_core.base.numerals import DECIMALS, Marks, is_number, number
+from mapind_core.data.tables.missing import NO_CODES, Codes
+from mapind_core.data.tables.workbook import UNCOMPUTED
+from mapind_core.network.findings import Finding, checked_finding, two_readings
+from mapind_core.network.model import Network
+from mapind_core.network.names import Names, folded, state_names
+from mapind_core.network.nodes import interval_at
+
+GAPS = ("", "*", "?")
+NOT_AVAILABLE = ("na", "n/a", "#n/a", "nan", "<na>", "null")  # gaps as R, pandas, spreadsheets and databases write them
+STATE, VALUE = "state", "value"  # what the numbers in a column are, where its heading says so in brackets
+_SAYS_WHICH = re.compile(rf"(.*\S)\s*\(({STATE}|{VALUE})\)", re.IGNORECASE)
+_ERROR_VALUE = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
+
+
+def headings(network: Network) -> list[str]:
+    """What the header of a table for this network is likely to hold."""
+    return [name for node in network for name in (node.name, node.label) if name]
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """A heading such as "age (value)" as its name, and STATE or VALUE. Any other heading is only a name."""
+    found = _SAYS_WHICH.fullmatch(heading)
+    return (found[1], found[2].lower()) if found else (heading, "")
+
+
+def written_states(network: Network, name: str) -> list[str]:
+    """A cell that reads back as each state: its name, or its interval where the names could be taken for values."""
+    node, reader = network.discrete(name), Reader(network, name)
+    return list(node.interval_names() if any(map(reader.question, node.states)) else node.states)
+
+
+def spreadsheet_fault(text: str) -> str:
+    """Why a cell holds no value, if a spreadsheet has left it so. Nothing for any other cell."""
+    if text.startswith(UNCOMPUTED):
+        formula = text.removeprefix(UNCOMPUTED).strip()[:60]
+        return f"The formula {formula!r} has no stored value. Open the workbook in a spreadsheet, and save it again."
+    if _ERROR_VALUE.fullmatch(text.strip()):
+        return f"{text.strip()} is a spreadsheet's error. Mend its formula, or empty the cell."
+    return ""
+
+
+def bare(state: str) -> str:
+    """What is left of a state when its case, stray spaces and a last stop do not count."""
+    return folded(state).rstrip(".,;")
+
+
+def bin_names(edges: Sequence[float]) -> tuple[str, ...]:
+    """The states of a binned number. Each holds its lower edge, and the names alone are enough to bin by."""
+    texts = [repr(float(edge)).removesuffix(".0") for edge in edges]
+    return f"<{texts[0]}", *(f"{low} to {high}" for low, high in pairwise(texts)), f">={texts[-1]}"
+
+
+class Reader:
+    """Reads findings for one node: a state, `a|b`, `a:0.8|b:0.1` or a number. `heading` is that of its column."""
+
+    def __init__(
+        self,
+        network: Network,
+        name: str,
+        marks: Marks = DECIMALS["point"],
+        missing: Codes = NO_CODES,
+        heading: str = "",
+    ) -> None:
+        self.network, self.name, self.marks, self.missing = network, name, marks, missing
+        self.heading = heading
+        # A node's own label may end in such a bracket, and then it says nothing.
+        self._numbers_are = (
+            "" if folded(heading) in map(folded, (name, network[name].label)) else split_heading(heading)[1]
+        )
+        self.states = network.discrete(name).states if network.is_discrete(name) else ()
+        self._names = state_names(network, name) if self.states else Names(())
+        # Beside a state called N/A, the cell NA is more likely a slip than a gap.
+        self._gaps = GAPS if any(folded(state) in NOT_AVAILABLE for state in self.states) else GAPS + NOT_AVAILABLE
+
+    @cached_property
+    def edges(self) -> tuple[float, ...]:
+        """The bounds of the states' intervals: the node's own, or those that `bin_names` has put in their names."""
+        if self._numbers_are == STATE:
+            return ()
+        if self.states and (edges := self.network.discrete(self.name).edges):
+            return edges
+        with suppress(ValueError, IndexError):
+            inner = [float(state.removeprefix(">=").split()[0]) for state in self.states[1:]]
+            if bin_names(sorted(inner)) == self.states:
+                return -math.inf, *inner, math.inf
+        return ()
+
+    @cached_property
+    def _by_bare(self) -> dict[str, list[str]]:
+        alike: dict[str, list[str]] = {}
+        for state in filter(bare, self.states):
+            alike.setdefault(bare(state), []).append(state)
+        return alike
+
+    @property
+    def numeric(self) -> bool:
+        return not self.states or bool(self.edges)
+
+    def cell(self, text: str) -> Finding | None:
+        """None for a gap. A code that the user has named is a gap even where a state is spelt so."""
+        if self.missing.match(text, self.marks):
+            return None
+        if text in self._names.exact and not (self.edges and is_number(text)):
+            return text
+        if folded(text) in self._gaps and not self._names.fits(text):
+            return None
+        return self.finding(text)
+
+    def finding(self, text: str) -> Finding:
+        node = self.network.mention(self.name)
+        try:
+            if self.states and (found := self._state(text) or self._several(text)):
+                return checked_finding(self.network, self.name, found)
+            if fault := spreadsheet_fault(text):
+                raise MapindError(fault)
+            if not self.states:
+                return number(text, self.marks)
+        except MapindError as error:
+            raise MapindError("For ", node, ": ", *error.args) from None
+        pieces = [re.sub(r":[^:]*\d\s*$", "", piece) for piece in text.split("|")] if "|" in text else []
+        culprit = next((piece for piece in pieces if self._state(piece) is None), text).strip()[:80]
+        titles = [self.network.state_title(self.name, state) for state in self.states]
+        hint = did_you_mean(culprit, [*self.states, *titles]) or f" Its states are {listed(titles)}."
+        if folded(text) in (*NOT_AVAILABLE, "none", "-"):
+            hint += " Leave it empty if it was not observed."
+        raise MapindError("Node ", node, f" has no state {culprit!r}.{hint}")
+
+    def question(self, text: str) -> str:
+        """What to ask of a number that could be a state's name or a measured value. Nothing for any other text."""
+        if self._numbers_are or not self.edges or not is_number(text):
+            return ""
+        node, value = self.network.discrete(self.name), number(text, self.marks)
+        question = two_readings(node, value, [*self._names.fits(text), *node.states_spelt_as(value)])
+        if question and self.heading:
+            either = f"{self.name} ({STATE})", f"{self.name} ({VALUE})"
+            return f"{question} For the whole column, head it {either[0]!r} or {either[1]!r}."
+        return question
+
+    def _state(self, text: str) -> str | None:
+        if question := self.question(text):
+            raise MapindError(question)
+        measured = self._numbers_are == VALUE and self.edges and is_number(text)
+        if not measured and (state := self._names.find(text)) is not None:
+            return state
+        if not is_number(text):  # Learning takes "Mild." for "Mild", and its network must read the same table.
+            alike = self._by_bare.get(bare(text), [])
+            return alike[0] if len(alike) == 1 else None
+        if self.edges:
+            if (index := interval_at(self.edges, number(text, self.marks))) is None:
+                raise MapindError(f"{text.strip()} is outside its range, {min(self.edges):g} to {max(self.edges):g}.")
+            if not (state := self.network.discrete(self.name).interval_owners[index]):
+                raise MapindError(f"{text.strip()} lies between the intervals of its states.")
+            return state
+        # A spreadsheet turns 01 into 1, and pandas turns 1 into 1.0.
+        alike = [state for state in self.states if is_number(state) and _digits(state) == _digits(text)]
+        return alike[0] if len(alike) == 1 else None
+
+    def _several(self, text: str) -> Finding | None:
+        """States may themselves hold bars and colons, so the longest that lets the rest be read is taken."""
+        pieces, longest = text.split("|"), 1 + max(state.count("|") for state in self.states)
+        if len(pieces) > longest * len(self.states):
+            return None
+        for weighted in (False, True):
+            rest: dict[int, dict[str, float]] = {len(pieces): {}}  # how the pieces from each one on are read
+            for start in reversed(range(len(pieces))):
+                for end in range(start + 1, start + longest + 1):
+                    part = "|".join(pieces[start:end])
+                    name, _, weight = part.rpartition(":") if weighted else (part, "", "1")
+                    if end in rest and is_number(weight) and (state := self._state(name)) and state not in rest[end]:
+                        rest[start] = {state: number(weight, Marks(frozenset(".")))} | rest[end]
+            if 0 in rest:
+                return rest[0] if weighted else tuple(rest[0])
+        return None
+
+
+def _digits(text: str) -> str:
+    """A numeral without the zeros that leave its value alone. Three decimals stay, since 1.000 may be a thousand."""
+    whole, _, fraction = text.strip().replace(",", ".").partition(".")
+    return f"{whole.lstrip('0')}.{fraction if len(fraction) == 3 else fraction.rstrip('0')}"

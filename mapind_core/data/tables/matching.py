@@ -1,0 +1,164 @@
+"""Which column of a table is which node's."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from mapind_core.base.errors import MapindError, closest, did_you_mean, listed
+from mapind_core.data.tables.cells import headings, split_heading
+from mapind_core.data.tables.earlier_results import original
+from mapind_core.data.tables.header import Header
+from mapind_core.data.tables.missing import NO_CODES, Codes, Missing
+from mapind_core.data.tables.near_names import near_names
+from mapind_core.data.tables.records import is_frame
+from mapind_core.data.tables.table import Table, load_table
+from mapind_core.network.model import Network, checked_network
+from mapind_core.network.names import Names, node_names
+
+_GAPS_TO_PANDAS = ("None", "NA", "N/A", "n/a", "null", "NULL", "nan", "NaN")
+_SUGGESTED = 30  # unmatched columns that are worth the search for a close name
+
+Columns = Mapping[str, str | None]  # the node that each of these headings stands for; None for no node
+
+
+def read_table(
+    source: Any,
+    network: Network | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    columns: Columns | None = None,
+    missing: Missing = (),
+    header: Header | None = None,
+) -> Table:
+    """A file or a frame, with what it leaves open.
+
+    `decimal` is "point" or "comma". `missing` has the codes for a gap, for every column or by heading. `header` is the
+    header's row, counted from 1; or its first and last rows; or "none".
+    """
+    if network is None:
+        if columns:
+            raise MapindError("columns names the nodes of a network, so give one. Without, kinds leaves a column out.")
+        return with_missing(load_table(source, (), sheet, decimal, header), missing)
+    if not isinstance(columns, Mapping | None):
+        raise MapindError("columns must map each heading to its node or to None, as in {'x_ray': 'xray'}.")
+    expected = [*headings(checked_network(network)), *map(str, columns or ())]
+    table = with_missing(load_table(source, expected, sheet, decimal, header), missing)
+    table = without_results(with_columns(table, network, columns or {}), network)
+    if is_frame(source):
+        return replace(table, notes=(*table.notes, *_lost_states(network, table, source)))
+    return table
+
+
+def without_results(table: Table, network: Network) -> Table:
+    """The table itself or, if it is a file of results, the table that they came from."""
+    return original(table, partial(_node_of, network, node_names(network)))
+
+
+def _lost_states(network: Network, table: Table, frame: Any) -> Iterator[str]:
+    """By default pandas reads the texts None and NA as gaps, even where they are states."""
+    for name, column in _named(network, table).items():
+        states = network.discrete(name).states if network.is_discrete(name) else ()
+        values = frame.iloc[:, table.places[column] if table.places else column]
+        for state in states:
+            if state in _GAPS_TO_PANDAS and values.isna().any() and not values.isin([state]).any():
+                yield (
+                    f"The column {table.headings[column]!r} has gaps, and never its state {state!r}. If pandas read "
+                    "it from a file, it took that state for a gap: give the file's path, or keep_default_na=False."
+                )
+
+
+def with_columns(table: Table, network: Network, columns: Columns) -> Table:
+    """The table, with the user's word on which node each of these headings stands for."""
+    nodes, chosen = node_names(network), dict(table.chosen)
+    for typed, node in columns.items():
+        heading = find_heading(table, typed)
+        chosen[heading] = None if node is None else network[nodes.find(str(node)) or node].name
+    return replace(table, chosen=tuple(chosen.items())) if columns else table
+
+
+def with_missing(table: Table, missing: Missing | None) -> Table:
+    """The table, with these codes for a gap besides those that it has."""
+    if not isinstance(missing, Mapping):
+        codes = Codes.of(() if missing is None else missing)
+        return replace(table, missing=table.missing | codes) if codes else table
+    by_heading = dict(table.missing_in)
+    for typed, given in missing.items():
+        heading = find_heading(table, typed)
+        by_heading[heading] = by_heading.get(heading, NO_CODES) | Codes.of(given)
+    return replace(table, missing_in=tuple(by_heading.items())) if missing else table
+
+
+def find_heading(table: Table, typed: object) -> str:
+    if (heading := Names(filter(None, table.headings)).find(str(typed))) is None:
+        raise MapindError(f"The table has no column {typed!r}.{did_you_mean(typed, table.headings)}")
+    return heading
+
+
+def undecided(network: Network, table: Table) -> dict[str, str]:
+    """Each heading that nearly names a node which has no column, with that node. The user must say whether it does."""
+    columns = _named(network, table)
+    return near_names(_unused(table, columns), [node for node in network if node.name not in columns])
+
+
+def matched(network: Network, table: Table) -> dict[str, int]:
+    """The column of each node that has one."""
+    if near := undecided(network, table):
+        heading, node = next(iter(near.items()))
+        others = [f"{other!r} (for {near[other]!r})" for other in list(near)[1:]]
+        raise MapindError(
+            f"The column {heading!r} nearly names the node ",
+            network.mention(node),
+            f". If it is that node, rename it or give columns={{{heading!r}: {node!r}}}. ",
+            f"If it is not, give columns={{{heading!r}: None}}. ",
+            f"The command takes --column {shlex.quote(f'{heading}={node}')} or --column {shlex.quote(f'{heading}=')}.",
+            f" The same goes for {listed(others, quote=str)}." if others else "",
+        )
+    if not (columns := _named(network, table)):
+        raise MapindError(
+            f"No column of {table.name!r} is named for a node. ",
+            f"Its columns are {unmatched(network, table, {}) or listed(table.headings)}, and the nodes are ",
+            network.mention(*network.nodes),
+            ".",
+        )
+    return columns
+
+
+def unmatched(network: Network, table: Table, columns: dict[str, int]) -> str:
+    """The other columns, less those that the user set aside, each with the node that it may have meant."""
+    free = [name for name in network.nodes if name not in columns]
+    others = [repr(heading[:80]) for heading in _unused(table, columns)]
+    for i, heading in enumerate(_unused(table, columns)[:_SUGGESTED]):
+        if hint := closest(heading, free):
+            others[i] += f" (did you mean {hint!r}?)"
+    return listed(others, _SUGGESTED, quote=str)
+
+
+def _named(network: Network, table: Table) -> dict[str, int]:
+    names, chosen, columns = node_names(network), dict(table.chosen), dict[str, int]()
+    for column, heading in enumerate(table.headings):
+        name = chosen[heading] if heading in chosen else _node_of(network, names, heading)
+        if name is None:
+            continue
+        if name in columns:
+            raise MapindError(
+                f"Columns {columns[name] + 1} and {column + 1} ({heading!r}) are both for the node ",
+                network.mention(name),
+                ". Rename or remove one.",
+            )
+        columns[network[name].name] = column
+    return columns
+
+
+def _node_of(network: Network, names: Names, heading: str) -> str | None:
+    """The heading of a node with intervals may also say what the column's numbers are."""
+    if (name := names.find(heading)) is not None:
+        return name
+    name = names.find(split_heading(heading)[0])
+    return name if name in network.sizes and network.discrete(name).edges else None
+
+
+def _unused(table: Table, columns: dict[str, int]) -> list[str]:
+    used, chosen = set(columns.values()), dict(table.chosen)
+    return [heading for i, heading in enumerate(table.headings) if heading and i not in used and heading not in chosen]

@@ -1,0 +1,97 @@
+"""Rows of text as they come from a CSV file or a pandas frame, before a header is known. `workbook` does xlsx."""
+
+import csv
+import datetime
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from mapind_core.base.errors import MapindError
+from mapind_core.base.limits import check_cells
+from mapind_core.base.numerals import unambiguous
+from mapind_core.data.tables.header import Head, Record, find_header, head
+from mapind_core.data.tables.pacing import CELLS_A_STEP
+
+DELIMITERS = ("\t", ";", ",", "|")  # Of those that fit equally well, the first is the least likely inside a cell.
+_HEAD_CHARACTERS = 1_000_000  # in which the header is looked for
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a table's rows come from."""
+
+    records: Callable[[], Iterator[Record]]  # all of them, from the top
+    header: range  # the numbers of its rows
+    length: int  # about how many rows there are
+    delimiter: str = ""  # none if the cells come apart already, as in a sheet or a frame
+    notes: tuple[str, ...] = ()
+    bounded: bool = False  # whether even its last rows are surely cases, however empty
+
+
+def from_text(text: str, names: Collection[str], given: range | None) -> Source:
+    """`names` are the headings to expect, and `given` the header's rows if the user has named them."""
+    heads = {delimiter: _head_of_text(text, delimiter) for delimiter in DELIMITERS}
+    delimiter, header = find_header(heads, names, given)
+    if len(heads[delimiter].get(header.start, ())) == 1:
+        delimiter = "\t"  # There is one column, so a comma further down is a decimal one.
+    lines = text.count("\n")
+    check_cells(text.count(delimiter) + lines)
+    return Source(partial(_split, text, delimiter), header, lines + 1, delimiter)
+
+
+def is_frame(source: object) -> bool:
+    return hasattr(source, "itertuples")  # which spares the import of pandas
+
+
+def from_frame(frame: Any, given: range | None) -> Source:
+    """Its rows are numbered as in a file, where the header is row 1."""
+
+    def records() -> Iterator[Record]:
+        yield 1, list(map(cell_text, frame.columns))
+        size = CELLS_A_STEP // (len(frame.columns) + 1) + 1
+        for start in range(0, len(frame), size):
+            part = frame.iloc[start : start + size]
+            values = part.astype(object).where(part.notna(), None).to_numpy().tolist()
+            for number, row in enumerate(values, start + 2):
+                yield number, list(map(cell_text, row))
+
+    check_cells(frame.size)
+    return Source(records, range(1, 2) if given is None else given, len(frame) + 1, bounded=True)
+
+
+def cell_text(value: object) -> str:
+    """A value of a sheet or a frame, as a spreadsheet would show it."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return unambiguous(value)
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def _head_of_text(text: str, delimiter: str) -> Head:
+    def records() -> Iterator[Record]:
+        with suppress(MapindError):  # If this proves to be the delimiter, reading the whole will name the row.
+            yield from _split(text[:_HEAD_CHARACTERS], delimiter, strict=False)
+
+    return head(records())
+
+
+def _split(text: str, delimiter: str, strict: bool = True) -> Iterator[Record]:
+    # A StringIO would copy the text, at four bytes a character.
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    number = 0
+    try:
+        for number, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict), 1):
+            yield number, cells
+    except csv.Error as error:
+        raise MapindError(
+            f"Row {number + 1:,} has a quotation mark that is not closed at the end of its cell, "
+            f"or a cell that is too long ({error})."
+        ) from None

@@ -1,8 +1,0 @@
-"""Would the answer change if a number or a finding were wrong?
-
-    one number is wrong         `tipping`, and `curve` for one number's whole range; `nudging` for a continuous answer
-    all the numbers are rough   `rough`; `nudging` for a continuous answer
-    a finding is wrong          `findings`
-
-`study` chooses among them by the kind of answer, and runs all three.
-"""

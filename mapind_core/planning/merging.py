@@ -1,0 +1,54 @@
+"""A plan as it is drawn: sibling branches that go on in the same way are one box."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from mapind_core.inference.certainty import settled
+from mapind_core.planning.result import Outcome, Plan, Step
+
+
+@dataclass(frozen=True)
+class Box:
+    test: str | None
+    outcomes: tuple[Outcome, ...]  # of the parent's test, which lead here; none for the first box
+    chance: float  # of reaching it
+    share: float  # of the parent's chance
+    assignment: dict[str, str]
+    probability: float
+    children: tuple["Box", ...]
+    members: tuple[Step, ...]  # the steps that it pools
+
+
+def merged(plan: Plan) -> Box:
+    return _box((), [plan.first], plan.first.chance)
+
+
+def course(step: Step) -> Hashable:
+    """Equal for two steps exactly if they have the same tests and the same answers all the way down."""
+    return step.test, tuple(step.assignment.values()), tuple((key, course(to)) for key, to in step.branches.items())
+
+
+def pooled(steps: Sequence[Step]) -> Step:
+    """Steps of one course as one, their figures weighted by their chances."""
+    chance = sum(step.chance for step in steps)
+    probability = sum(step.chance / chance * step.probability for step in steps)
+    return replace(
+        steps[0],
+        branches={key: pooled([step.branches[key] for step in steps]) for key in steps[0].branches},
+        chance=chance,
+        probability=float(settled(probability, all(step.probability == 1 for step in steps))),
+        loss=sum(step.chance / chance * step.loss for step in steps),
+    )
+
+
+def _box(outcomes: Sequence[Outcome], members: Sequence[Step], above: float) -> Box:
+    whole = pooled(members)
+    alike: dict[Hashable, list[Outcome]] = {}
+    for key, branch in whole.branches.items():
+        alike.setdefault(course(branch), []).append(key)
+    children = (
+        _box(keys, [member.branches[key] for member in members for key in keys], whole.chance)
+        for keys in alike.values()
+    )
+    figures = whole.chance, min(whole.chance / above, 1.0), whole.assignment, whole.probability
+    return Box(whole.test, tuple(outcomes), *figures, tuple(children), tuple(members))

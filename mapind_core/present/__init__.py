@@ -1,0 +1,1 @@
+"""Results as words and figures, with a folder for each analysis. Nothing here runs the engine."""

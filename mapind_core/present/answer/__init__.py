@@ -1,0 +1,1 @@
+"""The answer itself, in a voice for each kind of answer."""

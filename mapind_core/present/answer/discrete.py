@@ -1,0 +1,226 @@
+"""The words for a discrete answer."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import starmap
+from typing import ClassVar
+
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.marks import capitalised
+from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
+from mapind_core.explanation.taxonomy.evidence import node_by_node
+from mapind_core.inference.ranking import MOST_TIES
+from mapind_core.network.findings import Findings
+from mapind_core.present.answer.voice import Bar, Voice
+from mapind_core.present.sentences import (
+    apart,
+    assignment,
+    chance,
+    contrasted,
+    count,
+    diagnosis,
+    joined,
+    more,
+    names,
+    percent,
+    quiet_state,
+    settings,
+    span,
+    states,
+    strength,
+)
+from mapind_core.sensitivity_analysis.what_if import WhatIf
+from mapind_core.stability.result import Overturn, Stability
+from mapind_core.stability.verdict import Verdict
+
+MOST_OUTCOMES = 50  # that overturn the answer and get a sentence each
+MOST_PRESENT = 3  # states that a rival's label spells out. One with more is told as a change from the answer.
+
+
+class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
+    STRENGTH = "strength"
+    TERMS: ClassVar[tuple[str, ...]] = ("strength", "gain")
+    STRENGTH_HEADING, WORTH = "Strength", "Gain"
+    GAIN, BEST, NOUN = "gain", "most probable", "answer"
+    WHY_UNLIKE = "which is the likeliest combination"
+    STAYS = "holds"
+    CAN = CAN_TOO = "can"
+
+    def answer(self, most: int = 6) -> str:
+        return f"{diagnosis(self.network, self.explanation.assignment, most)} ({chance(self.explanation.probability)})."
+
+    def sureness(self) -> list[str]:
+        explanation = self.explanation
+        if explanation.probability == 1:
+            return ["The model allows no other answer."]
+        lines = [f"{self._of_100}, the model expects this answer to be right in {in_100(explanation.probability)}."]
+        if explanation.ties:
+            return [*lines, self.ties()]
+        if explanation.probability < 0.5:
+            lines.append("It is the likeliest single answer, yet it is more often wrong than right.")
+        second, probability = explanation.runners_up[0]
+        return [*lines, f"The next likeliest, in {in_100(probability)}, is {self._differing(second)}."]
+
+    def exactness(self) -> str:
+        return "The conclusion, and how sure it is, are computed exactly from the model."
+
+    def bars(self) -> list[Bar]:
+        return [(self.label(each), p, chance(p)) for each, p in self.explanation.ranked]
+
+    @property
+    def subject(self) -> str:
+        answer = self.explanation.assignment
+        return assignment(self.network, answer) if len(answer) <= 2 else f"today's {self.NOUN}"
+
+    def label(self, other: Assignment) -> str:
+        """An answer beside a bar or a curve. Of several nodes, a rival says what becomes of every one of them."""
+        if len(other) == 1:
+            return states(self.network, other)
+        if other == self.explanation.assignment:
+            return f"Today's {self.NOUN}"
+        if sum(state != quiet_state(self.network, name) for name, state in other.items()) > MOST_PRESENT:
+            return self._differing(other, len(other))
+        # What differs comes first, since a long label is cut short.
+        changed_first = sorted(other, key=lambda name: other[name] == self.explanation.assignment[name])
+        return capitalised(diagnosis(self.network, {name: other[name] for name in changed_first}))
+
+    def each_alone(self, most: int = 6) -> list[str]:
+        if len(self.explanation.hypothesis) == 1:
+            return []
+        try:
+            alone = node_by_node(self.explanation)
+        except TooLarge:
+            return ["The network is too large to give each node's own probability."]
+        own = sorted(map(self._telling, self.explanation.hypothesis), key=lambda each: -self._own_chance(*each))
+        lines = [f"Each by itself: {joined(starmap(self._with_own_chance, own), most)}."]
+        if alone.differing:
+            likelier = joined((self._with_own_chance(name, alone.assignment[name]) for name in alone.differing), most)
+            lines.append(f"One by one, the likeliest is {likelier}. That is not the {self.NOUN}, {self.WHY_UNLIKE}.")
+        return lines
+
+    def ties(self) -> str:
+        if not (others := len(self.explanation.ties)):
+            return ""
+        least = "at least " if others >= MOST_TIES else ""
+        return f"It ties with {least}{count(others, 'other explanation')}, and is only the first in order."
+
+    @property
+    def change(self) -> str:
+        return f"change the {self.NOUN}"
+
+    @property
+    def stays(self) -> str:
+        return self.STAYS
+
+    def assurance(self, verdict: Verdict) -> list[str]:
+        explanation, stays = self.explanation, f"It stays the {self.BEST}, whatever is found."
+        if explanation.probability == 1:
+            return ["The model allows no other answer."]
+        lines = [stays]
+        if verdict.range:
+            lines = [f"{stays} {span(*verdict.range)}"]
+        rival, probability = explanation.ranked[1]
+        return [
+            *lines,
+            f"That rules nothing out: with a chance of {percent(probability)}, the truth is {self._differing(rival)}.",
+        ]
+
+    def becomes(self, assignment: Mapping[str, str | float]) -> str:
+        return f"the {self.NOUN} becomes {self._differing(assignment)}"
+
+    def difference(self, other: Findings, most: int = 6) -> str:
+        """Another answer, by the nodes at which it departs from this one."""
+        answer = self.explanation.assignment
+        return assignment(self.network, {name: state for name, state in other.items() if state != answer[name]}, most)
+
+    def harm(self, case: WhatIf) -> float:
+        return case.measure
+
+    def fall(self, case: WhatIf) -> str:
+        return f"Today's answer {movement(self.explanation.probability, case.measure)}."
+
+    def effect(self, row: Stability, most: int = 6) -> str:
+        nodes = names(self.network, row.nodes, most)
+        if row.independent:
+            return f"Observing only {nodes} cannot {self.change}."
+        if row.independent is None:
+            return f"It is not known whether observing {nodes} can {self.change}: no sampled outcome did."
+        return f"Observing {nodes} can {self.change}."
+
+    def facts(self, row: Stability) -> list[str]:
+        if row.independent:
+            return [f"Cannot {self.change}"]
+        verdict = f"Can {self.change}" if row.changes else "Not known: no sampled outcome changed it"
+        return [verdict, f"Strength {strength(row)}", f"{self.WORTH} {self.worth(row)}"]
+
+    def worth(self, row: Stability) -> str:
+        if row.independent:
+            return "0"
+        points = f"{100 * row.gain:.1f}" if row.gain >= 0.0005 else "<0.1"
+        return f"{points} points" if row.exact else f"about {points} points"
+
+    def benefit(self, row: Stability) -> str:
+        before, after = chance(self.explanation.probability), chance(self.explanation.right_after(row))
+        if before == after:
+            return "raises the chance of being right by less than 0.1 points"
+        return f"raises the chance of being right from {before} to {after if row.exact else f'an estimated {after}'}"
+
+    def brief_benefit(self, row: Stability) -> str:
+        return f"then right in {'' if row.exact else 'about '}{chance(self.explanation.right_after(row))} of cases"
+
+    def example(self, row: Stability) -> str:
+        with suppress(TooLarge):
+            for turn in row.overturning[:1]:
+                return self.overturn(turn)
+        return ""
+
+    def overturn(self, turn: Overturn, beside: Iterable[Overturn] = ()) -> str:
+        """One outcome that changes the explanation, told apart from those that it stands `beside`."""
+        outcome = contrasted(self._observed(turn), map(self._observed, beside))
+        then = f"{self.becomes(turn.assignment)} ({chance(turn.confidence)})"
+        if not all(map(self.network.is_discrete, turn.outcome)):
+            return f"If, for example, {outcome}, {then}."
+        # An outcome that is too rare for a float is still possible.
+        return f"If {outcome} (a chance of {percent(turn.probability) if turn.probability else '<0.1%'}), {then}."
+
+    def further(self, row: Stability, turns: Sequence[Overturn], shown: int) -> str:
+        """To end a list of the first `shown` outcomes. It opens to the next of them."""
+        rest = turns[shown:MOST_OUTCOMES]
+        said = f"These are the {shown} likeliest{'' if row.exact else ' of those sampled'}."
+        beyond = "" if len(turns) <= MOST_OUTCOMES else " Less likely ones are not listed."
+        return f"{said} {more([self.overturn(turn) for turn in rest])}{beyond}"
+
+    def _observed(self, turn: Overturn) -> list[str]:
+        rounded = {name: v if isinstance(v, str) else float(f"{v:.4g}") for name, v in turn.outcome.items()}
+        return settings(self.network, rounded)
+
+    def _telling(self, name: str) -> tuple[str, str]:
+        """The node with its state in the answer or, if that says that nothing is there, its likeliest other state."""
+        state = self.explanation.assignment[name]
+        others = [each for each in self.network.discrete(name).states if each != state]
+        if others and state == quiet_state(self.network, name):
+            state = max(others, key=lambda each: self._own_chance(name, each))
+        return name, state
+
+    def _own_chance(self, name: str, state: str) -> float:
+        return self.explanation.marginals[name][self.network.discrete(name).states.index(state)]
+
+    def _with_own_chance(self, name: str, state: str) -> str:
+        return f"{assignment(self.network, {name: state})} ({chance(self._own_chance(name, state))})"
+
+    def _differing(self, rival: Findings, most: int = 6) -> str:
+        shares_a_state = any(state == self.explanation.assignment[name] for name, state in rival.items())
+        changes = self.difference(rival, most)
+        return f"{changes}, with the rest unchanged" if shares_a_state else changes
+
+
+def movement(before: float, after: float) -> str:
+    """What a probability does, to follow its subject."""
+    start, end = apart(before, after)
+    return f"stays at {end}" if start == end else f"goes from {start} to {end}"
+
+
+def in_100(probability: float) -> str:
+    if probability >= 0.995:
+        return "more than 99"
+    return "fewer than 1" if probability < 0.005 else f"about {probability * 100:.0f}"

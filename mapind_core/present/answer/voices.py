@@ -1,0 +1,24 @@
+"""The one place where the wording asks which kind of answer it has."""
+
+from typing import Any
+
+from mapind_core.explanation.discrete import DiscreteExplanation
+from mapind_core.explanation.explain import Explanation
+from mapind_core.present.answer.continuous import ContinuousVoice
+from mapind_core.present.answer.discrete import DiscreteVoice
+from mapind_core.present.answer.staked import StakedVoice
+from mapind_core.present.answer.voice import Voice
+
+AnyVoice = Voice[Any, Any]
+
+
+def voice(explanation: Explanation) -> AnyVoice:
+    """Choose the words for this kind of answer."""
+    if isinstance(explanation, DiscreteExplanation):
+        return StakedVoice(explanation) if explanation.stakes else DiscreteVoice(explanation)
+    return ContinuousVoice(explanation)
+
+
+def voice_of_modes(explanation: Explanation) -> AnyVoice:
+    """Choose the words for other findings or other numbers, after which only the answers themselves can be compared."""
+    return voice(explanation.reframed(criterion=explanation.question.criterion.of_modes()))

@@ -1,0 +1,263 @@
+"""How well a network does against known answers, in sentences."""
+
+import math
+from collections.abc import Mapping
+
+from mapind_core.base import marks
+from mapind_core.data.judging.judgement import STRONG, WEAK, Basis, Judgement
+from mapind_core.data.judging.metrics import Classified, Estimated, Mean
+from mapind_core.data.judging.record import Band
+from mapind_core.network.model import Network
+from mapind_core.present import sentences
+from mapind_core.present.sentences import (
+    apart,
+    chance,
+    count,
+    diagnosis,
+    joined,
+    named,
+    named_state,
+    number,
+    numbers_apart,
+    quantity,
+    states,
+)
+
+MOST = 3  # continuous nodes that get a sentence each
+
+SAMPLED = "These rows were drawn from the network itself, so they show how it would do if it were exactly true."
+
+BANDS = {
+    Band.BELOW_70: "Below 70%",
+    Band.BELOW_90: "70% to 90%",
+    Band.BELOW_99: "90% to 99%",
+    Band.FROM_99: "99% or more",
+    Band.STABLE_SO_FAR: "Stable in the sets tried",
+    Band.STABLE: "Stable",
+    Band.NOT_KNOWN: "Not known",
+    Band.NOTHING_LEFT: "Nothing to observe",
+}
+
+
+def basis_tag(basis: Basis) -> str:
+    """What goes beside every figure that is from the table which the network was learned from."""
+    if basis.folds:
+        return "partly cross-validated" if basis.flattering else "cross-validated"
+    return "on training rows" if basis.flattering else ""
+
+
+def tagged(title: str, basis: Basis) -> str:
+    return f"{title} ({tag})" if (tag := basis_tag(basis)) else title
+
+
+def basis_note(basis: Basis) -> str:
+    if basis.relation == "unlearned":
+        return ""
+    if basis.relation == "other":
+        return f"The network was learned from other data ({basis.source}). This test is fair if they share no rows."
+    worse = "so it may well do worse on new cases."
+    if basis.folds and basis.flattering:
+        return (
+            f"The last fit is cross-validated in {basis.folds} folds. But the arcs or the first numbers had already "
+            f"come from these training rows, {worse}"
+        )
+    if basis.folds:
+        return (
+            f"The network was learned from this table. So each row is answered by one of {basis.folds} networks, "
+            "learned in the same way without that row."
+        )
+    if basis.relation == "training":
+        return (
+            f"These seem to be training rows, {worse} Only the very table that it was last learned from can be "
+            "cross-validated, with the same codes for a missing value."
+        )
+    why = f"They cannot be cross-validated. {basis.obstacle}" if basis.obstacle else ""
+    if basis.relation == "edited":
+        why = "It has been edited since, so they cannot be cross-validated until it is learned or fitted again."
+    return f"These are training rows: the network was learned from them, {worse} {why}".strip()
+
+
+def headline(judgement: Judgement) -> str:
+    overall = judgement.overall
+    if (guess := judgement.commonest) is None:
+        return _miss(judgement, next(iter(judgement.nodes)))
+    cases = tagged(count(overall.cases, "case"), judgement.basis)
+    always = f"always guessing {_answer(judgement, guess.assignment)}"
+    own, guessed = apart(overall.value, guess.value)
+    return f"Right in {own} of {cases}, against {guessed} for {always}."
+
+
+def details(judgement: Judgement) -> list[str]:
+    overall, lines = judgement.overall, []
+    if (guess := judgement.commonest) is None:
+        first, *others = judgement.nodes
+        lines += [_against_guessing(judgement.nodes[first]), *(_miss(judgement, name) for name in others[: MOST - 1])]
+    else:
+        lines.append(f"That is {overall.hits:,} of {overall.cases:,} (95% interval {interval(judgement, overall)}).")
+        if guess.value == 1:
+            lines.append("Every case has the same known answer, so this table cannot show that it tells them apart.")
+        elif not judgement.stakes:  # With stakes, accuracy is given up on purpose, and the cost is what to compare.
+            lines.append(_margin(overall.value - guess.value, overall.interval[0] - guess.value))
+    if costs := judgement.costs:
+        always = f"always answering {_answer(judgement, costs.cheapest.assignment)}"
+        own, cheapest = numbers_apart(costs.value, costs.cheapest.value)
+        lines.append(f"At your stakes its mistakes cost {own} a case, against {cheapest} for {always}.")
+    return list(filter(None, lines))
+
+
+def figure(judgement: Judgement, value: float) -> str:
+    """An accuracy, or a mean miss. That of several nodes is in their standard deviations."""
+    if judgement.discrete:
+        return chance(value)
+    name, *others = judgement.hypothesis
+    return f"{number(value)} s.d." if others else quantity(judgement.network, name, value)
+
+
+def figures(judgement: Judgement, first: float, second: float) -> tuple[str, str]:
+    """Two of those that a sentence contrasts."""
+    if judgement.discrete:
+        return apart(first, second)
+    name, *others = judgement.hypothesis
+    units = "s.d." if others else judgement.network[name].units
+    one, other = numbers_apart(first, second)
+    return f"{one} {units}".strip(), f"{other} {units}".strip()
+
+
+def interval(judgement: Judgement, mean: Mean) -> str:
+    low, high = mean.interval
+    return " to ".join(figures(judgement, low, high)) if math.isfinite(high) else "not known"
+
+
+def measure(judgement: Judgement) -> str:
+    return "Accuracy" if judgement.discrete else "Mean miss"
+
+
+def strength_lesson(judgement: Judgement) -> str:
+    """Whether stability means anything for this model."""
+    strong, weak = judgement.among(*STRONG), judgement.among(*WEAK)
+    if strong is None and weak is None:
+        return "No case with a known answer has a strength, so this table cannot show whether stability means anything."
+    name = sentences.strength_name(judgement.discrete)
+    if strong is None or weak is None:
+        side = "below 90%" if strong is None else "90% or more"
+        return f"Every {name} here is {side}, so this table cannot show whether stability means anything."
+    better, worse = ("were right more often", "were right less often")
+    if not judgement.discrete:
+        better, worse = "missed by less", "missed by more"
+    lesson, caveat = {
+        True: (f"Stronger answers {better}", ""),
+        False: (f"Stronger answers {worse}", ""),
+        None: (f"This table does not show that stronger answers {better}", " The two intervals overlap."),
+    }[judgement.strength_helps]
+    of_strong, of_weak = figures(judgement, strong.value, weak.value)
+    return (
+        f"{tagged(lesson, judgement.basis)}: {of_strong} in {count(strong.cases, 'case')} with "
+        f"{name} 90% or more, and {of_weak} in {count(weak.cases, 'case')} below.{caveat}"
+    )
+
+
+def strength_table(judgement: Judgement) -> list[list[str]]:
+    """Under a row of headings."""
+    first = marks.capitalised(sentences.strength_name(judgement.discrete))
+    table = [[first, "Cases", tagged(measure(judgement), judgement.basis), "95% interval"]]
+    for band, mean in judgement.by_strength.items():
+        table.append([BANDS[band], f"{mean.cases:,}", figure(judgement, mean.value), interval(judgement, mean)])
+    return table
+
+
+def confusion(network: Network, node: Classified) -> str:
+    """How often each state was found: both of two, or else the best and the worst."""
+    recalls = {state: mean for i, state in enumerate(node.states) if (mean := node.recall(i))}
+    ranked = sorted(recalls, key=lambda state: -recalls[state].value)
+    found = [
+        f"{recalls[state].hits:,} of the {recalls[state].cases:,} that were {named_state(network, node.name, state)}"
+        for state in dict.fromkeys([ranked[0], ranked[-1]])
+    ]
+    if len(ranked) > 2:
+        return f"At best it found {found[0]}, and at worst {found[1]}."
+    return f"It found {joined(found, 6)}."
+
+
+def calibration(node: Classified) -> str:
+    expected, accuracy = node.expected, node.accuracy
+    low, high = accuracy.interval
+    lesson = "The difference could be chance."
+    if not low <= expected <= high:
+        lesson = f"On average it is {'too sure of itself' if expected > high else 'less sure than it could be'}."
+    hoped, was = apart(expected, accuracy.value)
+    return f"It expected to be right in {hoped} of cases, and was in {was}. {lesson}"
+
+
+def roc(network: Network, node: Classified, staked: bool) -> str:
+    if node.sought is None:
+        return ""
+    sought = named_state(network, node.name, node.states[node.sought])
+    if node.roc is None:
+        return "An ROC curve needs known answers of both states, and this table has only one."
+    false_alarms, found = node.operating_point
+    where = "As answered" if node.threshold is None else f"At {threshold(node.threshold, staked)}"
+    return (
+        f"The area under the curve is {node.roc.area:.3f}, where guessing gives 0.5. {where}, it finds {chance(found)} "
+        f"of the {sought} cases, and raises a false alarm in {chance(false_alarms)} of the others."
+    )
+
+
+def threshold(probability: float, staked: bool) -> str:
+    return f"{'your' if staked else 'the'} threshold of {sentences.set_percent(probability)}"
+
+
+def coverage(node: Estimated) -> str:
+    covered = node.covered
+    return (
+        f"In {covered.hits:,} of {count(covered.cases, 'case')} ({chance(covered.value)}), the known value lay within "
+        "two standard deviations of the answer. For one bell curve, about 95% should."
+    )
+
+
+def lines(judgement: Judgement) -> list[str]:
+    """All of it, for a terminal or a notebook."""
+    said = [headline(judgement), *details(judgement), basis_note(judgement.basis)]
+    for node in list(judgement.nodes.values())[:MOST]:
+        name = tagged(named(judgement.network, node.name), judgement.basis)
+        if isinstance(node, Estimated):
+            own = [coverage(node)]
+        else:
+            curve = roc(judgement.network, node, bool(judgement.stakes))
+            own = [confusion(judgement.network, node), calibration(node), curve]
+        said += [f"{name}: {line}" for line in own if line]
+    said.append(strength_lesson(judgement))
+    if judgement.among(*STRONG, *WEAK):
+        (_, _, heading, _), *rows = strength_table(judgement)
+        said += [f"  {band}: {heading.lower()} {mean} of {cases} ({ends})." for band, cases, mean, ends in rows]
+    return list(filter(None, said))
+
+
+def _answer(judgement: Judgement, assignment: Mapping[str, str]) -> str:
+    """One node's state needs no name beside it."""
+    network = judgement.network
+    if len(judgement.hypothesis) == 1:
+        return marks.name(states(network, assignment))
+    return diagnosis(network, assignment, MOST)
+
+
+def _miss(judgement: Judgement, name: str) -> str:
+    network, node = judgement.network, judgement.nodes[name]
+    assert isinstance(node, Estimated)
+    miss, baseline, guess = (quantity(network, name, value) for value in (node.miss.value, node.baseline, node.guess))
+    cases = tagged(count(node.miss.cases, "case"), judgement.basis)
+    return (
+        f"{named(network, name)} is missed by {miss} on average in {cases}, "
+        f"against {baseline} for always guessing {guess}."
+    )
+
+
+def _against_guessing(node: Classified | Estimated) -> str:
+    assert isinstance(node, Estimated)
+    return _margin(node.baseline - node.miss.value, node.baseline - node.miss.interval[1])
+
+
+def _margin(lead: float, least: float) -> str:
+    """From the lead over guessing, and the least that it is within its interval."""
+    if lead <= 1e-12:
+        return "It does no better than guessing."
+    return "Its lead over guessing could be chance." if least <= 0 else ""

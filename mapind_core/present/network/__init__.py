@@ -1,0 +1,1 @@
+"""The network on a screen: its graph, its layout, its tables, and what an edit did."""

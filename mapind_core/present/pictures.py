@@ -1,0 +1,141 @@
+"""The words around a figure that has left the dashboard, where no heading or sidebar says what it is about."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import Any
+
+from mapind_core.network.findings import Findings
+from mapind_core.network.model import Network
+from mapind_core.present import sentences
+from mapind_core.present.answer.continuous import ContinuousVoice
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.cases.judgements import SAMPLED
+from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES, amount
+from mapind_core.stability.shift.profile import Profile
+
+MOST_NAMED = 12  # findings or nodes under a title
+
+
+class About(IntEnum):
+    """How much of the question a figure depends on. Each takes in those before it."""
+
+    NETWORK = auto()
+    HYPOTHESIS = auto()
+    FINDINGS = auto()
+    ANSWER = auto()
+    CANDIDATES = auto()
+
+
+@dataclass(frozen=True)
+class Caption:
+    title: str
+    reading: str = ""  # how to read the figure, where its own axes and key do not say
+    about: About = About.ANSWER
+
+
+_SAFE = "Green: the answer moves by at most ε. Grey: how likely each outcome is."
+_TRIALS = "Each trial draws all the network's numbers anew."
+
+CAPTIONS = {
+    "graph": Caption("The network", about=About.FINDINGS),
+    "classes": Caption("Which observations can change the answer", about=About.CANDIDATES),
+    "doubted": Caption("Where one wrong number could change the answer"),
+    "answer": Caption("The answer and its runners-up", "Each bar is a probability, given the findings."),
+    "answer-density": Caption("How likely each value is, given the findings"),
+    "heatmap": Caption("What further observations could do to the answer", about=About.CANDIDATES),
+    "membership": Caption(
+        "The smallest sets of observations that can change the answer", "Each row is one set.", about=About.CANDIDATES
+    ),
+    "sets": Caption("Which sets of observations can change the answer", about=About.CANDIDATES),
+    "plan": Caption(
+        "What to observe, and when to stop", "Under each outcome is its chance at that step.", about=About.CANDIDATES
+    ),
+    "budgets": Caption("What more tests buy", about=About.CANDIDATES),
+    "lines": Caption("The numbers that tip the answer soonest", "Each line is one number of the network, moved alone."),
+    "nudges": Caption("The numbers that move the answer most", "Each number is moved alone."),
+    "probability-range": Caption("How sure the answer is if all the numbers are rough", _TRIALS),
+    "overturning": Caption("How often each observation alone could change the answer", _TRIALS, about=About.CANDIDATES),
+    "strengths": Caption("The chance that the answer stays after each observation", _TRIALS, about=About.CANDIDATES),
+    "what-ifs": Caption("The answer if one finding were recorded wrongly"),
+    "posterior": Caption(
+        "The answer before and after a further observation", "Solid orange is for the chosen outcome."
+    ),
+    "distance-curve": Caption("How far each outcome would move the answer", _SAFE),
+    "strength-curve": Caption("The chance that the answer moves by at most ε"),
+    "economy": Caption("The numbers that the network needs, beside one full table", about=About.NETWORK),
+    "strongest": Caption("The strongest arcs", about=About.NETWORK),
+    "case-needs": Caption("Which cases needed the hidden tests", about=About.HYPOTHESIS),
+    "case-scatter": Caption("How sure and how stable each case's answer is", about=About.HYPOTHESIS),
+    "case-heatmap": Caption("Which observation alone could change each case's answer", about=About.HYPOTHESIS),
+    "case-confusion": Caption("What the network mixes up (confusion matrix)", about=About.HYPOTHESIS),
+    "case-calibration": Caption(
+        "Are the network's chances right? (calibration)",
+        "True probabilities would lie on the dotted line.",
+        About.HYPOTHESIS,
+    ),
+    "case-roc": Caption("Finds and false alarms (ROC)", about=About.HYPOTHESIS),
+    "case-known": Caption("Answers against known values", "A right answer lies on the dotted line.", About.HYPOTHESIS),
+    "case-strength": Caption(
+        "Are stable answers more often right?", "The dotted line is all the cases together.", About.HYPOTHESIS
+    ),
+}
+
+DIAGONAL = "The diagonal has each node alone, and below it are the pairs."
+CURVES = "Under a line, each curve is the probability of one answer as that number changes."
+
+
+def question(about: About, network: Network, hypothesis: Sequence[str], evidence: Findings, unobservable: int) -> str:
+    """The line under a title: the network, and as much of the question as the figure depends on."""
+    said = [f"Network: {network.name or 'untitled'}."]
+    if hypothesis and About.HYPOTHESIS <= about < About.ANSWER:  # An answer names its own nodes.
+        said.append(f"To be explained: {sentences.names(network, hypothesis, MOST_NAMED)}.")
+    if about >= About.FINDINGS:
+        seen, chosen = sentences.seen_and_chosen(network, evidence)
+        said.append(f"Findings: {sentences.assignment(network, seen, MOST_NAMED) or 'none'}.")
+        if chosen:
+            said.append(f"Choices: {sentences.assignment(network, chosen, MOST_NAMED)}.")
+    if about >= About.CANDIDATES and unobservable:
+        said.append(f"Marked as not observable, and not considered: {sentences.count(unobservable, 'node')}.")
+    return " ".join(said)
+
+
+def answer(about: About, voice: AnyVoice) -> str:
+    said = f"{voice.HEADING}: {voice.answer(MOST_NAMED)}"
+    if isinstance(voice, ContinuousVoice) and about >= About.CANDIDATES:
+        return f"{said} The tolerance ε is {voice.amount(voice.criterion.epsilon)}."
+    return said
+
+
+def measuring(network: Network, profile: Profile) -> str:
+    """The set and the distance that a figure of a shift is for."""
+    shift = profile.shift
+    distance, epsilon = DISTANCE_NAMES[shift.criterion.distance], amount(network, profile, shift.epsilon)
+    nodes = sentences.names(network, shift.nodes, MOST_NAMED)
+    said = f"To be observed: {nodes}. Distance: {distance}, with ε = {epsilon}."
+    return said if shift.exact else f"{said} The ε-strength is {sentences.strength(shift)}."
+
+
+def source(name: str, rows: int, total: int, sampled: bool) -> str:
+    """Which cases a figure is drawn from."""
+    part = f"the first {rows:,} of {total:,} rows" if rows < total else sentences.count(total, "row")
+    return f"Cases: {part}. {SAMPLED}" if sampled else f"Cases: {part} of {name}."
+
+
+def graph_reading(scene: Mapping[str, Any]) -> str:
+    """How to read the cards of a `views.graph.scene`."""
+    cards = scene["nodes"]
+    given = "findings and choices" if any(card["choice"] for card in cards) else "findings"
+    readings = {
+        f"Each bar is a probability, given the {given}.": any(
+            "p" in card["states"][0] for card in cards if "states" in card
+        ),
+        f"Each ± is a mean with its standard deviation, given the {given}.": any(
+            "±" in card["value"]["text"] for card in cards if "value" in card
+        ),
+        "A node with a dashed rim cannot be observed.": any(
+            card["role"] == "free" and not card["observable"] and not card["choice"] for card in cards
+        ),
+        "Faded nodes play no part here.": any(card["mark"] and card["mark"]["faded"] for card in cards),
+    }
+    return " ".join(reading for reading, applies in readings.items() if applies)

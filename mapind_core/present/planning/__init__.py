@@ -1,0 +1,1 @@
+"""A plan of tests, as sentences, a tree and tables."""

@@ -1,0 +1,1 @@
+"""The shift of a continuous answer, as sentences and plots."""

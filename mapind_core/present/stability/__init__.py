@@ -1,0 +1,1 @@
+"""A survey and its verdict, as sentences, heatmaps and tables."""

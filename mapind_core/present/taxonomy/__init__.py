@@ -1,0 +1,1 @@
+"""The taxonomy's methods, as sentences and figures."""

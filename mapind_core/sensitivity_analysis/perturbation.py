@@ -1,0 +1,155 @@
+"""Doubt about the numbers behind a continuous answer: each is moved by a share of itself, and then all at once.
+
+The numbers are the intercepts, coefficients and standard deviations. A zero stays a zero. Each trial is a whole new
+inference, since the peak of a mixture can jump.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+
+import networkx as nx
+import numpy as np
+
+from mapind_core.base.arguments import finite
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.errors import ImpossibleEvidence, MapindError
+from mapind_core.base.limits import MOST_SHARE, NUDGE_DRAWS, NUDGE_ROUND
+from mapind_core.base.work import Pause, Work
+from mapind_core.inference.posterior import Posterior
+from mapind_core.network.edits.numbers import Grid
+from mapind_core.network.edits.structure import with_nodes
+from mapind_core.network.graph import ancestral
+from mapind_core.sensitivity_analysis.conditioned import bearing
+from mapind_core.sensitivity_analysis.rough import PERCENTILES
+from mapind_core.sensitivity_analysis.tried import Tried
+from mapind_core.sensitivity_analysis.what_if import WhatIf, moved
+from mapind_core.stability.estimate import wilson_interval
+from mapind_core.stability.row import Interval, Subset
+from mapind_core.stability.shift.mixture import Belief
+
+Rows = Mapping[str, Mapping[int, list[float]]]  # by node and by row of its grid
+
+
+@dataclass(frozen=True)
+class Nudge:
+    node: str
+    given: dict[str, str]  # the states of its discrete parents
+    term: str  # "intercept", "coefficient" or "standard deviation"
+    parent: str | None  # that a coefficient multiplies
+    value: float
+    smaller: WhatIf | None  # with the number that share nearer to zero. None if the findings then cannot be true
+    larger: WhatIf | None
+
+    @property
+    def worst(self) -> WhatIf | None:
+        return max(filter(None, [self.smaller, self.larger]), key=lambda case: case.measure, default=None)
+
+    @property
+    def move(self) -> float:
+        return self.worst.measure if self.worst else 0.0
+
+    @property
+    def overturns(self) -> bool:
+        return self.worst is not None and self.worst.overturns
+
+
+@dataclass(frozen=True)
+class Nudges(Tried[Nudge]):
+    """The number that moves the answer furthest comes first."""
+
+    share: float
+    untried: Subset  # discrete nodes that bear on the answer, whose tables were not moved
+
+    @property
+    def impossible(self) -> int:
+        """How many of the numbers cannot be moved both ways, since a node without noise would rule out the findings."""
+        return sum(nudge.smaller is None or nudge.larger is None for nudge in self.each)
+
+    def by_node(self) -> dict[str, Nudge]:
+        """Each node's furthest."""
+        return {nudge.node: nudge for nudge in reversed(self.each)}
+
+
+@dataclass(frozen=True)
+class Shaken:
+    """Every number is moved at once, each evenly within the share and independently. Its figures are estimates."""
+
+    share: float
+    draws: int
+    holds: float  # the share of drawn networks whose answer is within ε
+    interval: Interval  # 95%, for that share
+    move_range: Interval | None  # the distance's 5th and 95th percentile, in the networks that allow the findings
+    untried: Subset
+    progress: float
+
+
+class _Numbers:
+    """The rows of numbers that can bear on the answer, those nearest to the hypothesis first."""
+
+    def __init__(self, belief: Belief, share: float, criterion: Criterion) -> None:
+        self.belief, self.criterion = belief, criterion
+        self.share = checked_share(share)
+        self.network = ancestral(belief.posterior.network, [*belief.hypothesis, *belief.posterior.evidence.findings])
+        self.untried, continuous = bearing(belief.posterior, belief.hypothesis)
+        steps = nx.multi_source_dijkstra_path_length(self.network.graph.to_undirected(), set(belief.hypothesis))
+        self.grids = {name: Grid.of(self.network, name) for name in sorted(continuous, key=steps.__getitem__)}
+        self.rows = {name: {row: grid.numbers(row) for row in self._in_use(grid)} for name, grid in self.grids.items()}
+
+    def asked(self, rows: Rows) -> WhatIf | None:
+        network = with_nodes(self.network, [self.grids[name].with_rows(numbers) for name, numbers in rows.items()])
+        with suppress(ImpossibleEvidence):
+            return moved(self.belief, self.criterion, Posterior(network, self.belief.posterior.evidence))
+        return None
+
+    def _in_use(self, grid: Grid) -> Iterator[int]:
+        observed = self.belief.posterior.evidence.states
+        options = [[states[observed[name]]] if name in observed else states for name, states in grid.parents.items()]
+        return (grid.row_for(dict(zip(grid.parents, states, strict=True))) for states in product(*options))
+
+
+def checked_share(share: float) -> float:
+    if not 0 < (share := finite("The share", share)) <= MOST_SHARE:
+        raise MapindError(f"The share must be above 0% and at most {MOST_SHARE:.0%}, not {100 * share:g}%.")
+    return share
+
+
+def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Nudges]:
+    """Each number in turn, down and up. Only those two values of it are tried."""
+    numbers, found = _Numbers(belief, share, criterion), list[Nudge]()
+    total = sum(value != 0 for rows in numbers.rows.values() for row in rows.values() for value in row)
+    for name, rows in numbers.rows.items():
+        grid, parents = numbers.grids[name], numbers.network.continuous(name).continuous_parents
+        terms = [("intercept", None), *(("coefficient", parent) for parent in parents), ("standard deviation", None)]
+        for row, values in rows.items():
+            for column in np.flatnonzero(values).tolist():
+                values_tried = (values[column] * (1 + sign * numbers.share) for sign in (-1, 1))
+                ends = (
+                    numbers.asked({name: {row: [*values[:column], v, *values[column + 1 :]]}}) for v in values_tried
+                )
+                found.append(Nudge(name, grid.given(row), *terms[column], values[column], *ends))
+                yield Pause(len(found) / total)
+            found.sort(key=lambda nudge: -nudge.move)
+            yield Nudges(tuple(found), total, numbers.share, numbers.untried)
+
+
+def all_at_once(belief: Belief, share: float, criterion: Criterion) -> Work[Shaken]:
+    """A drawn network that rules out the findings counts as one in which the answer does not hold."""
+    numbers, rng = _Numbers(belief, share, criterion), np.random.default_rng(0)
+    moves, kept = list[float](), 0
+
+    def shaken(values: list[float]) -> list[float]:
+        return list(values * rng.uniform(1 - numbers.share, 1 + numbers.share, len(values)))
+
+    for draws in range(1, NUDGE_DRAWS + 1):
+        case = numbers.asked({name: {i: shaken(row) for i, row in rows.items()} for name, rows in numbers.rows.items()})
+        if case is not None:
+            moves.append(case.measure)
+            kept += not case.overturns
+        if draws % NUDGE_ROUND:
+            yield Pause(draws / NUDGE_DRAWS)
+            continue
+        move_range = tuple(np.percentile(moves, PERCENTILES, method="nearest").tolist()) if moves else None
+        interval, progress = wilson_interval(kept, draws), draws / NUDGE_DRAWS
+        yield Shaken(numbers.share, draws, kept / draws, interval, move_range, numbers.untried, progress)

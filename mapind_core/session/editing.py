@@ -1,0 +1,175 @@
+"""Edits of the network that carry the rest of the workspace along: its question, cases, costs and typed rows."""
+
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
+
+from mapind_core.base.errors import MapindError
+from mapind_core.network.edits import reversal, states, structure
+from mapind_core.network.edits.numbers import Grid
+from mapind_core.network.findings import Finding, Findings, checked_finding
+from mapind_core.network.model import Network
+from mapind_core.network.stakes import Weights
+from mapind_core.session import cells, tables
+from mapind_core.session.workspace import TypedRows, Workspace
+
+
+@dataclass(frozen=True)
+class Losses:
+    """What the question and the named cases lost in a change of the network."""
+
+    retracted: tuple[str, ...]  # nodes whose finding went
+    narrowed: tuple[str, ...]  # nodes whose finding lost a state
+    binned: tuple[str, ...]  # nodes that have become discrete, and whose measured value became a state
+    hypothesis: tuple[str, ...]  # nodes that left it
+    cases: tuple[str, ...]  # named cases whose findings are no longer the same
+    removed_cases: tuple[str, ...]
+    costs: tuple[str, ...]  # nodes whose cost went
+    stakes: tuple[str, ...]  # nodes that are still in the hypothesis, and lost a state's stake
+
+
+def apply(workspace: Workspace, edit: Callable[..., Network], *arguments: object) -> Workspace:
+    """The workspace after one of the edits in `network.edits`."""
+    return with_network(workspace, edit(workspace.network, *arguments))
+
+
+def losses(before: Workspace, after: Workspace) -> Losses:
+    """Find what the question, the cases and the costs lost in a change of the network."""
+    changed = [name for name, finding in after.evidence.items() if finding != before.evidence[name]]
+    return Losses(
+        retracted=tuple(name for name in before.evidence if name not in after.evidence),
+        narrowed=tuple(name for name in changed if name in before.network.sizes),
+        binned=tuple(name for name in changed if name not in before.network.sizes),
+        hypothesis=tuple(name for name in before.hypothesis if name not in after.hypothesis),
+        cases=tuple(case for case, findings in after.cases.items() if findings != before.cases[case]),
+        removed_cases=tuple(case for case in before.cases if case not in after.cases),
+        costs=tuple(name for name in before.costs if name not in after.costs),
+        stakes=tuple(name for name in after.hypothesis if after.stakes.get(name) != before.stakes.get(name)),
+    )
+
+
+def with_network(workspace: Workspace, network: Network) -> Workspace:
+    """The workspace about another network. Whatever names a node or a state that is gone is dropped."""
+    carried = replace(
+        _each_findings(workspace, lambda findings: _possible(network, findings)),
+        network=network,
+        unobservable=workspace.unobservable & set(network.nodes),
+        costs={name: cost for name, cost in workspace.costs.items() if name in network},
+        stakes=_stakes_left(network, workspace.stakes),
+        measured=workspace.measured and tuple(name for name in workspace.measured if name in network),
+        case_tests=_case_tests_left(network, workspace.case_tests),
+        typed={},
+    ).with_hypothesis(name for name in workspace.hypothesis if name in network)
+    for name, rows in workspace.typed.items():
+        if name in network:
+            moved = _moved_rows(rows, Grid.of(workspace.network, name), Grid.of(network, name))
+            carried = tables.settled(carried, name, moved)
+    return carried
+
+
+def with_learned(workspace: Workspace, network: Network) -> Workspace:
+    """Put a learned network in place, and keep whatever still fits it. One with no node in common starts afresh."""
+    if not any(name in network for name in workspace.network.nodes):
+        return Workspace(network)
+    unlearned = (name for name in workspace.typed if name in network and network[name] is workspace.network[name])
+    return with_network(replace(workspace, typed={name: workspace.typed[name] for name in unlearned}), network)
+
+
+def rename_node(workspace: Workspace, old: str, new: str) -> Workspace:
+    def swap(name: str) -> str:
+        return new if name == old else name
+
+    return replace(
+        _each_findings(workspace, lambda findings: {swap(name): finding for name, finding in findings.items()}),
+        tests_done=tuple(map(swap, workspace.tests_done)),
+        case_tests={case: tuple(map(swap, tests)) for case, tests in workspace.case_tests.items()},
+        measured=workspace.measured and tuple(map(swap, workspace.measured)),
+        network=structure.rename_node(workspace.network, old, new),
+        hypothesis=tuple(map(swap, workspace.hypothesis)),
+        unobservable=frozenset(map(swap, workspace.unobservable)),
+        costs={swap(name): cost for name, cost in workspace.costs.items()},
+        stakes={swap(name): weights for name, weights in workspace.stakes.items()},
+        typed={swap(name): rows for name, rows in workspace.typed.items()},
+    )
+
+
+def rename_state(workspace: Workspace, name: str, old: str, new: str) -> Workspace:
+    def swap(state: str) -> str:
+        return new if state == old else state
+
+    def renamed(finding: Finding) -> Finding:
+        if isinstance(finding, str):
+            return swap(finding)
+        if isinstance(finding, Mapping):
+            return {swap(state): weight for state, weight in finding.items()}
+        return tuple(map(swap, finding)) if isinstance(finding, Collection) else finding
+
+    carried = _each_findings(
+        workspace, lambda findings: {n: renamed(f) if n == name else f for n, f in findings.items()}
+    )
+    stakes = dict(workspace.stakes)
+    if name in stakes:
+        stakes[name] = {swap(state): weight for state, weight in stakes[name].items()}
+    return replace(carried, network=states.rename_state(workspace.network, name, old, new), stakes=stakes)
+
+
+def reverse_arc(workspace: Workspace, parent: str, child: str) -> Workspace:
+    """Both ends get new tables, in which a row typed for the old ones would mean something else."""
+    network = reversal.reverse_arc(workspace.network, parent, child)
+    for name in (parent, child):
+        if tables.faults(workspace, name):
+            raise MapindError(
+                "Reversing the arc rewrites the table of ",
+                network.mention(name),
+                ". Mend or discard its marked rows first.",
+            )
+    typed = {name: rows for name, rows in workspace.typed.items() if name not in (parent, child)}
+    return replace(workspace, network=network, typed=typed)
+
+
+def _each_findings(workspace: Workspace, change: Callable[[Findings], Findings]) -> Workspace:
+    cases = {case: change(findings) for case, findings in workspace.cases.items()}
+    return replace(workspace, evidence=change(workspace.evidence), cases=cases)
+
+
+def _possible(network: Network, findings: Findings) -> Findings:
+    """The findings that still mean something, without the states that are gone."""
+    kept: dict[str, Finding] = {}
+    for name, finding in findings.items():
+        if name in network.sizes and isinstance(finding, Collection) and not isinstance(finding, str):
+            left = [state for state in finding if state in network.discrete(name).states]
+            finding = {state: finding[state] for state in left} if isinstance(finding, Mapping) else left
+        if name in network:
+            with suppress(MapindError):
+                kept[name] = checked_finding(network, name, finding)
+    return kept
+
+
+def _stakes_left(network: Network, stakes: Weights) -> Weights:
+    states = {name: network.discrete(name).states for name in stakes if name in network.sizes}
+    left = {name: {s: weight for s, weight in stakes[name].items() if s in states[name]} for name in states}
+    return {name: weights for name, weights in left.items() if weights}
+
+
+def _case_tests_left(network: Network, case_tests: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    left = {case: tuple(name for name in tests if name in network) for case, tests in case_tests.items()}
+    return {case: tests for case, tests in left.items() if tests}
+
+
+def _moved_rows(rows: TypedRows, before: Grid, after: Grid) -> TypedRows:
+    """Typed rows follow their headings and columns, and repeat for a new parent as the numbers do."""
+    merged = not before.parents.keys() <= after.parents.keys()
+    moved: dict[int, tuple[str, ...]] = {}
+    for row, typed in sorted(rows.items()):
+        if merged and not cells.row_fault(before, typed):
+            continue  # A valid row is already in the network, where it has become part of an average.
+        given, by_column = before.given(row), dict(zip(before.columns, typed, strict=True))
+        choices = [
+            [state for state in its if parent not in given or given[parent] == state]
+            for parent, its in after.parents.items()
+        ]
+        texts = tuple(by_column.get(column, "") for column in after.columns)
+        for choice in product(*choices):
+            moved.setdefault(after.row_for(dict(zip(after.parents, choice, strict=True))), texts)
+    return moved

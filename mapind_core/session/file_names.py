@@ -1,0 +1,31 @@
+"""The names that the files of a workspace are offered under."""
+
+import re
+
+from mapind_core.session.named_cases import is_unchanged
+from mapind_core.session.workspace import Workspace
+
+LONGEST = 60  # characters taken from each name
+
+
+def network_file(workspace: Workspace, suffix: str) -> str:
+    return (_slug(workspace.network.name) or "network") + suffix
+
+
+def report_file(workspace: Workspace) -> str:
+    """It names the network and the open case or, where none is open, the report's title."""
+    if workspace.open_case is None:
+        case = [workspace.settings.report_title]
+    else:
+        case = [workspace.open_case] if is_unchanged(workspace) else [workspace.open_case, "changed"]
+    slugs = map(_slug, [workspace.network.name, *case, "report"])
+    return "-".join(filter(None, slugs)) + ".html"
+
+
+def picture_file(workspace: Workspace, title: str) -> str:
+    """Without its suffix, which depends on the button."""
+    return "-".join(filter(None, map(_slug, [workspace.network.name, title])))
+
+
+def _slug(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name))[:LONGEST]

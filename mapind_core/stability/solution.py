@@ -1,0 +1,63 @@
+"""A discrete question as the engine sees it: a posterior, an objective, and the answer h* that is best under it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from mapind_core.inference.factors import Factor, Indices
+from mapind_core.inference.objectives import Objective, Outcomes
+from mapind_core.inference.posterior import Posterior
+from mapind_core.inference.ranking import States
+from mapind_core.network.findings import Evidence
+from mapind_core.network.graph import d_connected
+from mapind_core.network.model import Network
+from mapind_core.network.nodes import Array
+from mapind_core.stability.row import Subset
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    posterior: Posterior
+    objective: Objective
+    best: States  # h*, as state indices
+    possible: Indices | None = None  # (assignment, node): every h that can happen, h* first; None if too many
+
+    @property
+    def network(self) -> Network:
+        return self.posterior.network
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.posterior.evidence
+
+    @property
+    def hypothesis(self) -> tuple[str, ...]:
+        return self.objective.hypothesis
+
+    @property
+    def certain(self) -> bool:
+        """Whether h* is the only assignment that can happen, so that no outcome can overturn it."""
+        return self.possible is not None and len(self.possible) == 1
+
+    def judge(self, factors: Sequence[Factor], nodes: Subset = ()) -> Outcomes:
+        """Judge h* in each outcome, from factors over the hypothesis, `nodes` and a batch of cases."""
+        return self.objective.judge(factors, self.best, nodes)
+
+    def figures(self, judged: Outcomes) -> Array:
+        """Return what a reader is told of h* in each outcome, which for an explanation is P(h* | r, e)."""
+        return self.objective.figures(self.best, judged.star)
+
+
+def linked(posterior: Posterior, hypothesis: Collection[str], observed: Collection[str]) -> set[str]:
+    """The nodes that are not d-separated from the hypothesis, given the evidence and the rest of `observed`.
+
+    A node with only one state tells nothing, so it is left out.
+    """
+    network, evidence = posterior.network, posterior.evidence
+    reached = d_connected(network, hypothesis, {*evidence.hard, *observed}, evidence.likelihoods)
+    return {name for name in reached if network.sizes.get(name) != 1}
+
+
+def requisite(solution: Solution, nodes: Subset) -> Subset:
+    """`nodes` without those that the others d-separate from the hypothesis. Dropping them changes no figure."""
+    reached = linked(solution.posterior, solution.hypothesis, nodes)
+    return tuple(name for name in nodes if name in reached)

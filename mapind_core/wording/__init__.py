@@ -1,1 +1,0 @@
-"""Every sentence, made last, from the values that the layers above compute."""
