@@ -1,6 +1,9 @@
 """Many cases at once: a table of them, or the named ones side by side."""
 
-from pages.parts import bindings, case_table, comparison, frame, opened_case, pickers, table_upload
+from pages.parts.cases import case_table, comparison
+from pages.parts.explain import opened_case
+from pages.parts.shell import frame
+from pages.parts.widgets import bindings, pickers, table_upload
 
 VIEWS = {"table": "A table of cases", "compare": "Compare named cases"}
 

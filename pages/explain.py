@@ -4,23 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core.views import heatmaps, theme
-from mapind_core.views.graph import Look, Mark
-from mapind_core.wording.surveys import heatmap_extent
-from pages.parts import (
-    bindings,
-    canvas,
-    cards,
-    charts,
-    frame,
-    opened_case,
-    outcomes,
-    pickers,
-    pictures,
-    stakes,
-    surveys,
-    text,
-)
+from mapind_core.present import theme
+from mapind_core.present.network.graph import Look, Mark
+from mapind_core.present.stability import heatmaps
+from mapind_core.present.stability.surveys import heatmap_extent
+from pages.parts.explain import opened_case, outcomes
+from pages.parts.shell import frame, stakes, surveys
+from pages.parts.widgets import bindings, canvas, cards, charts, pickers, pictures, text
 
 workspace = frame.enter()
 opened_case.show(workspace)

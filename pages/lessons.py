@@ -4,8 +4,9 @@ import streamlit as st
 
 from mapind_core.base.assets import WEB
 from mapind_core.base.errors import MapindError
-from pages.parts import frame, text
 from pages.parts.lessons import lesson_files, lesson_list, lesson_place, lesson_step
+from pages.parts.shell import frame
+from pages.parts.widgets import text
 
 frame.enter()
 st.html(WEB / "plan" / "tree.css")

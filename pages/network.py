@@ -6,8 +6,9 @@ from mapind_core.base.assets import WEB
 from mapind_core.present import sentences
 from mapind_core.session import tables
 from mapind_core.session.workspace import Workspace
-from pages.parts import frame, saving, state, text
 from pages.parts.network import drawing, learn, network_forms, node_editor
+from pages.parts.shell import frame, saving, state
+from pages.parts.widgets import text
 
 workspace = frame.enter()
 network = workspace.network

@@ -1,28 +1,31 @@
 """What to test next, in what order, and when to stop."""
 
-from functools import partial
-
 import streamlit as st
 
 from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.planning.result import Plan
-from mapind_core.planning.singles import single_tests
 from mapind_core.present import sentences
-from mapind_core.present.planning import plan_figures as views
-from pages.parts import actions, cards, charts, costs, frame, pictures, plans, progress, surveys, text
+from mapind_core.present.planning import plan_figures
+from mapind_core.session import plan_steps
+from pages.parts.plan import costs, plans
+from pages.parts.shell import frame, state, surveys
+from pages.parts.widgets import actions, cards, charts, pictures, progress, text
 
 workspace = frame.enter()
 explanation = frame.explanation(workspace)
 network, voice, job = workspace.network, surveys.voice(workspace), plans.job(workspace)
-discrete, followed = network.is_discrete(workspace.hypothesis[0]), plans.followed(workspace)
+
+
+def follow(action: actions.Action) -> None:
+    state.act(lambda now: plan_steps.follow(now, action["findings"]))
 
 
 def show_tree(plan: Plan) -> None:
     text.heading("The plan", "Click an outcome to enter it, and the plan goes on from there.")
-    picture = pictures.buttons("plan", *lead, key=views.KEY)
-    data = {"markup": str(views.tree(voice, plan, clickable=True)), "picture": picture}
-    actions.mount("plan/tree.js", "plan-tree", data, lambda action: plans.follow(action["findings"]), "plan/tree.css")
+    picture = pictures.buttons("plan", *lead, key=plan_figures.KEY)
+    data = {"markup": str(plan_figures.tree(voice, plan, clickable=True)), "picture": picture}
+    actions.mount("plan/tree.js", "plan-tree", data, follow, "plan/tree.css")
     text.caption("Under each outcome is its chance at that step. Orange endings have another answer than today's.")
     if not plan.exact:
         text.caption("Clicking a range enters a typical value from it. Enter the true reading in the sidebar.")
@@ -30,11 +33,13 @@ def show_tree(plan: Plan) -> None:
 
 def show_singles(explanation: DiscreteExplanation) -> None:
     text.heading("Each test by itself", "Other tools rank tests by ", text.term("mutual information"), ".")
-    start = partial(single_tests, explanation, workspace.candidates)
+    start = explanation.single_tests
     singles = progress.job("singles", workspace.key(without=["criterion"]), start, budget=PAGE_SECONDS, shared=network)
     progress.show(singles, "Trying each test")
     if singles.latest:
-        charts.table(views.singles(voice, singles.latest, dict(workspace.costs)), "tests.csv", key="single-tests")
+        charts.table(
+            plan_figures.singles(voice, singles.latest, dict(workspace.costs)), "tests.csv", key="single-tests"
+        )
         if untried := len(workspace.candidates) - len(singles.latest):
             text.caption(f"Left out, as too large to compute: {sentences.count(untried, 'test')}.")
 
@@ -46,9 +51,9 @@ with st.container(key="lead"):
 with st.container(horizontal=True, vertical_alignment="center", key="plan-controls"):
     costs.budget(workspace)
     costs.show(workspace)
-    if followed:
-        text.caption(f"Done so far: {sentences.names(network, followed)}.")
-        st.button("Plan afresh from here", on_click=plans.start_afresh)
+    if workspace.tests_done:
+        text.caption(f"Done so far: {sentences.names(network, workspace.tests_done)}.")
+        st.button("Plan afresh from here", on_click=state.act, args=(plan_steps.start_afresh,))
     progress.show(job, "Planning")
 if workspace.costs and workspace.settings.wrong == 1:
     text.notice(f"Under Costs, say what {costs.loss(workspace)} costs, in the same unit as the tests.")
@@ -59,7 +64,7 @@ if (plan := job.latest) is not None and workspace.candidates:
     with st.container(key="table-panels"):
         left, right = st.columns([2, 3])
     with left:
-        measure, bars = views.budgets(voice, plan)
+        measure, bars = plan_figures.budgets(voice, plan)
         text.heading("What more tests buy", measure)
         pictures.show(charts.bars(bars, leading=len(bars), stacked=True), pictures.buttons("budgets", f"{measure}."))
     if isinstance(explanation, DiscreteExplanation):

@@ -15,18 +15,9 @@ from mapind_core.sensitivity_analysis.findings import FindingDoubts
 from mapind_core.sensitivity_analysis.perturbation import Nudges, Shaken
 from mapind_core.sensitivity_analysis.rough import Doubt
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
-from pages.parts import (
-    canvas,
-    charts,
-    doubts,
-    frame,
-    pictures,
-    progress,
-    question_pickers,
-    surveys,
-    text,
-    tipping,
-)
+from pages.parts.sensitivity import doubts, tipping
+from pages.parts.shell import frame, surveys
+from pages.parts.widgets import canvas, charts, pictures, progress, question_pickers, text
 
 TAGS = "A tag is the model's value, and where it tips."
 

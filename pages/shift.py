@@ -7,12 +7,15 @@ import streamlit as st
 from mapind_core.base.assets import WEB
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.continuous import ContinuousExplanation
-from mapind_core.views import heatmaps, theme
-from mapind_core.views.graph import Look, Mark
-from mapind_core.wording import sentences
-from mapind_core.wording.surveys import heatmap_extent
-from mapind_core.workspace.value import Workspace
-from pages.parts import bindings, canvas, cards, charts, frame, pickers, pictures, shift_panels, state, surveys, text
+from mapind_core.formats.examples import catalogue
+from mapind_core.present import sentences, theme
+from mapind_core.present.network.graph import Look, Mark
+from mapind_core.present.stability import heatmaps
+from mapind_core.present.stability.surveys import heatmap_extent
+from mapind_core.session.workspace import Workspace
+from pages.parts.shell import frame, state, surveys
+from pages.parts.shift import shift_panels
+from pages.parts.widgets import bindings, canvas, cards, charts, pickers, pictures, text
 
 
 def offer_a_way_in(workspace: Workspace) -> None:
@@ -37,18 +40,18 @@ def offer_a_way_in(workspace: Workspace) -> None:
 
 
 def pick(nodes: Sequence[str]) -> None:
-    shift_panels.measure(workspace, nodes)
+    state.act(lambda now: now.with_measured(nodes))
 
 
 def chosen_set() -> tuple[str, ...]:
     """What is left of the user's choice; or else the single node that moves the answer most."""
-    kept = tuple(name for name in shift_panels.measured(state.workspace()) or () if name in candidates)
+    kept = tuple(name for name in state.workspace().measured or () if name in candidates)
     return kept or survey.best_single
 
 
 def listed() -> tuple[str, ...]:
     """A box that the user has emptied stays empty, so that another node can be typed."""
-    return () if shift_panels.measured(state.workspace()) == () else chosen_set()
+    return () if state.workspace().measured == () else chosen_set()
 
 
 workspace = frame.enter()
@@ -81,7 +84,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="shift-contr
     looks = {"wrap": True, "placeholder": "The node that moves it most"}
     measuring = bindings.Binding("measured-nodes", listed, pick, subject=lambda: state.workspace().hypothesis)
     pickers.several("What to measure", candidates, measuring, network.title, **looks)
-    shift_panels.controls(workspace, explanation.readable(workspace.criterion))
+    shift_panels.controls(workspace, explanation.criterion)
 
 with st.container(key="panels"):
     left, right = st.columns([3, 2])

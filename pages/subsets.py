@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core.views import heatmaps, tables
-from mapind_core.views.graph import CLASS_MARKS, Look
-from mapind_core.wording import set_sentences
-from mapind_core.wording.surveys import settled
-from pages.parts import bindings, canvas, cards, charts, frame, outcomes, pickers, pictures, state, surveys, text
+from mapind_core.present.network.graph import CLASS_MARKS, Look
+from mapind_core.present.stability import heatmaps, set_sentences, tables
+from mapind_core.present.stability.surveys import settled
+from pages.parts.explain import outcomes
+from pages.parts.shell import frame, state, surveys
+from pages.parts.widgets import bindings, canvas, cards, charts, pickers, pictures, text
 
 workspace = frame.enter()
 frame.explanation(workspace)

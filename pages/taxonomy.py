@@ -5,9 +5,10 @@ import streamlit as st
 from mapind_core.base.assets import WEB
 from mapind_core.base.errors import MapindError
 from mapind_core.present.taxonomy.kinds import METHODS, MODEL
-from pages.parts import frame, text
+from pages.parts.shell import frame
 from pages.parts.taxonomy import decision, evidence, model, reasoning, support, tree
 from pages.parts.taxonomy.panel import Panel
+from pages.parts.widgets import text
 
 ANSWERS = {
     "factorisation": model.factorisation,

@@ -12,10 +12,10 @@ from mapind_core.cli import main
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.planning import plan_sentences
 from mapind_core.present.stability import verdicts
-from tests.explanation.test_survey import jump
 from tests.oracle import random_case
 from tests.pages.app import Page
 from tests.reading import seen, sheets
+from tests.stability.test_survey import jump
 
 
 def example(name, *tests, epsilon=None):

@@ -9,31 +9,20 @@ import mapind_core
 
 CORE = Path(mapind_core.__file__).parent
 LAYERS = [
-    "errors",
-    "arguments",
-    "numerals",
-    "marks",
-    "limits",
-    "assets",
-    "web",
-    "work",
-    "cache",
-    "jobs",
+    "base",
     "network",
+    "question",
     "inference",
     "stability",
+    "planning",
+    "sensitivity_analysis",
     "explanation",
-    "judging",
-    "wording",
-    "workspace",
+    "data",
+    "session",
     "formats",
-    "examples",
-    "links",
-    "tables",
-    "learning",
-    "cases",
+    "present",
     "lessons",
-    "views",
+    "api",
     "cli",
 ]
 
@@ -68,7 +57,9 @@ ENGINE_FOR_PAGES = {
     "stability.row.Row",
     "stability.row.weakest_nodes",
     "stability.shift.profile.Profile",
-    *(f"stability.shift.result.{name}" for name in ("Criterion", "Shift", "DISTANCES")),
+    "stability.shift.result.Shift",
+    "stability.spread.marginals",
+    *(f"stability.survey.{name}" for name in ("Depth", "Survey", "surveying")),
 }
 MEASURING = {"scan", "scanning", "shift", "shift_scan", "stability", "searching", "seeking", "relevant_sets", "gauge"}
 FIGURES = {"strength", "gain", "worth", "probability", "mean_distance", "worst_distance"}

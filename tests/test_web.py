@@ -5,8 +5,8 @@ from graphlib import CycleError
 
 import pytest
 
-from mapind_core import web
-from mapind_core.assets import WEB
+from mapind_core.base.assets import WEB
+from mapind_core.present import web
 
 SCRIPTS = sorted(path.relative_to(WEB).as_posix() for path in WEB.rglob("*.js"))
 NEUTRAL = [script for script in SCRIPTS if not script.startswith("streamlit/")]

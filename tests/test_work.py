@@ -20,7 +20,7 @@ from mapind_core.session import results
 from mapind_core.session.cache import Cache
 from mapind_core.session.jobs import SHORT, Job
 from mapind_core.session.workspace import Workspace
-from pages.parts import progress
+from pages.parts.widgets import progress
 
 ASIA = example_workspace("asia")
 

@@ -1,4 +1,4 @@
-// A Plotly figure that stays mounted, so that new data redraws only what has changed. pages/parts/charts.py mounts it.
+// A Plotly figure that stays mounted, so that new data redraws only what has changed. pages/parts/widgets/charts.py mounts it.
 
 /** @import { Mounted, Send } from "./component.js" */
 /** @import { Plot } from "./plotly.js" */

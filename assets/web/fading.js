@@ -1,6 +1,6 @@
 // A figure fades as soon as it is known to be out of date, so that it never stands beside a newer answer.
 //
-// That is known in two ways. A run begins by naming its question (pages/parts/fading.py), and a figure of any other
+// That is known in two ways. A run begins by naming its question (pages/parts/shell/fading.py), and a figure of any other
 // question fades. Before that, a click on the graph fades every figure until it has had an answer to that click.
 
 /** @import { Receipt } from "./component.js" */

@@ -1,4 +1,4 @@
-// The findings, each with a button that retracts it. pages/parts/evidence_picker.py mounts this.
+// The findings, each with a button that retracts it. pages/parts/widgets/evidence_picker.py mounts this.
 
 /** @import { Mounted, Send } from "./component.js" */
 import { element } from "./dom.js";

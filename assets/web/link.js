@@ -1,4 +1,4 @@
-// The box that shows a link to the present question, and copies it. pages/parts/links.py mounts it.
+// The box that shows a link to the present question, and copies it. pages/parts/shell/links.py mounts it.
 
 /** @import { Mounted } from "./component.js" */
 import { element } from "./dom.js";

@@ -1,4 +1,4 @@
-// A slider that reports while it is dragged. pages/parts/slider.py mounts it.
+// A slider that reports while it is dragged. pages/parts/widgets/slider.py mounts it.
 
 /** @import { Mounted, Receipt, Send } from "./component.js" */
 import { element } from "./dom.js";

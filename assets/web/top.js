@@ -1,4 +1,4 @@
-// Scrolls to the top, once for each token. pages/parts/switching.py says why.
+// Scrolls to the top, once for each token. pages/parts/shell/switching.py says why.
 
 /** @import { Mounted } from "./component.js" */
 

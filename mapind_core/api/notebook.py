@@ -7,30 +7,26 @@ import jinja2
 import plotly.graph_objects as go
 from markupsafe import escape
 
-from mapind_core import web
-from mapind_core.cases.results import Cases
-from mapind_core.errors import MapindError, listed
-from mapind_core.explanation.base import Names
+from mapind_core.base.criterion import EUCLIDEAN, Criterion
+from mapind_core.base.errors import MapindError, listed
+from mapind_core.base.work import finish
+from mapind_core.data.cases.results import Cases
+from mapind_core.data.judging.metrics import Estimated
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.explain import Explanation
 from mapind_core.inference.marginals import marginals
 from mapind_core.network.graph import ancestral
 from mapind_core.network.model import Network
+from mapind_core.present import web
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.cases import case_figures, judging
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import scene, still_script
+from mapind_core.present.network.graph import scene
 from mapind_core.present.shift import shift_curves, shift_posterior
 from mapind_core.present.stability import heatmaps
 from mapind_core.question import Names
 from mapind_core.session.workspace import Workspace
 from mapind_core.stability.scan import scanning
-from mapind_core.stability.shift.result import EUCLIDEAN, Criterion
-from mapind_core.views import case_figures, heatmaps, judging, layout, shift_curves, shift_posterior
-from mapind_core.views.graph import scene
-from mapind_core.wording.voices import voice
-from mapind_core.work import finish
-from mapind_core.workspace.value import Workspace
 
 MOST_CARDS = 20
 

@@ -77,7 +77,7 @@ def number(written: str, marks: Marks) -> float:
         elif marks.decimal != {mark} or mark in marks.thousands:
             raise MapindError(
                 f"{text!r} could have three decimals or be {text.replace(mark, '')}. "
-                "Add a zero or drop the mark. For a whole table, the option 'decimal' says which mark it is."
+                "Add a zero or drop the mark. For a table in a file, the option 'decimal' says which mark it is."
             )
     value = float((text.replace(group, "") if group else text).replace(",", "."))
     if not math.isfinite(value):

@@ -75,7 +75,7 @@ def server_command(host: str, port: int, file: Path | None = None) -> list[str]:
         for text in _flag_values(value)
     ]
     arguments = [] if file is None else [str(file.expanduser().resolve())]
-    launcher = APP_FOLDER / "pages" / "parts" / "serve.py"
+    launcher = APP_FOLDER / "pages" / "parts" / "shell" / "serve.py"
     return [sys.executable, "-P", str(launcher), "run", *flags, "app.py", "--", *arguments]
 
 

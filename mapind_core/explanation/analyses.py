@@ -45,11 +45,11 @@ def studying(explanation: Explanation, doubts: Doubts, limit: TimeLimit, share: 
             out_of_time.append(name)
         return found
 
-    one: OneNumber | None
-    every: AllNumbers | None
-    one = yield from part("one_number", explanation.doubting_each_number(doubts))
+    each_number: Work[OneNumber] = explanation.doubting_each_number(doubts)
+    all_numbers: Work[AllNumbers] = explanation.doubting_all_numbers(doubts)
+    one = yield from part("one_number", each_number)
     findings = yield from part("findings", explanation.doubting_findings())
-    every = yield from part("all_numbers", explanation.doubting_all_numbers(doubts))
+    every = yield from part("all_numbers", all_numbers)
     yield Sensitivity(one, every, findings, tuple(out_of_time))
 
 

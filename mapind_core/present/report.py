@@ -18,11 +18,13 @@ import jinja2
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from mapind_core import marks, web
-from mapind_core.arguments import between
-from mapind_core.assets import WEB
-from mapind_core.errors import TooLarge
-from mapind_core.explanation.base import Names
+from mapind_core.base import marks
+from mapind_core.base.arguments import between
+from mapind_core.base.assets import WEB
+from mapind_core.base.criterion import EUCLIDEAN, Criterion
+from mapind_core.base.errors import TooLarge
+from mapind_core.base.limits import COMPARING_SHARE, DETAIL_SHARE, NUDGE_SHARE, REPORT_SECONDS
+from mapind_core.base.work import Pause, TimeLimit, Work, finish, inside
 from mapind_core.explanation.comparison import Comparison
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.dossier import Dossier, compiling
@@ -30,12 +32,12 @@ from mapind_core.explanation.explain import Explanation, checked_explanation
 from mapind_core.inference.marginals import marginals
 from mapind_core.network.graph import ancestral
 from mapind_core.planning.result import AnyPlan, Measurements
-from mapind_core.present import sentences, templates, theme
+from mapind_core.present import sentences, templates, theme, web
 from mapind_core.present.answer.voices import AnyVoice, voice, voice_of_modes
 from mapind_core.present.cases import comparison
 from mapind_core.present.glossary import GLOSSARY
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import Look, Mark, scene, still_script
+from mapind_core.present.network.graph import Look, Mark, scene
 from mapind_core.present.planning import plan_figures as plan_views
 from mapind_core.present.planning import plan_sentences
 from mapind_core.present.sensitivity import numbers, three_doubts, tipping
@@ -49,17 +51,7 @@ from mapind_core.sensitivity_analysis.perturbation import Nudges
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.session.workspace import PlanTerms, Workspace
 from mapind_core.stability.row import by_weakness
-from mapind_core.stability.shift.result import EUCLIDEAN, Criterion
-from mapind_core.views import comparison, heatmaps, layout, shift_curves, shift_posterior, templates, theme, tipping
-from mapind_core.views import plans as plan_views
-from mapind_core.views.doubts import nudges
-from mapind_core.views.graph import Look, Mark, scene
-from mapind_core.wording import numbers, plans, sensitivity, sentences, shift_sentences, surveys, verdicts
-from mapind_core.wording.findings import options
-from mapind_core.wording.glossary import GLOSSARY
-from mapind_core.wording.voices import AnyVoice, voice
-from mapind_core.work import Pause, TimeLimit, Work, finish, inside
-from mapind_core.workspace.value import PlanTerms, Workspace
+from mapind_core.stability.survey import Depth, Survey
 
 MOST_CARDS = 16  # More cannot be read on a sheet of paper.
 ACROSS = 5  # cards in a row

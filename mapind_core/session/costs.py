@@ -21,6 +21,8 @@ class Pasted(NamedTuple):
 
 def amount(typed: str, marks: Marks = numerals.NO_MARKS) -> float:
     """Read a cost, from its box or from a pasted line. `marks` is what the other lines show of points and commas."""
+    if not typed.strip():
+        raise MapindError("It is empty. Type a number.")
     return numerals.number(_without_currency(typed), marks)
 
 

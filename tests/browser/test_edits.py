@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 import mapind_core as mi
 from mapind_core.formats import saved
-from mapind_core.workspace import costs, named_cases
+from mapind_core.session import costs, named_cases
 from tests.browser import drawing
 from tests.browser.walker import OTHERS, TYPING, Walker, files
 

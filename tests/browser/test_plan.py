@@ -3,6 +3,9 @@
 from playwright.sync_api import expect
 
 import mapind_core as mi
+from mapind_core.formats import saved
+from tests.browser import drawing
+from tests.browser.walker import enter_in_sidebar
 from tests.pages.test_stakes import DECISION, SIGNS
 
 
@@ -27,3 +30,14 @@ def test_a_user_sets_ten_percent_and_follows_the_plan_to_an_ending(dashboard, tm
 
     dashboard.press("Undo")
     expect(dashboard.main).to_contain_text("Observe Irregular liver first.")
+
+
+def test_a_result_from_the_sidebar_is_a_step_and_a_refresh_keeps_it(dashboard):
+    liver = mi.example_workspace("hepar2")
+    dashboard.open().upload("liver.json", saved.write(liver)).go("Plan")
+    test = mi.explain(liver.network, liver.evidence, liver.hypothesis).plan(liver.candidates).first.test
+    enter_in_sidebar(dashboard, liver.network, test, liver.network[test].states[0])
+    done = f"Done so far: {liver.network.title(test)}."
+    expect(dashboard.main).to_contain_text(done)
+    drawing.refresh(dashboard.settle())
+    expect(dashboard.main).to_contain_text(done)

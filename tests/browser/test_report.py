@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mapind_core as mi
-from tests.wording import test_diagnosis
+from tests.present import test_diagnosis
 
 PRINTABLE = 950  # pixels down a sheet of US Letter, which is shorter than A4
 INKED = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""

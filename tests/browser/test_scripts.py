@@ -5,9 +5,10 @@ import hashlib
 
 import pytest
 
-from mapind_core import example_workspace, web
-from mapind_core.assets import WEB
-from mapind_core.views.graph import scene
+from mapind_core import example_workspace
+from mapind_core.base.assets import WEB
+from mapind_core.present import web
+from mapind_core.present.network.graph import scene
 
 # A host that takes no action until it is told to.
 _HOST = """(data) => {

@@ -5,7 +5,7 @@ A step is a function of the `Walker`. It acts in the browser, and tells the mode
     def clear_evidence(walker):
         if walker.now.evidence:
             walker.button("Clear evidence").click()
-            walker.did(Workspace.clear_evidence)
+            walker.did(named_cases.new_case)
 
 Put it in `TYPING` or `OTHERS`, and every walk takes it.
 """
@@ -17,10 +17,10 @@ from playwright.sync_api import expect
 
 import mapind_core as mi
 from mapind_core.formats import saved
-from mapind_core.views.layout import arranged
-from mapind_core.workspace import costs, named_cases, stakes
-from mapind_core.workspace.history import History
-from mapind_core.workspace.value import Workspace
+from mapind_core.present.network.layout import arranged
+from mapind_core.session import costs, named_cases, plan_steps, results, stakes
+from mapind_core.session.history import History
+from mapind_core.session.workspace import Workspace
 from tests.browser import drawing
 
 PAGES = ["Explain", "Subsets", "Plan", "Network", "Cases"]
@@ -143,7 +143,7 @@ def type_costs(walker):
             walker.did(costs.with_cost, test, cost)
         case "all":
             box = walker.type("All the costs", f"{test};{cost}")
-            walker.did(costs.with_lines, f"{test};{cost}")
+            walker.did(lambda now: costs.with_lines(now, f"{test};{cost}").workspace)
     walker.close()
     return box
 
@@ -194,7 +194,7 @@ def switch_case(walker):
 def clear_evidence(walker):
     if walker.now.evidence:
         walker.button("Clear evidence").click()
-        walker.did(Workspace.clear_evidence)
+        walker.did(named_cases.new_case)
 
 
 def add_to_hypothesis(walker):
@@ -211,6 +211,21 @@ def set_most_tests(walker):
     count = walker.any_of([count for count in (1, 2, 3) if count != walker.now.settings.max_tests])
     walker.page.locator(".st-key-max-tests").get_by_text(str(count)).click()
     walker.did(costs.with_max_tests, count)
+
+
+def enter_in_sidebar(dashboard, network, name, state):
+    dashboard.choose("evidence-node", network.title(name))
+    dashboard.settle().sidebar.get_by_role("button", name=network.state_title(name, state), exact=True).click()
+
+
+def do_the_first_test(walker):
+    walker.go("Plan")
+    walker.dashboard.settle()
+    now = walker.now
+    first = results.explanation(now).plan(**now.plan_terms).first
+    if first.test in now.network.sizes:
+        enter_in_sidebar(walker.dashboard, now.network, first.test, state := walker.any_of(first.branches))
+        walker.did(plan_steps.follow, {first.test: state})
 
 
 def change_page(walker):
@@ -247,4 +262,4 @@ def save(walker):
 
 TYPING = [write_report, type_costs, type_credit, type_stake]
 OTHERS = [look_into_a_box, fold_or_unfold, switch_case, clear_evidence, add_to_hypothesis, set_most_tests]
-OTHERS += [change_page, undo, undo_and_redo, open_file, refresh, save]
+OTHERS += [do_the_first_test, change_page, undo, undo_and_redo, open_file, refresh, save]

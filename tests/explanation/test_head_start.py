@@ -11,8 +11,8 @@ from mapind_core.planning import search
 from mapind_core.sensitivity_analysis.doubts import Doubts
 from mapind_core.stability.survey import Depth
 from tests.continuous_oracle import normal
-from tests.explanation.test_planning import case, no_table  # noqa: F401
 from tests.oracle import network_of, parity
+from tests.planning.test_planning import case, no_table  # noqa: F401
 
 
 @pytest.mark.parametrize("seed", range(25))

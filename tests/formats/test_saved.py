@@ -18,7 +18,7 @@ from mapind_core.formats import links, saved
 from mapind_core.formats.examples import catalogue
 from mapind_core.session import named_cases
 from mapind_core.session.workspace import ReportText, Settings
-from pages.parts import keeper
+from pages.parts.shell import keeper
 
 VERSION_1 = Path(__file__).with_name("version1.mapind.json")
 TEXT = VERSION_1.read_text("utf-8")

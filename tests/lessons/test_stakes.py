@@ -8,8 +8,8 @@ from mapind_core.lessons.lesson import told
 from mapind_core.lessons.library import library
 from mapind_core.lessons.schema import Slider
 from mapind_core.lessons.visit import Visit
-from tests.explanation.test_planning import Recursion
 from tests.oracle import Brute
+from tests.planning.test_planning import Recursion
 from tests.reading import seen
 
 

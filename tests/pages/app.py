@@ -64,7 +64,7 @@ class Page:
 
     @property
     def text(self):
-        """All that the page wrote through `pages/parts/text.py`, outside the sidebar, on one line."""
+        """All that the page wrote through `pages/parts/widgets/text.py`, outside the sidebar, on one line."""
         return " ".join(self.texts(".mi-text"))
 
     def texts(self, selector, within=None):

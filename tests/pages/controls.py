@@ -1,4 +1,4 @@
-"""Finding a control in AppTest. Its key is its name and a revision, as `pages/parts/edits.py` explains."""
+"""Finding a control in AppTest. Its key is its name and a revision, as `pages/parts/widgets/edits.py` explains."""
 
 
 def control(page, name):

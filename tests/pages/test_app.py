@@ -23,5 +23,8 @@ def test_a_job_that_the_page_leaves_running_is_carried_to_its_end():
 
 
 def test_a_page_that_raises_fails_its_test():
-    with patch("pages.parts.text.show", side_effect=KeyError("oops")), pytest.raises(AssertionError, match="oops"):
+    with (
+        patch("pages.parts.widgets.text.show", side_effect=KeyError("oops")),
+        pytest.raises(AssertionError, match="oops"),
+    ):
         Page()

@@ -6,9 +6,9 @@ import pytest
 from streamlit.runtime.scriptrunner import StopException
 
 import mapind_core as mi
-from mapind_core.assets import APP_FOLDER
-from mapind_core.workspace import costs, named_cases
-from mapind_core.workspace.history import History
+from mapind_core.base.assets import APP_FOLDER
+from mapind_core.session import costs, named_cases
+from mapind_core.session.history import History
 from tests.pages.app import Page
 from tests.pages.controls import control
 

@@ -10,7 +10,7 @@ from mapind_core.formats.examples import catalogue
 from tests.continuous_oracle import choice, normal, switched
 from tests.pages.app import Page
 from tests.pages.controls import control
-from tests.wording.test_plans import CLINIC
+from tests.present.test_plans import CLINIC
 
 ASKED = mi.Workspace(CLINIC).with_hypothesis(["h"])
 

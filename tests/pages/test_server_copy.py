@@ -10,14 +10,14 @@ from mapind_core.lessons.library import library
 from mapind_core.lessons.visit import Visit
 from mapind_core.session.cache import Cache
 from mapind_core.session.jobs import Job
-from pages.parts import server_copy
-from pages.parts.table_upload import Upload
+from pages.parts.shell import server_copy
+from pages.parts.widgets.table_upload import Upload
 
 
 def script():
     import streamlit as st
 
-    from pages.parts import server_copy
+    from pages.parts.shell import server_copy
 
     if "earlier" in st.session_state:
         st.session_state.found = server_copy.take_over(*st.session_state.pop("earlier"))

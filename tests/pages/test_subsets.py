@@ -5,7 +5,7 @@ from mapind_core.present.answer.voices import voice
 from mapind_core.present.stability import tables
 from mapind_core.session.jobs import Job
 from mapind_core.stability.survey import Stage
-from pages.parts import surveys
+from pages.parts.shell import surveys
 from tests.oracle import Brute
 from tests.pages.app import Page
 

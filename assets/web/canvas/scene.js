@@ -1,4 +1,4 @@
-// The graph as mapind_core.views.graph.scene gives it, and the room that its cards take.
+// The graph as mapind_core.present.network.graph.scene gives it, and the room that its cards take.
 
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {{ name: string, title: string, ticked: boolean, p?: number, text?: string }} State */

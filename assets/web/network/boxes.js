@@ -2,7 +2,7 @@
 // before Python saw it never overwrites it.
 //
 // A box's `edit` is the action that it sends, without the text. It addresses by handles (see
-// mapind_core.workspace.handles), so it also tells one box from another through any renaming or reordering.
+// mapind_core.session.handles), so it also tells one box from another through any renaming or reordering.
 
 /** @import { Send } from "../component.js" */
 import { Outbox } from "../component.js";

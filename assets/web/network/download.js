@@ -1,4 +1,4 @@
-// Hands a file to the browser, once for each token, and says when it has. pages/parts/saving.py mounts it.
+// Hands a file to the browser, once for each token, and says when it has. pages/parts/shell/saving.py mounts it.
 
 /** @import { Mounted, Send } from "../component.js" */
 import { saveFile } from "../dom.js";

@@ -1,5 +1,5 @@
-// The grid of a node's numbers. It holds only text: mapind_core.workspace.tables reads the text and marks the rows.
-// Its data is mapind_core.views.grid.sheet, and its cells are the boxes of boxes.js.
+// The grid of a node's numbers. It holds only text: mapind_core.session.tables reads the text and marks the rows.
+// Its data is mapind_core.present.network.grid.sheet, and its cells are the boxes of boxes.js.
 
 /** @import { Box, Boxes, Edit, Kind } from "./boxes.js" */
 import { button, element, showLines } from "../dom.js";

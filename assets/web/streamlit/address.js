@@ -1,4 +1,4 @@
-// Takes a link that has been opened out of the address, before Streamlit does. pages/parts/links.py says why.
+// Takes a link that has been opened out of the address, before Streamlit does. pages/parts/shell/links.py says why.
 
 /** @import { Mounted, Send } from "../component.js" */
 

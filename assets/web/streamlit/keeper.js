@@ -1,4 +1,4 @@
-// The tab's copy of the work, from which a new session goes on. pages/parts/keeper.py says how it is used.
+// The tab's copy of the work, from which a new session goes on. pages/parts/shell/keeper.py says how it is used.
 
 /** @import { Mounted, Send } from "../component.js" */
 import { store, stored, storedJson } from "../storage.js";

@@ -1,5 +1,5 @@
 // Streamlit may drop a message, so actions are numbered, and each is sent again until Python acknowledges it.
-// pages/parts/actions.py is the other side.
+// pages/parts/widgets/actions.py is the other side.
 
 /** @import { Receipt } from "../component.js" */
 

@@ -1,5 +1,5 @@
 // Streamlit's boxes send their text when they are left. This closes the ways of leaving one that would lose the text,
-// and keeps the keyboard in a control that Python has replaced (see pages/parts/edits.py).
+// and keeps the keyboard in a control that Python has replaced (see pages/parts/widgets/edits.py).
 
 import { closest } from "../dom.js";
 import { app } from "./queue.js";

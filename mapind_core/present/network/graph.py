@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from mapind_core import marks
+from mapind_core.base import marks
 from mapind_core.network.choices import hanging
 from mapind_core.network.findings import Evidence, is_uncertain, states_left
 from mapind_core.network.nodes import DiscreteNode, Position

@@ -17,8 +17,8 @@ from mapind_core.present.shift import shift_curves, shift_posterior
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.stability.shift.profile import Profile
-from pages.parts import charts, pictures, progress, text
 from pages.parts.lessons import lesson_sets
+from pages.parts.widgets import charts, pictures, progress, text
 
 PLOT = 280  # pixels
 

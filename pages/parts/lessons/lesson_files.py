@@ -10,8 +10,9 @@ from mapind_core.lessons import reading
 from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.library import Library, library
 from mapind_core.present.network.layout import arranged
-from pages.parts import file_box, state, switching
 from pages.parts.lessons import lesson_place
+from pages.parts.shell import state, switching
+from pages.parts.widgets import file_box
 
 KEPT = "sent-lessons"  # by their files' names
 _JUST_OPENED = "lesson-just-opened"

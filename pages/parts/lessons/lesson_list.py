@@ -8,8 +8,8 @@ from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.library import Library
 from mapind_core.lessons.visit import Visit
 from mapind_core.present import sentences
-from pages.parts import text
 from pages.parts.lessons import lesson_files, lesson_place, lesson_text
+from pages.parts.widgets import text
 
 ACROSS = 4
 

@@ -11,11 +11,12 @@ from mapind_core.base.errors import MapindError
 from mapind_core.lessons import schema, sliders
 from mapind_core.lessons.scene import Scene
 from mapind_core.lessons.visit import Visit
-from mapind_core.views import separation, theme
-from mapind_core.views.graph import Look, Mark
-from mapind_core.wording import sentences
-from mapind_core.workspace.value import Workspace
-from pages.parts import bindings, canvas, edits, evidence_picker, pickers, question_pickers, slider, state, text
+from mapind_core.present import sentences, theme
+from mapind_core.present.network import separation
+from mapind_core.present.network.graph import Look, Mark
+from mapind_core.session.workspace import Workspace
+from pages.parts.shell import state
+from pages.parts.widgets import bindings, canvas, edits, evidence_picker, pickers, question_pickers, slider, text
 
 # Pixels of the window's height that go to other things than the graph.
 FRAME = 170

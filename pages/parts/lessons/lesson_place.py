@@ -9,7 +9,8 @@ from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.library import Library
 from mapind_core.lessons.scene import Scene
 from mapind_core.lessons.visit import Record, Visit
-from pages.parts import bindings, pickers, state, switching, text
+from pages.parts.shell import state, switching
+from pages.parts.widgets import bindings, pickers, text
 
 
 def visit(shelf: Library) -> Visit | None:

@@ -8,7 +8,7 @@ from mapind_core.lessons.figures import Sets
 from mapind_core.lessons.pruning import Settled
 from mapind_core.lessons.scene import Scene
 from mapind_core.present import sentences, theme
-from pages.parts import pictures, text
+from pages.parts.widgets import pictures, text
 
 MOST_NAMED = 15  # sets whose names fit on the screen
 REASONS = {"tried": "tried", "Theorem 3.1": "rule of parts", "Theorem 3.2": "cut-off rule"}

@@ -10,8 +10,8 @@ from mapind_core.base.errors import MapindError
 from mapind_core.lessons import live
 from mapind_core.lessons.scene import Unasked
 from mapind_core.lessons.visit import Prediction, Visit
-from pages.parts import text
 from pages.parts.lessons import lesson_figures, lesson_network, lesson_place, lesson_text
+from pages.parts.widgets import text
 
 
 def show(visit: Visit) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from mapind_core.base import marks
-from pages.parts import text
+from pages.parts.widgets import text
 
 
 def prose(words: str) -> Markup:

@@ -11,9 +11,8 @@ from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
-from mapind_core.tables.table import Table
-from mapind_core.wording.sentences import joined
-from pages.parts import bindings, pickers, table_upload, text
+from mapind_core.present.sentences import joined
+from pages.parts.widgets import bindings, pickers, table_upload, text
 
 _NUMERIC = {"gaussian": "Gaussian nodes", "bins": "Binned into states"}
 _KIND, _CUTS, _CODES = "read as", "cut points", "codes for missing"

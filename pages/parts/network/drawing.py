@@ -14,8 +14,9 @@ from mapind_core.present.network import edits, layout, placing
 from mapind_core.present.network.graph import Edge, Look, Mark
 from mapind_core.session import editing, tables
 from mapind_core.session.workspace import Workspace
-from pages.parts import actions, canvas, state
-from pages.parts.actions import Action
+from pages.parts.shell import state
+from pages.parts.widgets import actions, canvas
+from pages.parts.widgets.actions import Action
 
 NEW_STATES = ", ".join(structure.NEW_STATES)
 HELP = "Double-click adds a node. Drag its dot for an arc. Click either to select."

@@ -9,12 +9,14 @@ from mapind_core.base.limits import MOST_COLUMNS
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.learn import Learning, learning
 from mapind_core.network.origin import Search
-from mapind_core.views.layout import laid_out
-from mapind_core.wording.sentences import count
-from mapind_core.workspace.editing import with_learned
-from mapind_core.workspace.value import Workspace
-from pages.parts import bindings, column_choices, pickers, progress, state, table_upload, text
+from mapind_core.present.network import edits
+from mapind_core.present.network.layout import laid_out
+from mapind_core.present.sentences import count
+from mapind_core.session import editing
+from mapind_core.session.workspace import Workspace
 from pages.parts.network import column_preview
+from pages.parts.shell import state
+from pages.parts.widgets import bindings, column_choices, pickers, progress, table_upload, text
 
 NEW, NUMBERS = "A new network from the columns", "Only its numbers"
 AIMS = NEW, "This network's arcs and numbers", NUMBERS
@@ -81,11 +83,15 @@ def _run(key: tuple[object, ...], data: Dataset, search: Search | None, lenient:
         if job.finished and job.latest and (network := job.latest.network):
             network = laid_out(network) if search else network
             st.session_state["learn-asked"], st.session_state["learn-done"] = None, replace(job.latest, network=network)
-            state.act(partial(with_learned, network=network))
+            before = state.workspace()
+            state.act(partial(editing.with_learned, network=network))
+            st.session_state["learn-lost"] = edits.learned(before.network, editing.losses(before, state.workspace()))
             st.rerun()
     done: Learning | None = st.session_state.get("learn-done")
     if done and done.network and done.network.checksum == state.workspace().network.checksum:
         size = f"{count(len(done.network.nodes), 'node')} and {count(len(done.network.arcs), 'arc')}"
         text.notice(f"Learned a network of {size}. Undo brings back the one before.", "stable")
+        if lost := st.session_state.get("learn-lost"):
+            text.notice(lost, "warning")
         if done.cautions:
             text.notice(" ".join(caution.labelled for caution in done.cautions), "warning")

@@ -5,9 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from mapind_core.network.model import Network
-from mapind_core.workspace.value import Workspace
-from pages.parts import bindings, pickers, text
+from mapind_core.session.workspace import Workspace
 from pages.parts.network import drawing
+from pages.parts.widgets import bindings, pickers, text
 
 _NAME, _STATES = bindings.local("new-name", ""), bindings.local("new-states", drawing.NEW_STATES)
 

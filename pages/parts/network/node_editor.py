@@ -10,13 +10,14 @@ from mapind_core.base.errors import MapindError
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.nodes import DiscreteNode
-from mapind_core.views import grid, placing
-from mapind_core.wording import choices, edits
-from mapind_core.workspace import editing, meaning, tables
-from mapind_core.workspace.value import Workspace
-from pages.parts import actions, bindings, pickers, state, text
-from pages.parts.actions import Action
+from mapind_core.present.answer import choices
+from mapind_core.present.network import edits, grid, placing
+from mapind_core.session import editing, meaning, tables
+from mapind_core.session.workspace import Workspace
 from pages.parts.network import drawing
+from pages.parts.shell import state
+from pages.parts.widgets import actions, bindings, pickers, text
+from pages.parts.widgets.actions import Action
 
 SCRIPT = "streamlit/editor.js"
 TABLE_TOOLS = {"normalise": tables.normalise, "discard": tables.discard, "accept": tables.accept}

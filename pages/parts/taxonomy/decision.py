@@ -8,13 +8,14 @@ import streamlit as st
 
 from mapind_core.base import marks
 from mapind_core.explanation.taxonomy import decision
-from mapind_core.views import taxonomy
-from mapind_core.wording import case_sentences, sentences
-from mapind_core.wording.discrete import DiscreteVoice
-from mapind_core.workspace import results
-from mapind_core.workspace.value import Workspace
-from pages.parts import bindings, pickers, surveys, text
+from mapind_core.present import sentences
+from mapind_core.present.answer.discrete import DiscreteVoice
+from mapind_core.present.taxonomy import case_sentences, taxonomy_figures
+from mapind_core.session import results
+from mapind_core.session.workspace import Workspace
+from pages.parts.shell import surveys
 from pages.parts.taxonomy.panel import Panel
+from pages.parts.widgets import bindings, pickers, text
 
 
 def same_decision(panel: Panel) -> None:

@@ -11,8 +11,8 @@ from mapind_core.explanation.taxonomy import evidence
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.taxonomy import case_sentences, taxonomy_figures, taxonomy_looks
 from mapind_core.stability.spread import marginals
-from pages.parts import cards, text
 from pages.parts.taxonomy.panel import Panel
+from pages.parts.widgets import cards, text
 
 
 def most_probable(panel: Panel) -> None:

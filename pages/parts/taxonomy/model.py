@@ -7,12 +7,13 @@ import streamlit as st
 from mapind_core.explanation.taxonomy import model
 from mapind_core.explanation.taxonomy.paths import open_paths
 from mapind_core.network.findings import Evidence
-from mapind_core.views import layout, taxonomy, taxonomy_looks
-from mapind_core.wording import graph_sentences, sentences
-from mapind_core.workspace import results
-from mapind_core.workspace.value import Workspace
-from pages.parts import canvas, charts, pickers, pictures, text
+from mapind_core.present import sentences
+from mapind_core.present.network import layout
+from mapind_core.present.taxonomy import graph_sentences, taxonomy_figures, taxonomy_looks
+from mapind_core.session import results
+from mapind_core.session.workspace import Workspace
 from pages.parts.taxonomy.panel import Panel
+from pages.parts.widgets import canvas, charts, pickers, pictures, text
 
 MOST_FACTORS = 40
 MOST_ARCS = 6  # of a large network, the strongest that are drawn

@@ -10,18 +10,21 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.explanation.explain import Explanation
-from mapind_core.explanation.sensitivity.findings import FindingDoubts
-from mapind_core.explanation.survey import Survey
-from mapind_core.jobs import Job
-from mapind_core.limits import PAGE_SECONDS
-from mapind_core.views import layout, taxonomy_looks
-from mapind_core.views.graph import Look
-from mapind_core.wording.kinds import METHODS, MODEL
-from mapind_core.wording.pictures import About, Caption
-from mapind_core.wording.voices import AnyVoice
-from mapind_core.workspace import results
-from mapind_core.workspace.value import Workspace
-from pages.parts import bindings, canvas, charts, doubts, pictures, plans, progress, state, surveys, text
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.network import layout
+from mapind_core.present.network.graph import Look
+from mapind_core.present.pictures import About, Caption
+from mapind_core.present.taxonomy import taxonomy_looks
+from mapind_core.present.taxonomy.kinds import METHODS, MODEL
+from mapind_core.sensitivity_analysis.findings import FindingDoubts
+from mapind_core.session import results
+from mapind_core.session.jobs import Job
+from mapind_core.session.workspace import Workspace
+from mapind_core.stability.survey import Survey
+from pages.parts.plan import plans
+from pages.parts.sensitivity import doubts
+from pages.parts.shell import state, surveys
+from pages.parts.widgets import bindings, canvas, charts, pictures, progress, text
 
 T = TypeVar("T")
 

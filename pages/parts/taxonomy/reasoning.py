@@ -4,12 +4,15 @@ from functools import partial
 
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.taxonomy import reasoning
-from mapind_core.views import taxonomy, taxonomy_looks, what_ifs
-from mapind_core.wording import case_sentences, findings, graph_sentences, sentences
-from mapind_core.wording.continuous import ContinuousVoice
-from mapind_core.wording.discrete import DiscreteVoice
-from pages.parts import doubts, pickers, text
+from mapind_core.present import sentences
+from mapind_core.present.answer.continuous import ContinuousVoice
+from mapind_core.present.answer.discrete import DiscreteVoice
+from mapind_core.present.sensitivity import findings, what_ifs
+from mapind_core.present.taxonomy import case_sentences, graph_sentences, taxonomy_figures, taxonomy_looks
+from mapind_core.stability.spread import marginals
+from pages.parts.sensitivity import doubts
 from pages.parts.taxonomy.panel import Panel
+from pages.parts.widgets import pickers, text
 
 
 def update(panel: Panel) -> None:
@@ -19,7 +22,7 @@ def update(panel: Panel) -> None:
         panel.say(case_sentences.update(DiscreteVoice(explanation), rows))
         panel.plot(taxonomy_figures.update(DiscreteVoice(explanation), rows))
         return
-    prior = ContinuousExplanation(reasoning.prior(explanation), explanation.hypothesis)
+    prior = reasoning.prior_explanation(explanation)
     panel.say(case_sentences.continuous_update(ContinuousVoice(explanation), ContinuousVoice(prior)))
     after, before = (
         marginals(each.posterior, each.hypothesis[: taxonomy_figures.MOST_PANELS]) for each in (explanation, prior)
@@ -54,7 +57,7 @@ def paths(panel: Panel) -> None:
 def rivals(panel: Panel) -> None:
     if nothing_observed(panel):
         return
-    explanation, network, criterion = panel.explanation, panel.workspace.network, panel.workspace.criterion
+    explanation, network = panel.explanation, panel.workspace.network
     if not (found := {rival.cause: rival for rival in reasoning.rivals(explanation)}):
         subject = sentences.names(network, explanation.hypothesis, 3)
         why = f"That takes a finding at or below an effect of {subject} which has another cause too."
@@ -63,9 +66,7 @@ def rivals(panel: Panel) -> None:
         return
     with panel.left:
         rival = found[pickers.select("The other cause", found, panel.own("rival", next(iter(found))), network.title)]
-    if pairs := panel.job(
-        partial(reasoning.competing, explanation, rival, criterion), "Trying the other cause", rival
-    ).latest:
+    if pairs := panel.job(partial(reasoning.competing, explanation, rival), "Trying the other cause", rival).latest:
         panel.say(case_sentences.competition(doubts.voice(panel.workspace), rival, pairs))
         panel.plot(taxonomy_figures.competition(doubts.voice(panel.workspace), pairs))
 

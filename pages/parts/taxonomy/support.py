@@ -12,14 +12,13 @@ from mapind_core.present.stability.surveys import heatmap_extent
 from mapind_core.present.taxonomy import case_sentences, graph_sentences, taxonomy_figures, taxonomy_looks
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.stability.row import weakest_nodes
-from mapind_core.views import heatmaps, taxonomy, taxonomy_looks, what_ifs
-from mapind_core.views.doubts import nudges
-from mapind_core.wording import case_sentences, findings, graph_sentences, numbers, verdicts
-from mapind_core.wording.surveys import heatmap_extent
-from pages.parts import bindings, cards, charts, doubts, outcomes, pickers, pictures, progress, text, tipping
+from mapind_core.stability.spread import marginals
+from pages.parts.explain import outcomes
+from pages.parts.sensitivity import doubts, tipping
 from pages.parts.taxonomy.decision import nothing_left
 from pages.parts.taxonomy.panel import Panel
 from pages.parts.taxonomy.reasoning import nothing_observed
+from pages.parts.widgets import bindings, cards, charts, pickers, pictures, progress, text
 
 
 def stability(panel: Panel) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, SUPPORT, Kind
-from pages.parts import text
+from pages.parts.widgets import text
 
 FIRST = "stability"
 

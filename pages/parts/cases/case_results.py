@@ -1,0 +1,138 @@
+"""The results of a table of cases: the conclusion, the plots and the tables. A click on a case opens it."""
+
+from collections.abc import Hashable
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from mapind_core.data.cases.results import Cases
+from mapind_core.data.tables.table_output import csv_bytes
+from mapind_core.present import sentences
+from mapind_core.present.cases import case_figures as figures
+from mapind_core.present.cases import case_tables, needs, tallies
+from mapind_core.present.pictures import source
+from mapind_core.present.stability import heatmaps
+from pages.parts.cases import case_judging
+from pages.parts.explain import opened_case
+from pages.parts.widgets import charts, pictures, table_upload, text
+
+HIDING = "choose its column under “Not yet measured”"
+MOST_ERRORS = 200  # different messages that are listed
+OPEN_ERRORS = 3  # up to here, the list is open
+LETTER_WIDTH = 7  # pixels, in a table's cell
+
+
+def conclusion(cases: Cases, sampled: bool) -> None:
+    """`sampled` rows were drawn from the network itself."""
+    tally, total, cards = cases.tally, cases.sheet.table.count, []
+    extent = f" (The first {len(cases):,} of {total:,} rows)" if len(cases) < total else ""
+    if cases.judgement:
+        cards.append(case_judging.card(cases.judgement, extent, sampled))
+    if tally.needs.cases:
+        said = " ".join(needs.details(tally.needs, cases.judgement))
+        tone: text.Tone = "fragile" if tally.needs.could(tallies.YES) else "open"
+        cards.append(text.card(f"Who needed the test?{extent}", needs.headline(tally.needs, tally), said, tone=tone))
+    else:
+        cards.append(text.card(f"Would these explanations change?{extent}", *_stability(cases), tone=_tone(cases)))
+    text.conclusion(*cards)
+
+
+def details(cases: Cases, key: Hashable, sampled: bool) -> None:
+    """All that stands below the conclusion. `key` stands for the cases."""
+    which = source(cases.sheet.table.name, len(cases), cases.sheet.table.count, sampled)
+    _errors(cases)
+    _needed(cases, which)
+    if cases.judgement:
+        case_judging.show(cases.judgement, which)
+    _plots(cases, key, which)
+    _table(cases)
+
+
+def _stability(cases: Cases) -> tuple[str, str]:
+    return tallies.headline(cases.tally), " ".join(tallies.details(cases.tally, HIDING))
+
+
+def _tone(cases: Cases) -> text.Tone:
+    return "fragile" if cases.tally.groups[tallies.FRAGILE] else "open"
+
+
+def _errors(cases: Cases) -> None:
+    """Each message in whole, which a table's cell has no room for."""
+    if not (found := case_tables.errors(cases)):
+        return
+    label = f"{sentences.count(cases.tally.errors, 'row')} with an error"
+    with st.expander(label, expanded=len(found) <= OPEN_ERRORS, icon=":material/warning:"):
+        for message, rows in islice(found.items(), MOST_ERRORS):
+            which = sentences.joined(map(str, rows), 12)
+            text.paragraph(text.tag("b", f"Row{'s' if len(rows) > 1 else ''} {which}: "), message)
+        if len(found) > MOST_ERRORS:
+            text.caption(f"The file of results has {sentences.count(len(found) - MOST_ERRORS, 'more message')}.")
+
+
+def _needed(cases: Cases, which: str) -> None:
+    if not cases.tally.needs.cases:
+        return
+    shown = case_tables.who_needed(cases, charts.SHOWN_ROWS)
+    text.heading("Who needed the test", "Tick a row to open it." if shown.cases else "")
+    charts.show(figures.needed(cases.tally.needs), "case-needs", picture=pictures.buttons("case-needs", which))
+    if shown.cases:
+        _rows(cases, shown, "case-needed", height=min(248, 38 + 35 * len(shown.cases)))
+    if len(shown.cases) == charts.SHOWN_ROWS:
+        text.caption(f"Showing the first {len(shown.cases):,} such rows. The file of results has them all.")
+
+
+def _plots(cases: Cases, key: Hashable, which: str) -> None:
+    if not (different := len(cases.groups())):
+        return
+    if cases.tally.needs.cases:  # The hidden tests have taken this card's place at the top.
+        text.conclusion(text.card("Would these explanations change?", *_stability(cases), tone=_tone(cases)))
+    with st.container(key="panels"):
+        left, right = st.columns(2)
+    with left:
+        text.heading("Sure, and stable?", "Click a case to open it.")
+        alike = "A large mark stands for several rows alike."
+        if different > figures.MOST_POINTS:
+            alike += " Drawn are the weakest cases, and an even spread of the rest."
+        picture = pictures.buttons("case-scatter", alike, which)
+        charts.show(figures.scatter(cases), "case-scatter", partial(opened_case.open_row, cases), picture)
+        text.caption("The lower a case's ", text.term("strength"), f", the likelier its answer is to change. {alike}")
+    with right:
+        text.heading("Which node could change it alone", "Click a row to open it.")
+        weakest = figures.weakest(cases)
+        start = partial(cases.singles, weakest)
+        if singles := table_upload.result("case-singles", (key, *weakest), "Trying each node", start):
+            shown = f"The weakest {len(weakest)} of {sentences.count(different, 'different result')}"
+            extent = f"{shown}, and up to {heatmaps.MOST_NODES} nodes. A blank cell is already observed."
+            picture = pictures.buttons("case-heatmap", extent, which)
+            charts.show(figures.heatmap(cases, singles), "case-heatmap", partial(opened_case.open_row, cases), picture)
+            text.caption(extent)
+
+
+def _table(cases: Cases) -> None:
+    text.heading("Every case", "Tick a row to open it.")
+    shown = case_tables.every_case(cases, charts.SHOWN_ROWS)
+    _rows(cases, shown, "case-table")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = f"{Path(cases.sheet.table.name).stem}-results.csv"
+        charts.download("Download CSV", lambda: csv_bytes(cases.rows()), name, "text/csv", "cases-csv")
+        if len(cases) > len(shown.cases):
+            text.caption(f"Showing the first {len(shown.cases):,} rows. The file has all {len(cases):,}.")
+        if len(cases) < cases.sheet.table.count:
+            text.caption("The run was stopped, so the file lacks the rows that it did not reach.")
+
+
+def _rows(cases: Cases, shown: case_tables.Shown, key: str, **looks: Any) -> None:
+    def ticked() -> None:
+        for line in st.session_state[key].selection.rows[:1]:
+            opened_case.open_row(cases, shown.cases[line])
+
+    frame, config = shown.frame, dict[str, Any]()
+    for name in frame.select_dtypes("number"):
+        config[name] = st.column_config.NumberColumn(format="%.3g%%" if name in shown.percents else "%.4g")
+    if "Error" in frame.select_dtypes(exclude="number"):  # A continuous hypothesis node may have that title too.
+        config["Error"] = st.column_config.TextColumn(width=20 + LETTER_WIDTH * int(frame["Error"].str.len().max()))
+    choosing: dict[str, Any] = {"on_select": ticked, "selection_mode": "single-row"}
+    st.dataframe(frame, column_config=config, placeholder="", key=key, **choosing, **looks)

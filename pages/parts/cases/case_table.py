@@ -1,0 +1,136 @@
+"""Taking in a table of cases, with its options, and running it. `case_results` shows what comes of that."""
+
+from collections.abc import Hashable
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mapind_core.base.errors import labelled
+from mapind_core.data.cases.answers import Query
+from mapind_core.data.cases.results import accumulating, checked_query
+from mapind_core.data.cases.sheet import hideable, with_hidden
+from mapind_core.data.cases.validation import Validation, validating
+from mapind_core.data.learning.sampling import trial_table
+from mapind_core.data.tables.cells import headings
+from mapind_core.data.tables.table import Table
+from mapind_core.present import sentences
+from mapind_core.session.jobs import SLICE
+from mapind_core.session.workspace import Workspace
+from pages.parts.cases import case_results
+from pages.parts.widgets import bindings, column_choices, pickers, progress, table_upload, text
+
+AS_ON_EXPLAIN = 0
+SIZES = {AS_ON_EXPLAIN: "As on Explain", 2: "Only single nodes and pairs", 1: "Only single nodes"}
+MANY_NODES = 100  # Past this, pairs take too long for each row to be tried unasked.
+
+
+def show(workspace: Workspace) -> None:
+    network, lead = workspace.network, st.container(key="cases-lead")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        table_upload.box("cases")
+        _offer_training_table(workspace)
+        st.button("Sample rows from the network", on_click=_sample, args=(workspace,), icon=":material/casino:")
+        with st.popover("Options", key="cases-options"):
+            size, cross_validate = _options(workspace)
+    if table_upload.kept("cases") is None or _outdated(workspace):
+        with lead:
+            _welcome(workspace)
+    elif (read := table_upload.table("cases", network)) and (table := column_choices.decided("cases", read, network)):
+        observable = [name for name in network.nodes if name not in workspace.unobservable]
+        criterion = workspace.criterion
+        query = checked_query(network, workspace.hypothesis, observable, size, criterion, workspace.stakes)
+        query = _with_tests_hidden(query, table)
+        if validation := _validation(query, table, cross_validate):
+            _run(query, table, validation, lead)
+
+
+def _options(workspace: Workspace) -> tuple[int | None, bool]:
+    small = len(workspace.network.nodes) <= MANY_NODES
+    most = bindings.local(f"cases-size-{small}", AS_ON_EXPLAIN if small else 1)
+    size = pickers.radio("What to try", SIZES, most, SIZES.__getitem__)
+    cross_validate = True
+    if workspace.network.origin:
+        label = "Cross-validate, if it was learned from this table"
+        cross_validate = pickers.checkbox(label, bindings.local("cases-validate", True))
+    table_upload.options("cases")
+    return None if size == AS_ON_EXPLAIN else size, cross_validate
+
+
+def _offer_training_table(workspace: Workspace) -> None:
+    origin, upload = workspace.network.origin, table_upload.kept("learn")
+    if origin and upload and upload.name == origin.fingerprint.table and upload != table_upload.kept("cases"):
+        label, copy = "Judge it on the table it was learned from", partial(table_upload.copy, "learn", "cases")
+        st.button(label, "cases-training", on_click=copy, type="primary")
+
+
+def _sample(workspace: Workspace) -> None:
+    table_upload.keep("cases", "sampled.csv", trial_table(workspace.network, workspace.hypothesis))
+    st.session_state.sampled = table_upload.kept("cases"), workspace.network.checksum
+
+
+def _is_sampled() -> bool:
+    upload, _ = st.session_state.get("sampled", (None, None))
+    return table_upload.kept("cases") is upload
+
+
+def _outdated(workspace: Workspace) -> bool:
+    """Whether the table was sampled from another network than this."""
+    return _is_sampled() and st.session_state.sampled[1] != workspace.network.checksum
+
+
+def _welcome(workspace: Workspace) -> None:
+    advice = (
+        "Open a CSV or xlsx file with a row for each case and a column for each observed node, and see how stable "
+        f"the explanation of {sentences.names(workspace.network, workspace.hypothesis)} is in each."
+    )
+    known = (
+        "An empty cell is not observed. A column for a hypothesis node is the known answer, and never evidence. "
+        "With one, you also see how often the network is right."
+    )
+    text.conclusion(text.card("Many cases at once", "Which explanations would change?", advice, known, tone="open"))
+
+
+def _with_tests_hidden(query: Query, table: Table) -> Query:
+    """The choice outlives a table or a hypothesis that lacks one of its columns."""
+    options, label = list(hideable(query, table)), "Not yet measured"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(width="content"):
+            text.show(text.tag("b", label))
+        looks = {"placeholder": "Choose columns, to ask who needed those tests", "label_visibility": "collapsed"}
+        hidden = bindings.local("cases-hidden", ())
+        chosen = pickers.several(label, options, hidden, query.network.title, wrap=True, **looks)
+    return with_hidden(query, chosen)
+
+
+def _validation(query: Query, table: Table, cross_validate: bool) -> Validation | None:
+    """This is a job of its own, so that hiding a test or changing the stakes does not learn the folds again."""
+    network = query.network
+    if network.origin is None or _is_sampled():
+        return Validation()
+    key = _looks(query), network.origin, query.hypothesis, table.checksum, cross_validate
+    label = "Learning the network again, fold by fold" if cross_validate else "Looking at the table"
+    return table_upload.result("case-folds", key, label, partial(validating, query, table, cross_validate))
+
+
+def _run(query: Query, table: Table, validation: Validation, lead: DeltaGenerator) -> None:
+    asked = query.hypothesis, query.observable, query.hidden, query.max_size, query.criterion, repr(query.stakes)
+    # The key leaves out the cards' positions, so that moving one does not run the table again.
+    key = _looks(query), asked, validation.basis, table.name, table.checksum
+    job = progress.job("cases", key, partial(accumulating, query, table, validation), wait=3 * SLICE)
+    progress.show(job, "Running the cases", lambda cases: f"{len(cases):,} of {table.count:,}.")
+    if not (cases := job.latest):
+        return
+    with lead:
+        case_results.conclusion(cases, _is_sampled())
+    about = f"{table.name}: {sentences.count(table.count, 'row')}. The evidence in the sidebar is not used here."
+    text.caption(" ".join([about, *map(labelled, cases.sheet.notes)]))
+    if not job.running:
+        case_results.details(cases, key, _is_sampled())
+
+
+def _looks(query: Query) -> Hashable:
+    """A key for the network's numbers, and for all the words of it that the results show."""
+    network = query.network
+    states = tuple(network.discrete(name).state_words() for name in network.sizes)
+    return network.checksum, tuple(headings(network)), states, tuple(node.units for node in network)

@@ -1,0 +1,58 @@
+"""The user's three doubts, which the Sensitivity page and the taxonomy show, each as a job."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import TypeVar
+
+from markupsafe import Markup
+
+from mapind_core.base.limits import PAGE_SECONDS
+from mapind_core.base.work import Work
+from mapind_core.present.answer.voices import AnyVoice, voice_of_modes
+from mapind_core.present.stability.verdicts import Told
+from mapind_core.sensitivity_analysis.doubts import AllNumbers, OneNumber
+from mapind_core.sensitivity_analysis.findings import FindingDoubts
+from mapind_core.session import results
+from mapind_core.session.jobs import Job
+from mapind_core.session.workspace import Workspace
+from pages.parts.widgets import progress, text
+
+T = TypeVar("T")
+
+
+def voice(workspace: Workspace) -> AnyVoice:
+    """The voice for other findings or other numbers, after which only modes can be compared."""
+    return voice_of_modes(results.explanation(workspace))
+
+
+def one_number(workspace: Workspace) -> Job[OneNumber]:
+    start = partial(results.explanation(workspace).doubting_each_number, workspace.settings.doubts)
+    return _job("one-number", workspace, start, workspace.settings.share)
+
+
+def all_numbers(workspace: Workspace) -> Job[AllNumbers]:
+    doubts = workspace.settings.doubts
+    start = partial(results.explanation(workspace).doubting_all_numbers, doubts)
+    return _job("all-numbers", workspace, start, (doubts, workspace.network))  # Counts are not in a checksum.
+
+
+def findings(workspace: Workspace) -> Job[FindingDoubts]:
+    return _job("findings", workspace, results.explanation(workspace).doubting_findings)
+
+
+def told(job: Job[T], word: Callable[[T], Told]) -> Told:
+    """What a job has found so far, or why it has found nothing."""
+    if job.latest is not None:
+        return word(job.latest)
+    if job.error:
+        return Told("open", "This could not be worked out.", (job.error,))
+    return Told("open", "Working it out…" if job.running else "Stopped before anything was found.")
+
+
+def card(question: str, said: Told) -> Markup:
+    return text.card(question, said.headline, *said.details, tone=said.tone)
+
+
+def _job(name: str, workspace: Workspace, start: Callable[[], Work[T]], terms: Hashable = None) -> Job[T]:
+    key = workspace.key(), terms
+    return progress.job(name, key, start, budget=PAGE_SECONDS, shared=workspace.network)

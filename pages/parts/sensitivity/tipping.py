@@ -1,0 +1,61 @@
+"""The lines of the nearest numbers. A click on one opens its slider, and a button there keeps the value tried."""
+
+import json
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from mapind_core.explanation.discrete import DiscreteExplanation
+from mapind_core.network.edits.numbers import with_entry
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.pictures import CURVES
+from mapind_core.present.sensitivity import numbers, tipping
+from mapind_core.sensitivity_analysis.tipping import TippingPoints
+from mapind_core.session import results
+from mapind_core.session.workspace import Workspace
+from pages.parts.shell import state
+from pages.parts.widgets import actions, pictures, text
+
+
+def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
+    _say_kept(workspace)
+    if not found:
+        return
+    explanation, trial = voice.explanation, None
+    assert isinstance(explanation, DiscreteExplanation)
+    asked, most = st.session_state.get("tipping-lines", (None, 0))
+    shown = found[: most if asked == workspace.key(without=["criterion"]) else tipping.MOST_LINES]
+    for point in shown:
+        if (number := tipping.identity(point)) == st.session_state.get("tried-number"):
+            key = "curve", workspace.key(without=["criterion"]), number
+            trial = tipping.trial(voice, results.remembered(key, workspace.network, partial(explanation.curve, point)))
+    text.legend(tipping.LINE_KEY)
+    reach = numbers.tipping_reach(workspace.network, found)
+    picture = pictures.buttons("lines", CURVES if trial else "", reach, key=tipping.LINE_KEY)
+    data = {"markup": str(tipping.lines(voice, shown, clickable=True)), "trial": trial, "picture": picture}
+    actions.mount("sensitivity/lines.js", "lines", data, partial(_handle, workspace), "sensitivity/lines.css")
+    if left := len(found) - len(shown):
+        longer = {"tipping-lines": (workspace.key(without=["criterion"]), 2 * len(shown))}
+        st.button(f"Show more ({left:,} left)", key="more-lines", on_click=st.session_state.update, args=(longer,))
+
+
+def _handle(shown: Workspace, action: actions.Action) -> None:
+    st.session_state["tried-number"] = None if action["kind"] == "close" else action["entry"]
+    # A click that arrives after the network has changed was made on a line that no longer stands.
+    if action["kind"] == "keep" and state.workspace().network == shown.network:
+        node, given, entry = json.loads(action["entry"])
+        state.act(lambda now: replace(now, network=with_entry(now.network, node, given, entry, action["value"])))
+        st.session_state["kept-number"] = (
+            state.workspace(),
+            numbers.kept(shown.network, node, given, entry, action["value"]),
+        )
+
+
+def _say_kept(workspace: Workspace) -> None:
+    """For as long as keeping a value was the last change."""
+    after, said = st.session_state.get("kept-number", (None, ""))
+    if after is workspace:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.notice(said)
+            st.button("Undo", "undo-kept", on_click=state.undo)

@@ -1,0 +1,16 @@
+"""Figures fade while they show an earlier question. `assets/web/fading.js` is their side of it."""
+
+import streamlit as st
+
+from pages.parts.shell import state
+
+
+def question() -> str:
+    """The stamp for a figure that is drawn now."""
+    return str(st.session_state["announced"])
+
+
+def announce() -> None:
+    """Call this before any answer is sent. Being a style, it takes effect in the very frame that shows the answer."""
+    st.session_state["announced"] = hash(state.workspace().key())
+    st.html(f'<style>[data-question]:not([data-question="{question()}"]) {{ opacity: var(--mi-faded); }}</style>')

@@ -1,0 +1,1 @@
+"""The controls and figures that pages are made of."""

@@ -1,0 +1,71 @@
+"""The conclusions that several pages lead with, for `text.conclusion`."""
+
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from mapind_core.base import marks
+from mapind_core.explanation.explain import Explanation
+from mapind_core.formats.examples import catalogue
+from mapind_core.present import sentences
+from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.stability import surveys, verdicts
+from mapind_core.stability.survey import Survey
+from pages.parts.shell import state
+from pages.parts.widgets import charts, pictures, text
+
+
+def answer(voice: AnyVoice) -> Markup:
+    """The explanation, with its runners-up or its spread."""
+    kicker = text.tag("span", f"{voice.HEADING} (", text.term("stakes" if "stakes" in voice.TERMS else "MAP"), ")")
+    details = voice.ties(), bars(voice), voice.spread(), _question(voice.explanation)
+    return text.card(kicker, marks.capitalised(voice.answer(most=4)), *details)
+
+
+def each_alone(voice: AnyVoice) -> Markup:
+    """For an answer of several nodes, a strip of their own probabilities, to run under the cards."""
+    lines = [text.tag("div", line, cls="mi-detail") for line in voice.each_alone()]
+    return text.tag("section", *lines, cls="mi-notice mi-info mi-strip") if lines else Markup()
+
+
+def bars(voice: AnyVoice) -> str:
+    """The labels of several nodes are long, so fewer of those are shown, each on a line of its own."""
+    several = len(voice.explanation.hypothesis) > 1
+    ranked = voice.bars()[: 4 if several else 6]
+    if not ranked:
+        return ""
+    asked = state.workspace() if voice.explanation.stakes else replace(state.workspace(), stakes={})
+    drawn = charts.bars(ranked, leading=1 + len(voice.explanation.ties), stacked=several)
+    return pictures.offered(drawn, pictures.buttons("answer", voice.ties(), of=asked))
+
+
+def verdict(voice: AnyVoice, survey: Survey, with_answer: bool = False) -> Markup:
+    """Would the answer change? Ask for it `with_answer` on a page that does not show that already."""
+    told = verdicts.told(voice, survey.verdict)
+    reminder = text.tag("span", f"{voice.HEADING}: {voice.answer(most=3)}", cls="mi-muted") if with_answer else ""
+    kicker = "Would it change if we looked further?"
+    details: list[str] = [" ".join(told.details)]
+    if parts := verdicts.parts(voice, survey.verdict):
+        details = [text.tag("span", text.tag("span", f"{heading}: ", cls="mi-part"), words) for heading, words in parts]
+        details.append(voice.counting() and text.tag("span", voice.counting(), cls="mi-muted"))
+    return text.card(kicker, told.headline, *details, reminder, tone=told.tone)
+
+
+def search(survey: Survey) -> Markup:
+    """How far the search went, and how it settled each set."""
+    lines = []
+    if sets := survey.sets:
+        counts = [
+            (sets.computed, " computed directly"),
+            (sets.settled_by_monotony, " followed from a smaller or larger set (" + text.term("Theorem 3.1") + ")"),
+            (sets.settled_by_separation, " followed from the arcs (" + text.term("Theorem 3.2") + ")"),
+        ]
+        lines = [text.tag("b", sentences.tally(number)) + words for number, words in counts]
+    return text.card("How far the search went", surveys.settled(survey), *lines, tone="open")
+
+
+def _question(explanation: Explanation) -> str:
+    """An example's own question, for as long as that is the one being answered."""
+    asked = explanation.network.name, explanation.evidence, list(explanation.hypothesis)
+    examples = (example for example in catalogue() if (example.title, example.evidence, example.hypothesis) == asked)
+    return next((text.tag("span", example.question, cls="mi-muted") for example in examples), "")

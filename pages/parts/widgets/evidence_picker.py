@@ -1,0 +1,176 @@
+"""The list of findings, and a form for each kind of finding. They can do all that a click on the graph can."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from mapind_core.base.errors import MapindError
+from mapind_core.network.findings import Finding
+from mapind_core.network.nodes import DiscreteNode
+from mapind_core.present import sentences
+from mapind_core.present.network.intervals import fell_in
+from mapind_core.session import cells
+from mapind_core.session.workspace import Workspace
+from pages.parts.shell import state
+from pages.parts.widgets import actions, bindings, pickers, text
+
+LISTED = 30  # findings that get a line each
+
+ONE, SEVERAL, LIKELIHOODS = "One state", "One of several", "Likelihoods"
+
+
+def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = "evidence") -> None:
+    """The findings, each with a button that retracts it, and a picker for another. A lesson has its own store."""
+    network = workspace.network
+
+    def title(name: str) -> str:
+        return f"{network.title(name)} (a choice)" if name in network.choices else network.title(name)
+
+    lines = [
+        (name, text.tag("span", title(name), ": ", text.tag("b", sentences.finding(network, name, finding))))
+        for name, finding in list(workspace.evidence.items())[-LISTED:]
+    ]
+
+    def retract(action: actions.Action) -> None:
+        store.act(lambda now: now.retract([action["node"]]) if action["node"] in now.evidence else now)
+
+    actions.mount("findings.js", f"{key}-findings", {"lines": lines}, retract)
+    if len(workspace.evidence) > LISTED:
+        text.caption(f"And {len(workspace.evidence) - LISTED:,} earlier findings. Choose a node to retract its own.")
+    _say_interval(workspace, key)
+    free = [name for name in network.nodes if name not in workspace.hypothesis]
+    chosen = pickers.select_or_none(
+        "Add a finding",
+        free,
+        _node(key),
+        "No node",
+        network.title,
+        placeholder="Add a finding",
+        label_visibility="collapsed",
+    )
+    if chosen is not None:
+        with st.container(border=True):
+            _editor(workspace, chosen, store, key)
+
+
+def _node(key: str) -> bindings.Binding:
+    """The node whose form is open. Leaving it drops the form's drafts."""
+    kept = bindings.local(f"{key}-node")
+
+    def write(name: str | None) -> None:
+        st.session_state.pop(f"{key}-drafts", None)
+        kept.write(name)
+
+    return replace(kept, write=write)
+
+
+def _say_interval(workspace: Workspace, key: str) -> None:
+    """Where the number last typed fell, for as long as that state is the node's finding."""
+    name, value = st.session_state.get(f"{key}-measured", ("", 0.0))
+    finding = workspace.evidence.get(name)
+    if isinstance(finding, str) and finding == workspace.network.discrete(name).state_at(value):
+        text.caption(fell_in(workspace.network, name, value))
+    else:
+        st.session_state.pop(f"{key}-measured", None)
+
+
+def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) -> None:
+    """The form for one node's finding, which opens on the finding that is stored."""
+    observed, stored = workspace.network[name], workspace.evidence.get(name)
+
+    def observe(finding: Finding | None) -> None:
+        store.act(lambda now: now.retract([name]) if finding is None else now.observe({name: finding}))
+        if state.refusal() is None:
+            _node(key).write(None)
+
+    def measure(value: float) -> None:
+        observe(workspace.network.discrete(name).state_at(value) or value)  # In this box a number is never a name.
+        if state.refusal() is None:
+            st.session_state[f"{key}-measured"] = name, value
+
+    def finding() -> Finding | None:
+        return store.workspace().evidence.get(name)
+
+    one = bindings.Binding(
+        f"{key}-of-{name}",
+        lambda: finding() if isinstance(finding(), str | float) else None,
+        observe,
+        subject=lambda: (store.subject(), store.workspace().open_case, finding()),
+    )
+    if isinstance(observed, DiscreteNode):
+        if observed.edges:
+            measured = replace(one, name=f"{key}-value-of-{name}", read=lambda: None, write=measure)
+            pickers.number("Measured value", measured, placeholder=observed.units)
+        _discrete_editor(observed, partial(workspace.network.state_title, name), stored, one, key)
+    else:
+        pickers.number("Value", one, placeholder=observed.units)
+    if stored is not None:
+        st.button("Retract its finding", key=f"{key}-retract", on_click=observe, args=(None,))
+
+
+def _discrete_editor(
+    observed: DiscreteNode,
+    title: Callable[[str], str],
+    stored: Finding | None,
+    one: bindings.Binding,
+    key: str,
+) -> None:
+    """`one` is the binding of a finding of one state. It can write a finding of any kind."""
+    kind, likelihoods = ONE, dict.fromkeys(observed.states, 1.0)
+    if isinstance(stored, Mapping):
+        kind, likelihoods = LIKELIHOODS, {option: stored.get(option, 0.0) for option in observed.states}
+    elif isinstance(stored, str | tuple):
+        kind, possible = (ONE, (stored,)) if isinstance(stored, str) else (SEVERAL, stored)
+        likelihoods = {option: float(option in possible) for option in observed.states}
+    # These controls hold a draft. They start afresh whenever the node, its states or its finding are different.
+    draft = f"{key}-draft-{hash((observed.name, observed.states, repr(one.subject())))}"
+    if not observed.choice:
+        kind = pickers.radio("Finding", [ONE, SEVERAL, LIKELIHOODS], _draft(key, f"{draft}-kind", kind))
+    if kind == ONE:
+        pickers.select("State", observed.states, one, title, placeholder="Choose a state")
+    elif kind == SEVERAL:
+        still = [] if stored is None else [option for option in observed.states if likelihoods[option] > 0]
+        states = _draft(key, f"{draft}-states", still)
+        with st.container(key=f"states-{key}-of-{observed.name}"):
+            pickers.several("States still possible", observed.states, states, title, wrap=True)
+        st.button("Observe", key=f"{key}-observe", on_click=lambda: one.write(bindings.latest(states)))
+    else:
+        _likelihoods(likelihoods, title, one.write, key, draft)
+
+
+def _draft(key: str, name: str, start: Any) -> bindings.Binding:
+    """A value that lasts only while the node's form is open, so that the form opens again on what is stored."""
+
+    def write(value: Any) -> None:
+        st.session_state[f"{key}-drafts"] = {**st.session_state.get(f"{key}-drafts", {}), name: value}
+
+    return bindings.Binding(name, lambda: st.session_state.get(f"{key}-drafts", {}).get(name, start), write)
+
+
+def _likelihoods(
+    stored: Mapping[str, float], title: Callable[[str], str], observe: Callable[[Finding], None], key: str, draft: str
+) -> None:
+    boxes = {option: _draft(key, f"{draft}-{i}", cells.shown(stored[option])) for i, option in enumerate(stored, 1)}
+
+    def submit() -> None:
+        read = dict(stored)
+        for option, box in boxes.items():
+            typed = bindings.latest(box)
+            try:
+                if typed != cells.shown(stored[option]):  # A box that was left alone keeps all its digits.
+                    read[option] = cells.number(typed)
+            except MapindError as error:
+                st.session_state.refusal = f"The likelihood of {title(option)!r}: {error.labelled}"
+                return
+        observe(read)
+
+    text.caption("How likely is what you saw, under each state? Only the ratios matter.")
+    with st.form(f"{draft}-form", border=False):
+        for i, (option, box) in enumerate(boxes.items(), 1):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                text.paragraph(title(option))
+                pickers.line(f"Likelihood {i}", box, label_visibility="collapsed", autocomplete="off", width=90)
+        st.form_submit_button("Observe", on_click=submit)

@@ -1,0 +1,83 @@
+"""The buttons that download a figure as SVG and PNG. The browser makes the files, in `assets/web/pictures/`.
+
+    charts.show(figure, "heatmap", picture=pictures.buttons("heatmap", "Three nodes are left out."))
+    pictures.show(charts.bars(rows), pictures.buttons("budgets"))
+
+The buttons are markup that travels with their figure and holds its title and key, so they cost no element of their own.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from mapind_core.present import pictures, sentences, theme
+from mapind_core.present.answer.voices import voice
+from mapind_core.present.pictures import CAPTIONS, About, Caption
+from mapind_core.session import results
+from mapind_core.session.file_names import picture_file
+from mapind_core.session.workspace import Workspace
+from pages.parts.shell import state
+from pages.parts.widgets import text
+
+Key = Iterable[tuple[str | None, str]]  # what each colour means, as `text.legend` takes it
+
+_SLATE = "#39434F"  # the header of an observed card, on paper
+
+
+def buttons(caption: str | Caption, *notes: str, key: Key = (), of: Workspace | None = None) -> Markup:
+    """`caption` is a name in `CAPTIONS`, or one of your own. The figure is about the user's workspace, or else `of`.
+
+    Give as `notes` whatever the page says of the figure's limits, since a slide must claim no more than the page.
+    """
+    workspace = state.workspace() if of is None else of
+    told = CAPTIONS[caption] if isinstance(caption, str) else caption
+    sheet = [
+        text.tag("div", told.title, cls="mi-picture-title"),
+        *_lines(_subject(workspace, told.about)),
+        text.tag("div", cls="mi-picture-figure"),
+        text.tag("div", *text.swatches(key), cls="mi-legend"),
+        *_lines([told.reading, " ".join(filter(None, notes))]),
+    ]
+    each = (
+        text.tag("button", type="button", value=kind.lower(), **{"aria-label": f"Download as {kind}: {told.title}"})
+        for kind in ("SVG", "PNG")
+    )
+    # As plain text the sheet is escaped once more, which is what an attribute needs.
+    held = {"data-name": picture_file(workspace, told.title), "data-sheet": "".join(sheet)}
+    return text.tag("span", *each, cls="mi-save", **held)
+
+
+def of_graph(
+    workspace: Workspace, scene: Mapping[str, Any], caption: str | Caption, notes: Iterable[str], key: Key
+) -> Markup:
+    """The buttons of a `views.graph.scene`, with a key to the kinds of card that it has."""
+    if not scene["nodes"]:
+        return Markup()
+    roles = {card["role"] for card in scene["nodes"] if not card["choice"]}
+    kinds = {"hypothesis": (theme.BLUE, "to be explained"), "evidence": (_SLATE, "observed")}
+    whole_key = [*(kinds[role] for role in kinds if role in roles), *key]
+    return buttons(caption, pictures.graph_reading(scene), *notes, key=whole_key, of=workspace)
+
+
+def offered(figure: Markup, picture: Markup, cls: str = "") -> Markup:
+    """A figure that is HTML, with its buttons."""
+    return text.tag("div", text.tag("div", figure, cls=cls), picture, cls="mi-saves")
+
+
+def show(figure: Markup, picture: Markup, cls: str = "") -> None:
+    text.show(offered(figure, picture, cls))
+
+
+def _subject(workspace: Workspace, about: About) -> Iterator[str]:
+    network, hypothesis, evidence = workspace.network, workspace.hypothesis, workspace.evidence
+    unobservable = workspace.unobservable.difference(network.choices, evidence, hypothesis)
+    yield pictures.question(about, network, hypothesis, evidence, len(unobservable))
+    if about >= About.ANSWER:
+        yield pictures.answer(about, voice(results.explanation(workspace)))
+    if about >= About.HYPOTHESIS and workspace.stakes:
+        yield sentences.stakes(network, workspace.stakes)
+
+
+def _lines(said: Iterable[str]) -> list[Markup]:
+    return [text.tag("div", line, cls="mi-picture-note") for line in said if line]
