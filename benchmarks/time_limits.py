@@ -20,9 +20,9 @@ import scipy.stats  # noqa: F401  The engine imports it at its first sample, whi
 from peer import HYPOTHESES, draw_evidence, folder_argument
 
 import mapind_core as mi
-from mapind_core import cli, work
-from mapind_core.errors import TooLarge
-from mapind_core.explanation.sensitivity.findings import checking
+from mapind_core import cli
+from mapind_core.base import work
+from mapind_core.base.errors import TooLarge
 
 SECONDS, MOST_OVERRUN, FIRST_ESTIMATE, MOST_GROWTH = 2, 1.5, 3, 8
 
@@ -89,7 +89,7 @@ def hidden_markov(slices):
 
 
 def growth():
-    calls = {"findings": lambda ex: work.finish(checking(ex)), "all three doubts": mi.sensitivity}
+    calls = {"findings": lambda ex: work.finish(ex.doubting_findings()), "all three doubts": mi.sensitivity}
     for name, call in calls.items():
         times = [min(spent(partial(call, hidden_markov(slices))) for _ in range(3)) for slices in (50, 200, 800)]
         print(f"chain, {name}: " + ", ".join(f"{each:.3f} s" for each in times) + " for 50, 200 and 800 slices")

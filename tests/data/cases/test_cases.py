@@ -177,7 +177,7 @@ def test_the_page_of_the_docs_runs_and_its_cluster_does_the_work(tmp_path, monke
 
     monkeypatch.chdir(tmp_path)
     names, workers, real = {}, [], running.answering
-    page = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "data.md").read_text("utf-8")
     for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         with monkeypatch.context() as patch:
             if "dask" in block:

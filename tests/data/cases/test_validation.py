@@ -73,6 +73,6 @@ def test_a_table_too_small_for_folds_says_that_its_rows_are_training_rows():
 
 def test_the_page_of_the_docs_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page, names = (Path(__file__).parents[2] / "docs" / "judging.md").read_text("utf-8"), {}
+    page, names = (Path(__file__).parents[3] / "docs" / "judging.md").read_text("utf-8"), {}
     exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
     assert {"could_change", "did_change", "bronc_after", "correct_after", "basis"} <= set(names["cases"].to_frame())
