@@ -12,7 +12,7 @@ from mapind_core.present.sensitivity import findings, numbers, what_ifs
 from mapind_core.present.sensitivity import tipping as tipping_views
 from mapind_core.present.sensitivity.three_doubts import A_FINDING, ALL_NUMBERS, ONE_NUMBER
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
-from mapind_core.sensitivity_analysis.perturbation import Nudges, Shaken
+from mapind_core.sensitivity_analysis.perturbation import JointPerturbation, Perturbations
 from mapind_core.sensitivity_analysis.rough import Doubt
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from pages.parts.sensitivity import doubts, tipping
@@ -57,7 +57,7 @@ def show_tipping(found: TippingPoints) -> None:
         charts.folded("Every tipping point", partial(tipping_views.table, voice, found), "tipping-points")
 
 
-def show_nudges(found: Nudges) -> None:
+def show_nudges(found: Perturbations) -> None:
     with st.container(key="panels"):
         left, right = st.columns(2)
     if found.each:
@@ -129,14 +129,14 @@ first, second, third = st.tabs(list(said), key="doubt", on_change="rerun")
 with first:
     if first.open and isinstance(one.latest, TippingPoints):
         show_tipping(one.latest)
-    elif first.open and isinstance(one.latest, Nudges):
+    elif first.open and isinstance(one.latest, Perturbations):
         show_nudges(one.latest)
 with second:
     if not isinstance(voice, ContinuousVoice):
         question_pickers.row_cases(workspace)
     if second.open and isinstance(every.latest, Doubt):
         show_rough(every.latest)
-    elif second.open and isinstance(every.latest, Shaken) and isinstance(voice, ContinuousVoice):
+    elif second.open and isinstance(every.latest, JointPerturbation) and isinstance(voice, ContinuousVoice):
         text.paragraph(numbers.shaken_moves(voice, every.latest))
 with third:
     if third.open and recorded.latest and recorded.latest.each:

@@ -52,13 +52,13 @@ LEAST_GAIN = 1e-6  # A set that gains less can change the answer, but is not wor
 MOST_FACTOR = 1000.0  # A tipping point whose odds lie further than this from the model's is not listed.
 NEAR_FACTOR = 2.0  # One within this factor makes the answer fragile.
 DOUBT_CASES = 50.0  # that a row is worth, unless the user or its own counts say otherwise
-NUDGE_SHARE = 0.1  # by which the numbers behind a continuous answer are moved, unless the user says otherwise
+PERTURBATION_SHARE = 0.1  # by which the numbers behind a continuous answer are moved, unless the user says otherwise
 MOST_SHARE = 0.9  # that the user can set it to, so that a spread stays well above zero
 FIRST_DRAWS = 100  # networks before the first, rough result. Each later one has twice as many
 FEWEST_DRAWS = 10  # networks between one result and the next, where ROUND_WORK would allow fewer
 VERDICT_DRAWS = 1000  # networks in which each candidate is tried alone
-NUDGE_DRAWS = 400  # networks in which a continuous answer is found again
-NUDGE_ROUND = 25  # of those, between one result and the next
+PERTURBATION_DRAWS = 400  # networks in which a continuous answer is found again
+PERTURBATION_ROUND = 25  # of those, between one result and the next
 VALUE_STEP, VALUE_REACH = 0.25, 4.0  # a measured value is moved by, in the standard deviations that the rest leave it
 VALUE_HALVINGS = 12  # of the step in which it first overturns the answer
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from mapind_core.base import marks
 from mapind_core.explanation.dossier import Dossier
-from mapind_core.planning.result import AnyPlan, Measurements, Step
+from mapind_core.planning.result import AnyPlan, Measurements, PlanStep
 from mapind_core.present import sentences
 from mapind_core.present.answer.voices import AnyVoice
 from mapind_core.present.sensitivity import three_doubts
@@ -66,7 +66,7 @@ def _sensitivity(dossier: Dossier) -> dict[str, Any]:
     return parts
 
 
-def _step(step: Step) -> dict[str, Any]:
+def _step(step: PlanStep) -> dict[str, Any]:
     """A range of a measured value has null for an infinite end."""
     branches = []
     for key, following in step.branches.items():

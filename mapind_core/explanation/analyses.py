@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.errors import TooLarge
-from mapind_core.base.limits import NUDGE_SHARE
+from mapind_core.base.limits import PERTURBATION_SHARE
 from mapind_core.base.work import Pause, TimeLimit, Work, finish, inside
 from mapind_core.explanation.explain import Explanation, checked_explanation
 from mapind_core.question import Names
@@ -58,7 +58,7 @@ def sensitivity(
     candidates: Names | None = None,
     *,
     cases: float | None = None,
-    share: float = NUDGE_SHARE,
+    share: float = PERTURBATION_SHARE,
     distance: str = EUCLIDEAN,
     epsilon: float | None = None,
     standardise: bool = False,

@@ -22,7 +22,7 @@ from mapind_core.planning.result import Measurements
 from mapind_core.planning.terms import Costs, Terms
 from mapind_core.question import Names, Question
 from mapind_core.sensitivity_analysis.doubts import Doubts
-from mapind_core.sensitivity_analysis.perturbation import Nudges, Shaken, all_at_once, one_at_a_time
+from mapind_core.sensitivity_analysis.perturbation import JointPerturbation, Perturbations, all_at_once, one_at_a_time
 from mapind_core.sensitivity_analysis.what_if import WhatIf, moved
 from mapind_core.stability.scan import Scan, scan, scanning
 from mapind_core.stability.sets.result import RelevantSets
@@ -189,10 +189,10 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         terms = Terms.of(self.network, max_tests, costs, wrong)
         return measuring(self.belief, worth_testing(self.gauge(candidates)), terms)
 
-    def doubting_each_number(self, doubts: Doubts) -> Work[Nudges]:
+    def doubting_each_number(self, doubts: Doubts) -> Work[Perturbations]:
         return one_at_a_time(self.belief, doubts.share, self.question.criterion)
 
-    def doubting_all_numbers(self, doubts: Doubts) -> Work[Shaken]:
+    def doubting_all_numbers(self, doubts: Doubts) -> Work[JointPerturbation]:
         return all_at_once(self.belief, doubts.share, self.question.criterion)
 
     def under(self, posterior: Posterior) -> WhatIf:

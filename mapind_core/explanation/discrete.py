@@ -19,7 +19,7 @@ from mapind_core.inference.posterior import Posterior
 from mapind_core.inference.ranking import Ranking
 from mapind_core.network.findings import Evidence
 from mapind_core.planning.planner import planning, worth_testing
-from mapind_core.planning.result import Plan, Step
+from mapind_core.planning.result import Plan, PlanStep
 from mapind_core.planning.singles import SingleTest, single_tests
 from mapind_core.planning.terms import Costs, Terms
 from mapind_core.question import Names, Question
@@ -187,7 +187,7 @@ class DiscreteExplanation(BaseExplanation[Plan]):
         self, candidates: Names | None = None, max_tests: int = 3, costs: Costs | None = None, wrong: float = 1
     ) -> Iterator[Plan]:
         terms = Terms.of(self.network, max_tests, costs, wrong)
-        stop = Step(None, {}, 1.0, self.assignment, self.probability, self.loss)
+        stop = PlanStep(None, {}, 1.0, self.assignment, self.probability, self.loss)
         return planning(self.solution, worth_testing(self.gauge(candidates)), terms, stop)
 
     def single_tests(self, candidates: Names | None = None) -> Work[tuple[SingleTest, ...]]:

@@ -10,7 +10,7 @@ from mapind_core.base.limits import SEARCH_SIZE
 from mapind_core.base.work import Pause, Work
 from mapind_core.explanation.explain import Explanation
 from mapind_core.inference.ranking import TIE
-from mapind_core.planning.result import AnyPlan, Budget, Choice, Measurements, Plan
+from mapind_core.planning.result import AnyPlan, Budget, Measurements, MeasurementSet, Plan
 from mapind_core.planning.terms import Terms
 from mapind_core.stability.result import Stability
 from mapind_core.stability.row import Row, Subset
@@ -18,7 +18,7 @@ from mapind_core.stability.survey import Survey
 
 LUCK = 0.05  # the share by which two estimates of one plan's total can differ
 
-B = TypeVar("B", Budget, Choice)
+B = TypeVar("B", Budget, MeasurementSet)
 
 
 def with_head_start(planning: Work[AnyPlan], explanation: Explanation, survey: Survey) -> Work[AnyPlan]:

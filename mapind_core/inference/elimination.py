@@ -15,7 +15,7 @@ from mapind_core.inference.factors import BATCH, Factor, batch_size, product, su
 from mapind_core.inference.plan import EliminationPlan, make_plan
 from mapind_core.network.nodes import Array
 
-Step = Callable[[Array], tuple[Array, Array]]  # a clique's logs to (message, conditional)
+Marginalise = Callable[[Array], tuple[Array, Array]]  # a clique's logs to (message, conditional)
 Conditionals = dict[str, Array]  # each as (*clique, batch)
 
 _LOWEST = -1e300  # stands in for the log of zero where that would be subtracted from itself
@@ -40,7 +40,7 @@ def by_maximum(logs: Array) -> tuple[Array, Array]:
 def eliminate(
     factors: Sequence[Factor],
     plan: EliminationPlan,
-    step: Step,
+    step: Marginalise,
     kept: Conditionals | None = None,
     by_clique: bool = False,
 ) -> list[Factor]:
@@ -82,7 +82,7 @@ def pass_on(message: Factor, buckets: dict[str, list[Factor]]) -> None:
 
 
 def reduced(
-    factors: Sequence[Factor], sizes: Mapping[str, int], keep: Collection[str], step: Step = by_sum
+    factors: Sequence[Factor], sizes: Mapping[str, int], keep: Collection[str], step: Marginalise = by_sum
 ) -> list[Factor]:
     """Factors over `keep` alone, or a refusal if making them would pass the memory budget."""
     plan = make_plan([factor.scope for factor in factors], sizes, keep)
@@ -112,7 +112,7 @@ def _greedily_satisfied(constraints: Sequence[Factor]) -> bool:
     return True
 
 
-def log_total(factors: Sequence[Factor], sizes: Mapping[str, int], step: Step = by_sum) -> Array:
+def log_total(factors: Sequence[Factor], sizes: Mapping[str, int], step: Marginalise = by_sum) -> Array:
     """What is left once every node is eliminated, as (batch,)."""
     return product(reduced(factors, sizes, (), step), (BATCH,))
 

@@ -31,11 +31,14 @@ class Policy(NamedTuple):
             for outcome, policy in enumerate(self.then):
                 yield from policy.walk((*path, (self.test, outcome)))
 
-    def grafted(self, shoots: Mapping[Path, "Policy"], path: Path = ()) -> "Policy":
+    def with_subpolicies(self, subpolicies: Mapping[Path, "Policy"], path: Path = ()) -> "Policy":
         """With other policies at the ends of some paths."""
-        if path in shoots or self.test is None:
-            return shoots.get(path, self)
-        then = (policy.grafted(shoots, (*path, (self.test, outcome))) for outcome, policy in enumerate(self.then))
+        if path in subpolicies or self.test is None:
+            return subpolicies.get(path, self)
+        then = (
+            policy.with_subpolicies(subpolicies, (*path, (self.test, outcome)))
+            for outcome, policy in enumerate(self.then)
+        )
         return Policy(self.test, tuple(then))
 
 

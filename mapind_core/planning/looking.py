@@ -32,7 +32,7 @@ BATCH_FLOATS = 2**23  # Larger batches run no faster.
 FEW_ASSIGNMENTS = 64  # up to here, listing the hypothesis is always the quicker way
 
 
-class Look(Divisible, Protocol):
+class Lookahead(Divisible, Protocol):
     """A job that is costed before it is run."""
 
     def views(self) -> Work[View]:
@@ -46,17 +46,17 @@ class Outlook(Protocol):
     def sizes(self) -> dict[str, int]:
         """The number of outcomes of each test."""
 
-    def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Look: ...
+    def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Lookahead: ...
 
 
-class Exact:
+class ExactOutlook:
     """The outlook for discrete tests."""
 
     def __init__(self, solution: Solution) -> None:
         self.solution, self.sizes = solution, solution.network.sizes
         self.log_evidence = log_total(solution.posterior.factors(solution.hypothesis), self.sizes).item()
 
-    def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Look:
+    def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Lookahead:
         possible = self.solution.possible
         if possible is None:
             return _ByElimination(self, paths, tests, pairs)
@@ -69,13 +69,15 @@ class Exact:
 
 class _ByTree:
     def __init__(
-        self, exact: Exact, possible: Indices, paths: Sequence[Path], tests: Sequence[str], pairs: bool
+        self, outlook: ExactOutlook, possible: Indices, paths: Sequence[Path], tests: Sequence[str], pairs: bool
     ) -> None:
-        self.exact, self.possible, self.paths = exact, possible, paths
-        hypothesis, cases = exact.solution.hypothesis, len(paths) * len(possible)
-        self.factors = exact.solution.posterior.factors({*hypothesis, *tests, *_nodes(paths)})
-        plan = make_plan([[name for name in scope if name not in hypothesis] for scope, _ in self.factors], exact.sizes)
-        self.tree = PairTree(plan, exact.sizes, set(tests), pairs, min(cases, 64))
+        self.outlook, self.possible, self.paths = outlook, possible, paths
+        hypothesis, cases = outlook.solution.hypothesis, len(paths) * len(possible)
+        self.factors = outlook.solution.posterior.factors({*hypothesis, *tests, *_nodes(paths)})
+        plan = make_plan(
+            [[name for name in scope if name not in hypothesis] for scope, _ in self.factors], outlook.sizes
+        )
+        self.tree = PairTree(plan, outlook.sizes, set(tests), pairs, min(cases, 64))
         cells = math.prod(self.tree.shape)
         self._kept = 7 * cells + 2 * len(possible) * self.tree.shape[0]  # for one path
         self._each = self.tree.floats + plan.total + 3 * cells  # for one assignment after one path
@@ -97,7 +99,7 @@ class _ByTree:
             assignments = self.possible[start : start + at_once]
             table = yield from self._table(assignments, paths)
             joint[start : start + at_once] = table[..., 0]
-            stopping = self.exact.solution.objective.stopping(assignments, table, stopping)
+            stopping = self.outlook.solution.objective.stopping(assignments, table, stopping)
             yield Pause()
         assert stopping is not None
         loss = stopping.loss
@@ -110,11 +112,11 @@ class _ByTree:
 
     def _table(self, assignments: Indices, paths: Sequence[Path]) -> Generator[Pause, None, Array]:
         """P(h, path, row, column | e)."""
-        states = dict(zip(self.exact.solution.hypothesis, assignments.repeat(len(paths), axis=0).T, strict=True))
-        factors = select(self.factors, states) + _likelihoods(self.exact, list(paths) * len(assignments))
+        states = dict(zip(self.outlook.solution.hypothesis, assignments.repeat(len(paths), axis=0).T, strict=True))
+        factors = select(self.factors, states) + _likelihoods(self.outlook, list(paths) * len(assignments))
         conditionals: Conditionals = {}
         left = eliminate(factors, self.tree.plan, by_sum, conditionals, by_clique=self.tree.pairs)
-        chances = np.exp(product(left, (BATCH,)) - self.exact.log_evidence)
+        chances = np.exp(product(left, (BATCH,)) - self.outlook.log_evidence)
         table = np.zeros((len(chances), *self.tree.shape))
         table[:, 0, 0] = chances
         for rows, columns, block in self.tree.blocks(conditionals, chances):
@@ -125,16 +127,16 @@ class _ByTree:
 
 
 class _ByElimination:
-    def __init__(self, exact: Exact, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> None:
-        self.exact, self.paths, self.tests, self.pairs = exact, paths, tests, pairs
-        self.starts = np.cumsum([0, 1, *(exact.sizes[name] for name in tests)])
-        rows, hypothesis = int(self.starts[-1]), exact.solution.hypothesis
+    def __init__(self, outlook: ExactOutlook, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> None:
+        self.outlook, self.paths, self.tests, self.pairs = outlook, paths, tests, pairs
+        self.starts = np.cumsum([0, 1, *(outlook.sizes[name] for name in tests)])
+        rows, hypothesis = int(self.starts[-1]), outlook.solution.hypothesis
         self.shape = rows, rows if pairs else 1
-        factors = exact.solution.posterior.factors({*hypothesis, *tests, *_nodes(paths)})
-        plan = make_plan([factor.scope for factor in factors], exact.sizes, hypothesis)
+        factors = outlook.solution.posterior.factors({*hypothesis, *tests, *_nodes(paths)})
+        plan = make_plan([factor.scope for factor in factors], outlook.sizes, hypothesis)
         sets = 1 + len(tests) + (math.comb(len(tests), 2) if pairs else 0)
         self.floats = 7 * math.prod(self.shape)
-        self._each = self.floats + plan.peak * max(exact.sizes[name] for name in tests) ** 2  # for one path
+        self._each = self.floats + plan.peak * max(outlook.sizes[name] for name in tests) ** 2  # for one path
         rounds = sum(1 for _ in batches(len(paths), self._each))
         overhead = BUCKET_OVERHEAD * (len(factors) + 4 * len(hypothesis))
         self.work = sets * rounds * overhead + 2 * len(paths) * math.prod(self.shape) * plan.total
@@ -162,11 +164,11 @@ class _ByElimination:
 
     def _tables(self, paths: Sequence[Path], nodes: Subset) -> tuple[Array, Array]:
         """The chance and the loss, each as (path, outcome of the first node, outcome of the second)."""
-        solution, sizes = self.exact.solution, self.exact.sizes
+        solution, sizes = self.outlook.solution, self.outlook.sizes
         factors = solution.posterior.factors({*solution.hypothesis, *nodes, *_nodes(paths)})
-        factors = reduced(factors + _likelihoods(self.exact, paths), sizes, {*solution.hypothesis, *nodes})
-        chances = np.exp(product(reduced(factors, sizes, nodes), (BATCH, *nodes)) - self.exact.log_evidence)
-        losses = solution.objective.least_losses(factors, nodes, self.exact.log_evidence)
+        factors = reduced(factors + _likelihoods(self.outlook, paths), sizes, {*solution.hypothesis, *nodes})
+        chances = np.exp(product(reduced(factors, sizes, nodes), (BATCH, *nodes)) - self.outlook.log_evidence)
+        losses = solution.objective.least_losses(factors, nodes, self.outlook.log_evidence)
         shape = len(paths), sizes[nodes[0]] if nodes else 1, -1
         return chances.reshape(shape), losses.reshape(shape)
 
@@ -175,11 +177,11 @@ def _nodes(paths: Sequence[Path]) -> set[str]:
     return {name for path in paths for name, _ in path}
 
 
-def _likelihoods(exact: Exact, paths: Sequence[Path]) -> list[Factor]:
+def _likelihoods(outlook: ExactOutlook, paths: Sequence[Path]) -> list[Factor]:
     """Factors that rule out, in each case of a batch, the outcomes that disagree with its path."""
     seen = {name: np.full(len(paths), -1) for name in sorted(_nodes(paths))}
     for case, path in enumerate(paths):
         for name, outcome in path:
             seen[name][case] = outcome
-    allowed = {name: (np.arange(exact.sizes[name])[:, None] == got) | (got < 0) for name, got in seen.items()}
+    allowed = {name: (np.arange(outlook.sizes[name])[:, None] == got) | (got < 0) for name, got in seen.items()}
     return [Factor((name, BATCH), np.where(states, 0, -np.inf)) for name, states in allowed.items()]

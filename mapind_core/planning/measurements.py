@@ -25,7 +25,7 @@ from mapind_core.inference.continuous.updating import Observations, Update
 from mapind_core.inference.factors import Indices
 from mapind_core.inference.ranking import TIE
 from mapind_core.network.nodes import Array
-from mapind_core.planning.result import Choice, Measurements
+from mapind_core.planning.result import Measurements, MeasurementSet
 from mapind_core.planning.terms import Terms
 from mapind_core.stability.averaging import EVENNESS, batches, even_points
 from mapind_core.stability.row import Subset
@@ -85,10 +85,10 @@ class _Finder:
             if self.best.nodes == before:
                 return
 
-    def choice(self, nodes: Subset, variances: Array, exact: bool = True) -> Choice:
+    def choice(self, nodes: Subset, variances: Array, exact: bool = True) -> MeasurementSet:
         spread = dict(zip(self.belief.hypothesis, np.sqrt(variances).tolist(), strict=True))
         cost, share = sum(map(self.terms.cost, nodes), 0.0), float(self._share(variances))
-        return Choice(len(nodes), nodes, cost, spread, share, cost + self.terms.wrong * share, exact)
+        return MeasurementSet(len(nodes), nodes, cost, spread, share, cost + self.terms.wrong * share, exact)
 
     def _share(self, variances: Array) -> Array:
         """A hypothesis node that has no variance now is left out of the average."""
@@ -130,7 +130,7 @@ class _Finder:
                 self._offer(found)
             yield Pause(number / len(sets))
 
-    def _offer(self, new: Choice) -> None:
+    def _offer(self, new: MeasurementSet) -> None:
         """Of sets that tie, the cheaper is the better, and then the smaller."""
         old = self.best
         tie = TIE if new.exact and old.exact else ESTIMATE_TIE

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from mapind_core.inference.certainty import settled
-from mapind_core.planning.result import Outcome, Plan, Step
+from mapind_core.planning.result import Outcome, Plan, PlanStep
 
 
 @dataclass(frozen=True)
@@ -16,19 +16,19 @@ class Box:
     assignment: dict[str, str]
     probability: float
     children: tuple["Box", ...]
-    members: tuple[Step, ...]  # the steps that it pools
+    members: tuple[PlanStep, ...]  # the steps that it pools
 
 
 def merged(plan: Plan) -> Box:
     return _box((), [plan.first], plan.first.chance)
 
 
-def course(step: Step) -> Hashable:
+def course(step: PlanStep) -> Hashable:
     """Equal for two steps exactly if they have the same tests and the same answers all the way down."""
     return step.test, tuple(step.assignment.values()), tuple((key, course(to)) for key, to in step.branches.items())
 
 
-def pooled(steps: Sequence[Step]) -> Step:
+def pooled(steps: Sequence[PlanStep]) -> PlanStep:
     """Steps of one course as one, their figures weighted by their chances."""
     chance = sum(step.chance for step in steps)
     probability = sum(step.chance / chance * step.probability for step in steps)
@@ -41,7 +41,7 @@ def pooled(steps: Sequence[Step]) -> Step:
     )
 
 
-def _box(outcomes: Sequence[Outcome], members: Sequence[Step], above: float) -> Box:
+def _box(outcomes: Sequence[Outcome], members: Sequence[PlanStep], above: float) -> Box:
     whole = pooled(members)
     alike: dict[Hashable, list[Outcome]] = {}
     for key, branch in whole.branches.items():

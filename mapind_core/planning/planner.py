@@ -13,10 +13,10 @@ from mapind_core.base.errors import TooLarge
 from mapind_core.base.work import Pause, Work
 from mapind_core.inference.certainty import settled
 from mapind_core.inference.ranking import TIE
-from mapind_core.planning.looking import Exact
-from mapind_core.planning.result import Budget, Doubt, Plan, Step
+from mapind_core.planning.looking import ExactOutlook
+from mapind_core.planning.result import Budget, Caveat, Plan, PlanStep
 from mapind_core.planning.sample import Sample, sampling
-from mapind_core.planning.search import Search
+from mapind_core.planning.search import PolicySearch
 from mapind_core.planning.steps import Builder
 from mapind_core.planning.table import TableSearch, table_pays
 from mapind_core.planning.terms import Terms
@@ -26,7 +26,7 @@ from mapind_core.stability.solution import Solution
 
 MOST_IN_TAILS = 3  # continuous tests whose tails one sample can explore together
 
-Route = tuple[Search | TableSearch, Builder]
+Route = tuple[PolicySearch | TableSearch, Builder]
 
 
 def worth_testing(gauge: Gauge) -> Subset:
@@ -35,7 +35,7 @@ def worth_testing(gauge: Gauge) -> Subset:
     return tuple(name for name in gauge.candidates if name not in idle and sizes.get(name) != 1)
 
 
-def planning(solution: Solution, tests: Subset, terms: Terms, stop: Step) -> Iterator[Plan]:
+def planning(solution: Solution, tests: Subset, terms: Terms, stop: PlanStep) -> Iterator[Plan]:
     """`stop` is the step that answers at once. Every step yields the best plan so far, so a deadline can end it."""
     progress = 0.0
     for found in _plans(solution, () if solution.certain else tests, terms, stop):
@@ -48,12 +48,12 @@ def planning(solution: Solution, tests: Subset, terms: Terms, stop: Step) -> Ite
     yield plan
 
 
-def _plans(solution: Solution, tests: Subset, terms: Terms, stop: Step) -> Work[Plan]:
+def _plans(solution: Solution, tests: Subset, terms: Terms, stop: PlanStep) -> Work[Plan]:
     """Each better plan as it is found. A pause's progress is the share of the budget in hand."""
     first, budgets = stop, [_budget(stop, terms)]
     yield Plan(first, tuple(budgets), terms, 0)
-    doubts: set[Doubt] = set()
-    routes = (yield from _routes(solution, tests, terms, doubts)) if terms.max_tests else []
+    caveats: set[Caveat] = set()
+    routes = (yield from _routes(solution, tests, terms, caveats)) if terms.max_tests else []
     for count in range(1, terms.max_tests + 1):
         best = budgets[-1]
         for search, builder in routes:
@@ -66,20 +66,20 @@ def _plans(solution: Solution, tests: Subset, terms: Terms, stop: Step) -> Work[
                     elif _better(found := _budget(step, terms), best, search.noise):
                         first, best = step, found
                         unproved = replace(best, tests=count, optimal=False)
-                        yield Plan(first, (*budgets, unproved), terms, count - 1, frozenset(doubts))
+                        yield Plan(first, (*budgets, unproved), terms, count - 1, frozenset(caveats))
             except TooLarge:
-                doubts.add("lookahead")
+                caveats.add("lookahead")
                 continue
             if not search.proved:
-                doubts.add("lookahead")
-            if not doubts:  # Of plans that tie, a full search's own choice is taken.
-                assert isinstance(step, Step)
+                caveats.add("lookahead")
+            if not caveats:  # Of plans that tie, a full search's own choice is taken.
+                assert isinstance(step, PlanStep)
                 first, best = step, found
-        budgets.append(replace(best, tests=count, optimal=not doubts))
-        yield Plan(first, tuple(budgets), terms, count, frozenset(doubts))
+        budgets.append(replace(best, tests=count, optimal=not caveats))
+        yield Plan(first, tuple(budgets), terms, count, frozenset(caveats))
 
 
-def _deepening(search: Search | TableSearch, builder: Builder, stop: Step) -> Work[Step]:
+def _deepening(search: PolicySearch | TableSearch, builder: Builder, stop: PlanStep) -> Work[PlanStep]:
     """Search one test deeper. The results are the first step of each policy on the way, and last that of the best."""
     policy = search.policy
     for pause in search.deepen():
@@ -90,8 +90,10 @@ def _deepening(search: Search | TableSearch, builder: Builder, stop: Step) -> Wo
     yield (yield from builder.step(search.policy, stop))
 
 
-def _routes(solution: Solution, tests: Subset, terms: Terms, doubts: set[Doubt]) -> Generator[Pause, None, list[Route]]:
-    """The searches to run. What they cannot prove, whatever they find, is added to `doubts`."""
+def _routes(
+    solution: Solution, tests: Subset, terms: Terms, caveats: set[Caveat]
+) -> Generator[Pause, None, list[Route]]:
+    """The searches to run. What they cannot prove, whatever they find, is added to `caveats`."""
     discrete = tuple(filter(solution.network.is_discrete, tests))
     routes = [(_exact_search(solution, discrete, terms), Builder(solution))] if discrete else []
     if len(discrete) < len(tests):
@@ -100,30 +102,30 @@ def _routes(solution: Solution, tests: Subset, terms: Terms, doubts: set[Doubt])
             if sample.turns_on_tails and len(sample.cuts) > MOST_IN_TAILS:
                 tests = yield from _shortlist(sample, tests, terms)
                 sample = yield from sampling(solution, tests)
-                doubts.add("lookahead")
-            routes.append((Search(sample, tests, terms), Builder(solution, sample)))
-            doubts.add("cut")
+                caveats.add("lookahead")
+            routes.append((PolicySearch(sample, tests, terms), Builder(solution, sample)))
+            caveats.add("cut")
         except TooLarge:
-            doubts.add("lookahead")
+            caveats.add("lookahead")
     return routes
 
 
 def _shortlist(sample: Sample, tests: Subset, terms: Terms) -> Generator[Pause, None, Subset]:
     """The discrete tests, and the few continuous ones that promise most alone."""
-    search = Search(sample, tests, terms)
+    search = PolicySearch(sample, tests, terms)
     yield from search.deepen()
     kept = sorted(sample.cuts, key=lambda name: search.promise.get(name, (math.inf, 0.0)))[:MOST_IN_TAILS]
     return tuple(name for name in tests if name in kept or name not in sample.cuts)
 
 
-def _exact_search(solution: Solution, tests: Subset, terms: Terms) -> Search | TableSearch:
+def _exact_search(solution: Solution, tests: Subset, terms: Terms) -> PolicySearch | TableSearch:
     if table_pays(solution, tests, terms.max_tests):
         with suppress(TooLarge):  # The table is small, but the elimination that leads to it may not be.
             return TableSearch(solution, tests, terms)
-    return Search(Exact(solution), tests, terms)
+    return PolicySearch(ExactOutlook(solution), tests, terms)
 
 
-def _budget(first: Step, terms: Terms) -> Budget:
+def _budget(first: PlanStep, terms: Terms) -> Budget:
     tests = [(step.chance, terms.cost(step.test)) for step in first.walk() if step.test is not None]
     ends = [step for step in first.walk() if step.test is None]
     cost = sum((chance * cost for chance, cost in tests), 0.0)

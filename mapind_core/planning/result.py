@@ -11,7 +11,7 @@ NODE_BYTES = 100  # more, for each hypothesis node
 
 # "cut": a continuous test was cut into ranges. "lookahead": the search looked only two tests ahead, or at only some of
 # the candidates. "unfinished": it has not yet reached `max_tests`.
-Doubt = Literal["cut", "lookahead", "unfinished"]
+Caveat = Literal["cut", "lookahead", "unfinished"]
 
 
 class _Ends(NamedTuple):
@@ -35,16 +35,16 @@ Outcome = str | Range
 
 
 @dataclass(frozen=True, repr=False)
-class Step:
+class PlanStep:
     test: str | None  # None where the plan stops
-    branches: dict[Outcome, "Step"]  # for each outcome that can happen
+    branches: dict[Outcome, "PlanStep"]  # for each outcome that can happen
     chance: float  # of reaching this step
     assignment: dict[str, str]  # the answer here, under the stakes
     probability: float  # that this answer is right; 1 only if it is certain
     loss: float = 0.0  # E[w(true h), where it is not this answer], given that the step is reached
     exact: bool = True  # False after a continuous test, where the figures come from a sample
 
-    def walk(self) -> Iterator["Step"]:
+    def walk(self) -> Iterator["PlanStep"]:
         """This step and all that can follow it, each before its own branches."""
         yield self
         for branch in self.branches.values():
@@ -73,11 +73,11 @@ class Budget:
 class Plan:
     """Its figures are those of its last budget."""
 
-    first: Step
+    first: PlanStep
     budgets: tuple[Budget, ...]  # for 0, 1, 2 ... tests, as far as the search has come
     terms: Terms
     searched: int  # The search has been through the plans of up to this many tests.
-    why_not: frozenset[Doubt] = frozenset()  # why it is not proved best
+    why_not: frozenset[Caveat] = frozenset()  # why it is not proved best
     progress: float = 1.0
 
     @property
@@ -140,7 +140,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Choice:
+class MeasurementSet:
     """The best set that was found of at most `tests` measurements."""
 
     tests: int
@@ -155,7 +155,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Measurements:
-    budgets: tuple[Choice, ...]  # for 0, 1, 2 ... measurements, as far as the search has come
+    budgets: tuple[MeasurementSet, ...]  # for 0, 1, 2 ... measurements, as far as the search has come
     terms: Terms
     searched: int  # The search has been through the sets of up to this many measurements.
     progress: float = field(default=1.0, repr=False)

@@ -26,7 +26,7 @@ from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Array
 from mapind_core.planning.choosing import Path, View
 from mapind_core.planning.cutting import cuts
-from mapind_core.planning.looking import FEW_ASSIGNMENTS, Look
+from mapind_core.planning.looking import FEW_ASSIGNMENTS, Lookahead
 from mapind_core.stability.averaging import batches
 from mapind_core.stability.importance import Proposal
 from mapind_core.stability.row import Subset
@@ -54,7 +54,7 @@ class Sample:
     cuts: dict[str, Array]
     sizes: dict[str, int]
 
-    def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Look:
+    def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Lookahead:
         return _ByCounting(self, paths, tests, pairs)
 
     @property

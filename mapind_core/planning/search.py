@@ -18,7 +18,7 @@ from mapind_core.inference.plan import halves, in_parts
 from mapind_core.inference.ranking import TIE
 from mapind_core.network.nodes import Array
 from mapind_core.planning.choosing import STOP, Path, Policy, Solved, View, choose, solve
-from mapind_core.planning.looking import Look, Outlook
+from mapind_core.planning.looking import Lookahead, Outlook
 from mapind_core.planning.terms import Terms
 from mapind_core.stability.row import Subset
 
@@ -27,7 +27,7 @@ MOST_FOLLOWED = 128  # paths that any other search looks ahead from
 PATH_FLOATS = 200  # the memory that a path and its solution take
 
 
-class Search:
+class PolicySearch:
     def __init__(self, outlook: Outlook, tests: Subset, terms: Terms) -> None:
         self.outlook, self.tests, self.terms = outlook, tests, terms
         self.policy, self.depth, self.proved = STOP, 0, True
@@ -86,7 +86,7 @@ class Search:
                 for name in self.tests[self.tests.index(path[-1][0]) + 1 if path else 0 :]:
                     yield from ((*path, (name, outcome)) for outcome in range(self.outlook.sizes[name]))
 
-    def _solved(self, look: Look, paths: int) -> Generator[Pause, None, dict[Path, Solved]]:
+    def _solved(self, look: Lookahead, paths: int) -> Generator[Pause, None, dict[Path, Solved]]:
         solved: dict[Path, Solved] = {}
         for view in look.views():
             if isinstance(view, View):
@@ -142,7 +142,7 @@ class Search:
                 solved = yield from self._solved(look, len(paths))
                 # Where the last test is not among those looked at, the new policy could be the worse one.
                 kept = {path for path, policy in ends if policy.test and policy.test not in tests}
-                return self.policy.grafted({path: solved[path].policy for path in paths if path not in kept})
+                return self.policy.with_subpolicies({path: solved[path].policy for path in paths if path not in kept})
             tests = tests[: len(tests) * 2 // 3 if look.work < 4 * PLAN_WORK else len(tests) // 2]
             yield Pause(0.0)
         return self.policy
@@ -174,5 +174,5 @@ def information(view: View) -> Array:
     return np.asarray(np.maximum(entropies[0] - entropies[1:], 0) / np.log(2))
 
 
-def _affordable(look: Look) -> bool:
+def _affordable(look: Lookahead) -> bool:
     return look.floats <= room() and look.work <= PLAN_WORK

@@ -11,7 +11,7 @@ from mapind_core.base.work import Pause, Work
 from mapind_core.inference.certainty import settled
 from mapind_core.inference.factors import Indices
 from mapind_core.planning.choosing import View
-from mapind_core.planning.looking import Exact
+from mapind_core.planning.looking import ExactOutlook
 from mapind_core.planning.sample import sampling
 from mapind_core.planning.search import information, single_views
 from mapind_core.stability.row import Subset
@@ -49,7 +49,7 @@ def _discrete(solution: Solution, tests: Subset) -> Work[list[SingleTest]]:
     if solution.possible is None:
         yield from _one_by_one(solution, tests)
         return
-    for view in single_views(Exact(solution), tests):
+    for view in single_views(ExactOutlook(solution), tests):
         if isinstance(view, Pause):
             yield view
         elif view.joint is None:

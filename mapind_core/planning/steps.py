@@ -20,7 +20,7 @@ from mapind_core.network.nodes import Array
 from mapind_core.planning.choosing import Path, Policy
 from mapind_core.planning.cutting import roundest
 from mapind_core.planning.merging import course, pooled
-from mapind_core.planning.result import Outcome, Range, Step
+from mapind_core.planning.result import Outcome, PlanStep, Range
 from mapind_core.planning.sample import Sample
 from mapind_core.stability.solution import Solution
 
@@ -42,15 +42,15 @@ class Builder:
         self.solution, self.network, self.sample = solution, solution.network, sample
         self.forks: dict[tuple[Path, str], Fork] = {}
 
-    def step(self, policy: Policy, stop: Step, path: Path = ()) -> Generator[Pause, None, Step]:
+    def step(self, policy: Policy, stop: PlanStep, path: Path = ()) -> Generator[Pause, None, PlanStep]:
         """The step at the end of a path, given the one that would stop there."""
         if (test := policy.test) is None:
             return stop
         fork = self._fork(path, test)
         yield Pause()
-        steps: dict[int, Step] = {}
+        steps: dict[int, PlanStep] = {}
         for outcome in np.flatnonzero(fork.shares).tolist():
-            ending = Step(
+            ending = PlanStep(
                 None,
                 {},
                 max(stop.chance * float(fork.shares[outcome]), math.ulp(0)),
@@ -105,14 +105,14 @@ class Builder:
             fork.shares[taken] = np.maximum(fork.shares[taken], math.ulp(0))
         return fork
 
-    def _by_range(self, path: Path, test: str, steps: dict[int, Step]) -> dict[Outcome, Step]:
+    def _by_range(self, path: Path, test: str, steps: dict[int, PlanStep]) -> dict[Outcome, PlanStep]:
         """Neighbouring ranges that go on in the same way are joined, and one that no draw had joins the one below."""
         sample = self.sample
         assert sample is not None
         runs = [list(run) for _, run in groupby(steps, lambda outcome: course(steps[outcome]))]
         edges = [-math.inf, *(float(sample.cuts[test][run[0] - 1]) for run in runs[1:]), math.inf]
         draws = sample.following(path)
-        branches: dict[Outcome, Step] = {}
+        branches: dict[Outcome, PlanStep] = {}
         for run, low, high in zip(runs, edges, edges[1:], strict=False):
             inside = draws[np.isin(sample.outcomes[test][draws], run)]
             typical = _typical(sample.values[test][inside], sample.chances[inside])
@@ -126,7 +126,7 @@ def _typical(values: Array, chances: Array) -> float:
     return roundest(*middle)
 
 
-def _endings(step: Step) -> Hashable:
+def _endings(step: PlanStep) -> Hashable:
     """Equal for two steps exactly if they order the same tests and end in the same answers."""
     if step.test is None:
         return tuple(step.assignment.values())

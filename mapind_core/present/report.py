@@ -23,7 +23,7 @@ from mapind_core.base.arguments import between
 from mapind_core.base.assets import WEB
 from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.errors import TooLarge
-from mapind_core.base.limits import COMPARING_SHARE, DETAIL_SHARE, NUDGE_SHARE, REPORT_SECONDS
+from mapind_core.base.limits import COMPARING_SHARE, DETAIL_SHARE, PERTURBATION_SHARE, REPORT_SECONDS
 from mapind_core.base.work import Pause, TimeLimit, Work, finish, inside
 from mapind_core.explanation.comparison import Comparison
 from mapind_core.explanation.continuous import ContinuousExplanation
@@ -47,7 +47,7 @@ from mapind_core.present.shift import shift_curves, shift_posterior, shift_sente
 from mapind_core.present.stability import heatmaps, surveys, verdicts
 from mapind_core.question import Names
 from mapind_core.sensitivity_analysis.doubts import Doubts
-from mapind_core.sensitivity_analysis.perturbation import Nudges
+from mapind_core.sensitivity_analysis.perturbation import Perturbations
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.session.workspace import PlanTerms, Workspace
 from mapind_core.stability.row import by_weakness
@@ -76,7 +76,7 @@ def report(
     costs: Mapping[str, float] | None = None,
     wrong: float = 1.0,
     cases: float | None = None,
-    share: float = NUDGE_SHARE,
+    share: float = PERTURBATION_SHARE,
     seconds: float = REPORT_SECONDS,
 ) -> str:
     """A self-contained HTML page about the explanation, whose first sheet needs no statistics.
@@ -193,7 +193,7 @@ def _doubts(dossier: Dossier) -> dict[str, Any]:
 
 
 def _nudge_figures(dossier: Dossier) -> Iterator[tuple[str, str, go.Figure]]:
-    if isinstance(found := dossier.sensitivity.one_number, Nudges) and found.each:
+    if isinstance(found := dossier.sensitivity.one_number, Perturbations) and found.each:
         caption = "Each of the model's numbers is moved alone. A bar that leaves the shaded band changes the answer."
         yield "The numbers that move the answer most", caption, nudges(voice_of_modes(dossier.explanation), found)
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from mapind_core.base.limits import NUDGE_SHARE
+from mapind_core.base.limits import PERTURBATION_SHARE
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
-from mapind_core.sensitivity_analysis.perturbation import Nudges, Shaken, checked_share
+from mapind_core.sensitivity_analysis.perturbation import JointPerturbation, Perturbations, checked_share
 from mapind_core.sensitivity_analysis.rough import Doubt, checked_cases
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 
-OneNumber = TippingPoints | Nudges
-AllNumbers = Doubt | Shaken
+OneNumber = TippingPoints | Perturbations
+AllNumbers = Doubt | JointPerturbation
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Doubts:
     """How far the numbers are doubted."""
 
     cases: float | None = None  # that a row of a table is worth; None is its own count, or else the default
-    share: float = NUDGE_SHARE  # by which the numbers behind a continuous answer are moved
+    share: float = PERTURBATION_SHARE  # by which the numbers behind a continuous answer are moved
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cases", None if self.cases is None else checked_cases(self.cases))

@@ -15,7 +15,7 @@ import numpy as np
 from mapind_core.base.arguments import finite
 from mapind_core.base.criterion import Criterion
 from mapind_core.base.errors import ImpossibleEvidence, MapindError
-from mapind_core.base.limits import MOST_SHARE, NUDGE_DRAWS, NUDGE_ROUND
+from mapind_core.base.limits import MOST_SHARE, PERTURBATION_DRAWS, PERTURBATION_ROUND
 from mapind_core.base.work import Pause, Work
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.edits.numbers import Grid
@@ -33,7 +33,7 @@ Rows = Mapping[str, Mapping[int, list[float]]]  # by node and by row of its grid
 
 
 @dataclass(frozen=True)
-class Nudge:
+class Perturbation:
     node: str
     given: dict[str, str]  # the states of its discrete parents
     term: str  # "intercept", "coefficient" or "standard deviation"
@@ -56,7 +56,7 @@ class Nudge:
 
 
 @dataclass(frozen=True)
-class Nudges(Tried[Nudge]):
+class Perturbations(Tried[Perturbation]):
     """The number that moves the answer furthest comes first."""
 
     share: float
@@ -65,15 +65,15 @@ class Nudges(Tried[Nudge]):
     @property
     def impossible(self) -> int:
         """How many of the numbers cannot be moved both ways, since a node without noise would rule out the findings."""
-        return sum(nudge.smaller is None or nudge.larger is None for nudge in self.each)
+        return sum(tried.smaller is None or tried.larger is None for tried in self.each)
 
-    def by_node(self) -> dict[str, Nudge]:
+    def by_node(self) -> dict[str, Perturbation]:
         """Each node's furthest."""
-        return {nudge.node: nudge for nudge in reversed(self.each)}
+        return {tried.node: tried for tried in reversed(self.each)}
 
 
 @dataclass(frozen=True)
-class Shaken:
+class JointPerturbation:
     """Every number is moved at once, each evenly within the share and independently. Its figures are estimates."""
 
     share: float
@@ -115,9 +115,9 @@ def checked_share(share: float) -> float:
     return share
 
 
-def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Nudges]:
+def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Perturbations]:
     """Each number in turn, down and up. Only those two values of it are tried."""
-    numbers, found = _Numbers(belief, share, criterion), list[Nudge]()
+    numbers, found = _Numbers(belief, share, criterion), list[Perturbation]()
     total = sum(value != 0 for rows in numbers.rows.values() for row in rows.values() for value in row)
     for name, rows in numbers.rows.items():
         grid, parents = numbers.grids[name], numbers.network.continuous(name).continuous_parents
@@ -128,28 +128,28 @@ def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Nu
                 ends = (
                     numbers.asked({name: {row: [*values[:column], v, *values[column + 1 :]]}}) for v in values_tried
                 )
-                found.append(Nudge(name, grid.given(row), *terms[column], values[column], *ends))
+                found.append(Perturbation(name, grid.given(row), *terms[column], values[column], *ends))
                 yield Pause(len(found) / total)
-            found.sort(key=lambda nudge: -nudge.move)
-            yield Nudges(tuple(found), total, numbers.share, numbers.untried)
+            found.sort(key=lambda tried: -tried.move)
+            yield Perturbations(tuple(found), total, numbers.share, numbers.untried)
 
 
-def all_at_once(belief: Belief, share: float, criterion: Criterion) -> Work[Shaken]:
+def all_at_once(belief: Belief, share: float, criterion: Criterion) -> Work[JointPerturbation]:
     """A drawn network that rules out the findings counts as one in which the answer does not hold."""
     numbers, rng = _Numbers(belief, share, criterion), np.random.default_rng(0)
     moves, kept = list[float](), 0
 
-    def shaken(values: list[float]) -> list[float]:
+    def drawn(values: list[float]) -> list[float]:
         return list(values * rng.uniform(1 - numbers.share, 1 + numbers.share, len(values)))
 
-    for draws in range(1, NUDGE_DRAWS + 1):
-        case = numbers.asked({name: {i: shaken(row) for i, row in rows.items()} for name, rows in numbers.rows.items()})
+    for draws in range(1, PERTURBATION_DRAWS + 1):
+        case = numbers.asked({name: {i: drawn(row) for i, row in rows.items()} for name, rows in numbers.rows.items()})
         if case is not None:
             moves.append(case.measure)
             kept += not case.overturns
-        if draws % NUDGE_ROUND:
-            yield Pause(draws / NUDGE_DRAWS)
+        if draws % PERTURBATION_ROUND:
+            yield Pause(draws / PERTURBATION_DRAWS)
             continue
         move_range = tuple(np.percentile(moves, PERCENTILES, method="nearest").tolist()) if moves else None
-        interval, progress = wilson_interval(kept, draws), draws / NUDGE_DRAWS
-        yield Shaken(numbers.share, draws, kept / draws, interval, move_range, numbers.untried, progress)
+        interval, progress = wilson_interval(kept, draws), draws / PERTURBATION_DRAWS
+        yield JointPerturbation(numbers.share, draws, kept / draws, interval, move_range, numbers.untried, progress)

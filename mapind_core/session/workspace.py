@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, Self, TypedDict
 
 from mapind_core.base.criterion import EUCLIDEAN, JENSEN_SHANNON, Criterion
-from mapind_core.base.limits import NUDGE_SHARE
+from mapind_core.base.limits import PERTURBATION_SHARE
 from mapind_core.network.findings import Findings
 from mapind_core.question import Question
 from mapind_core.sensitivity_analysis.doubts import Doubts
@@ -44,7 +44,7 @@ class Settings:
     max_tests: int = 3  # on any path of a plan
     wrong: float = 1.0  # the cost of a wrong answer, in the units of the tests' costs
     row_cases: float | None = None  # that each row of a table is worth; by default, its own count if it has one
-    share: float = NUDGE_SHARE  # by which the numbers behind a continuous answer are moved
+    share: float = PERTURBATION_SHARE  # by which the numbers behind a continuous answer are moved
 
     @property
     def tolerance(self) -> float | None:

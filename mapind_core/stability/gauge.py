@@ -36,10 +36,10 @@ class Gauge(ABC):
         """Many sets, a short step at a time. They share the most work in order of size, then of the candidates."""
 
     @abstractmethod
-    def quickly(self, nodes: Subset) -> Row | None:
+    def measure_if_cheap(self, nodes: Subset) -> Row | None:
         """One large set, or None if that would be slow."""
 
-    def roughly(self, nodes: Subset) -> Row:
+    def measure_coarsely(self, nodes: Subset) -> Row:
         """One large set that nobody asked about, and so is not worth a long wait."""
         return self.measure(nodes)
 

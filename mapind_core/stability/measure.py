@@ -39,7 +39,7 @@ class DiscreteGauge(Gauge):
     def measuring(self, subsets: list[Subset]) -> Iterator[list[Stability]]:
         return measuring(self.solution, subsets, self.standard_error)
 
-    def quickly(self, nodes: Subset) -> Stability | None:
+    def measure_if_cheap(self, nodes: Subset) -> Stability | None:
         if not all(map(self.solution.network.is_discrete, self.needed(nodes))):
             return None
         try:
@@ -48,15 +48,15 @@ class DiscreteGauge(Gauge):
         except TooLarge:
             return None
 
-    def roughly(self, nodes: Subset) -> Stability:
+    def measure_coarsely(self, nodes: Subset) -> Stability:
         if not all(map(self.solution.network.is_discrete, nodes)):
             return self.measure(nodes)
         if self.solution.certain:
             return Stability(nodes, True, 1.0, 0.0, None, lambda _: ())
-        return self.quickly(nodes) or estimate(self.solution, nodes, self.standard_error, QUICK_WORK)
+        return self.measure_if_cheap(nodes) or estimate(self.solution, nodes, self.standard_error, QUICK_WORK)
 
     def cleared_by(self, nodes: Subset, wider: Subset) -> Stability | None:
-        proof = self.quickly(wider)
+        proof = self.measure_if_cheap(wider)
         return replace(proof, nodes=nodes) if proof is not None and proof.independent else None
 
     @property

@@ -173,7 +173,7 @@ def _together(found: Survey, _: Depth) -> Iterator[Survey]:
     if found.together is None:
         gauge = found.gauge
         nodes = gauge.needed(found.candidates) or found.candidates
-        row = found.rows.get(nodes) or (gauge.measure(nodes) if len(nodes) <= 2 else gauge.roughly(nodes))
+        row = found.rows.get(nodes) or (gauge.measure(nodes) if len(nodes) <= 2 else gauge.measure_coarsely(nodes))
         if row.changes is None and found.left_out:
             # The nodes that cannot be observed often shield the hypothesis from most others, so with them the set is
             # smaller. If even that cannot change the answer, nor can the candidates, by Theorem 3.1.

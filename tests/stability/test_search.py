@@ -27,7 +27,7 @@ def test_a_full_search_agrees_with_brute_force(seed, way, monkeypatch):
     gauge = explained(brute).gauge()
     if way == "no large tests":
         monkeypatch.setattr(search, "FRONTIER_STEPS", 0)
-        monkeypatch.setattr(gauge, "quickly", lambda _: None)
+        monkeypatch.setattr(gauge, "measure_if_cheap", lambda _: None)
     monkeypatch.setattr(type(gauge), "relevance_is_monotone", way != "no theorems")
     found = finish(search.searching(gauge, 9))
     assert found.complete

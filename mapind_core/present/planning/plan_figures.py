@@ -9,7 +9,7 @@ from markupsafe import Markup
 from mapind_core.base import marks
 from mapind_core.network.findings import Finding, Findings
 from mapind_core.planning.merging import Box, merged
-from mapind_core.planning.result import AnyPlan, Choice, Measurements, Plan, Range
+from mapind_core.planning.result import AnyPlan, Measurements, MeasurementSet, Plan, Range
 from mapind_core.planning.singles import SingleTest
 from mapind_core.present.answer.voice import Bar
 from mapind_core.present.answer.voices import AnyVoice
@@ -83,7 +83,7 @@ def budgets(voice: AnyVoice, plan: AnyPlan) -> tuple[str, list[Bar]]:
     return measure, bars
 
 
-def _choice_bar(voice: AnyVoice, plan: Measurements, chosen: Choice) -> Bar:
+def _choice_bar(voice: AnyVoice, plan: Measurements, chosen: MeasurementSet) -> Bar:
     label, about = names(voice.network, chosen.nodes, len(chosen.nodes)) or "Now", "" if chosen.exact else "≈"
     if plan.terms.priced:
         return label, chosen.total / (plan.budgets[0].total or 1), about + number(chosen.total)

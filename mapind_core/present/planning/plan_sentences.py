@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mapind_core.base import marks
 from mapind_core.network.model import Network
 from mapind_core.planning.merging import Box, merged
-from mapind_core.planning.result import AnyPlan, Budget, Choice, Measurements, Plan, Range
+from mapind_core.planning.result import AnyPlan, Budget, Measurements, MeasurementSet, Plan, Range
 from mapind_core.present.answer.voices import AnyVoice
 from mapind_core.present.sentences import (
     chance,
@@ -92,18 +92,18 @@ def lines(voice: AnyVoice, plan: AnyPlan, scoped: bool = False) -> list[str]:
     return [*lead(voice, plan, scoped), *below]
 
 
-def useful_choices(plan: Measurements) -> list[Choice]:
+def useful_choices(plan: Measurements) -> list[MeasurementSet]:
     """The budgets that buy anything more than the one before."""
     pairs = zip(plan.budgets, plan.budgets[1:], strict=False)
     return [after for before, after in pairs if after.total < before.total - 1e-9 * plan.terms.wrong]
 
 
-def choice(voice: AnyVoice, chosen: Choice) -> str:
+def choice(voice: AnyVoice, chosen: MeasurementSet) -> str:
     cost = f", at a cost of {number(chosen.cost)}" if chosen.cost else ""
     return f"{names(voice.network, chosen.nodes, len(chosen.nodes))}, which leaves {spread_left(voice, chosen)}{cost}."
 
 
-def spread_left(voice: AnyVoice, chosen: Choice) -> str:
+def spread_left(voice: AnyVoice, chosen: MeasurementSet) -> str:
     about = _estimated(chosen.exact)
     if len(chosen.spread) > 1:
         return f"{about}{chance(chosen.share)} of the uncertainty"

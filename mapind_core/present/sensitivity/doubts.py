@@ -13,7 +13,7 @@ from mapind_core.present.bars import Trace
 from mapind_core.present.network.graph import Look, Mark
 from mapind_core.present.sensitivity import numbers, what_ifs
 from mapind_core.present.sentences import YES_OR_NO, chance, percent, set_percent
-from mapind_core.sensitivity_analysis.perturbation import Nudge, Nudges
+from mapind_core.sensitivity_analysis.perturbation import Perturbation, Perturbations
 from mapind_core.sensitivity_analysis.rough import Doubt, NodeDoubt
 from mapind_core.stability.row import Interval
 
@@ -63,7 +63,7 @@ def _ranges(ranges: Sequence[Interval], colour: str) -> Trace:
     )
 
 
-def nudges(voice: AnyVoice, found: Nudges) -> go.Figure:
+def nudges(voice: AnyVoice, found: Perturbations) -> go.Figure:
     """How far the answer moves with each of the numbers that it hangs on most, against ε."""
     shown, by = found.each[:MOST], set_percent(found.share)
     series = [
@@ -74,7 +74,7 @@ def nudges(voice: AnyVoice, found: Nudges) -> go.Figure:
     return what_ifs.chart(voice, list(map(capitalised, labels)), series)
 
 
-def nudged_look(network: Network, found: Nudges) -> Look:
+def nudged_look(network: Network, found: Perturbations) -> Look:
     marks = dict.fromkeys(network.nodes, Mark(faded=True) if found.complete else Mark())
     marks |= dict.fromkeys(found.untried, Mark("not tried", theme.PURPLE))
     for name, nudge in found.by_node().items():
@@ -82,7 +82,7 @@ def nudged_look(network: Network, found: Nudges) -> Look:
     return Look(marks)
 
 
-def nudges_table(network: Network, each: Sequence[Nudge]) -> pd.DataFrame:
+def nudges_table(network: Network, each: Sequence[Perturbation]) -> pd.DataFrame:
     rows = [
         (plain(numbers.term(network, nudge)), nudge.value, nudge.move, YES_OR_NO[nudge.overturns]) for nudge in each
     ]

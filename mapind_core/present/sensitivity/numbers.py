@@ -13,7 +13,7 @@ from mapind_core.present.sentences import apart, assignment, chance, count, name
 from mapind_core.present.stability.verdicts import MOST_NAMED, Told
 from mapind_core.sensitivity_analysis.curve import Curve
 from mapind_core.sensitivity_analysis.doubts import AllNumbers, OneNumber
-from mapind_core.sensitivity_analysis.perturbation import Nudge, Nudges, Shaken
+from mapind_core.sensitivity_analysis.perturbation import JointPerturbation, Perturbation, Perturbations
 from mapind_core.sensitivity_analysis.rough import Doubt, VerdictDoubt
 from mapind_core.sensitivity_analysis.tipping import TippingPoint, TippingPoints
 from mapind_core.stability.survey import Survey
@@ -216,7 +216,7 @@ def _tone(found: AllNumbers, overturned: float = 0.0) -> Tone:
     return FRAGILE if min(found.holds, 1 - overturned) < STEADY_STRENGTH else OPEN
 
 
-def term(network: Network, nudge: Nudge) -> str:
+def term(network: Network, nudge: Perturbation) -> str:
     """One number of a continuous node."""
     title = named(network, nudge.node)
     terms = {"intercept": f"the baseline (intercept) of {title}", "standard deviation": f"the spread of {title}"}
@@ -224,7 +224,7 @@ def term(network: Network, nudge: Nudge) -> str:
     return ", ".join(filter(None, [own, condition(network, nudge.given)]))
 
 
-def shaken_moves(voice: ContinuousVoice, found: Shaken) -> str:
+def shaken_moves(voice: ContinuousVoice, found: JointPerturbation) -> str:
     by = set_percent(found.share)
     how = f"Each trial moves every intercept, coefficient and spread by its own random share of up to {by}."
     if found.move_range is None:
@@ -233,7 +233,7 @@ def shaken_moves(voice: ContinuousVoice, found: Shaken) -> str:
     return f"{how} In 9 trials of 10, the answer moved by {low} to {high}. The tolerance ε is {epsilon}."
 
 
-def _nudges(voice: AnyVoice, found: Nudges) -> Told:
+def _nudges(voice: AnyVoice, found: Perturbations) -> Told:
     network, by, details = voice.network, set_percent(found.share), []
     if found.each and (worst := found.each[0].worst) and worst.measure:
         moved = f"{by} {'smaller' if worst is found.each[0].smaller else 'larger'}"
@@ -252,7 +252,7 @@ def _nudges(voice: AnyVoice, found: Nudges) -> Told:
     return Told.of(OPEN, f"No one number that was tried, if wrong by {by}, would {voice.change}.", *details)
 
 
-def _shaken(voice: AnyVoice, found: Shaken) -> Told:
+def _shaken(voice: AnyVoice, found: JointPerturbation) -> Told:
     every = "every number of the continuous nodes" if found.untried else "every number"
     held = f"the answer {voice.stays} in {_trials(found.holds, found.draws)}"
     headline = f"With {every} off by up to {set_percent(found.share)}, {held}."

@@ -224,7 +224,7 @@ class _Search:
             return True
         if mask not in self.tested:
             nodes = self._names(mask)
-            row = self.known.get(nodes) or self.gauge.quickly(nodes)
+            row = self.known.get(nodes) or self.gauge.measure_if_cheap(nodes)
             if row is None or self._verdict(row) is None:
                 return None
             self.tested[mask] = row

@@ -42,7 +42,7 @@ class ShiftGauge(Gauge):
     def measure(self, nodes: Subset) -> Shift:
         return self._measure(nodes, rough=False)
 
-    def roughly(self, nodes: Subset) -> Shift:
+    def measure_coarsely(self, nodes: Subset) -> Shift:
         return self._measure(nodes, self.rough)
 
     def _measure(self, nodes: Subset, rough: bool) -> Shift:
@@ -68,14 +68,14 @@ class ShiftGauge(Gauge):
             for start in range(0, len(same_size), at_once):
                 batch = same_size[start : start + at_once]
                 try:
-                    yield self._shared.of(batch) if self._shared else [self.roughly(batch[0])]
+                    yield self._shared.of(batch) if self._shared else [self.measure_coarsely(batch[0])]
                 except TooLarge:
                     if not self.rough:
                         raise
                     yield []
 
-    def quickly(self, nodes: Subset) -> Shift | None:
-        return self.roughly(nodes) if len(nodes) <= MOST_QUICK else None
+    def measure_if_cheap(self, nodes: Subset) -> Shift | None:
+        return self.measure_coarsely(nodes) if len(nodes) <= MOST_QUICK else None
 
     @property
     def tabulates(self) -> bool:
