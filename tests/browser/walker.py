@@ -215,7 +215,7 @@ def set_most_tests(walker):
 
 def enter_in_sidebar(dashboard, network, name, state):
     dashboard.choose("evidence-node", network.title(name))
-    dashboard.settle().sidebar.get_by_role("button", name=network.state_title(name, state), exact=True).click()
+    dashboard.settle().choose(f"evidence-of-{name}", network.state_title(name, state))
 
 
 def do_the_first_test(walker):

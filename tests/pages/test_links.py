@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -40,9 +41,7 @@ def test_an_edited_example_is_offered_as_a_file():
     [
         ("explain", "asia", {"picked": ["xray"], "measure": "gain"}),
         ("subsets", "alarm", {"search": 4}),
-        ("plan", "asia", {"followed": list(ASIA.evidence)[:1]}),
         ("sensitivity", "asia", {"doubt": 2}),
-        ("shift", "river", {"measured": list(example_workspace("river").candidates[-2:])}),
         ("taxonomy", "asia", {"method": "separation", "boxes": {"first": "smoke", "second": "asia", "given": []}}),
     ],
 )
@@ -50,6 +49,17 @@ def test_the_place_on_a_page_comes_back(name, example, place):
     workspace = example_workspace(example)
     made = link(workspace, **place)
     page = Page(name, link=made)
+    assert page.text != Page(name, link=link(workspace)).text
+    assert copied(page) == made
+
+
+@pytest.mark.parametrize(
+    ("name", "example", "chosen"),
+    [("plan", "asia", {"tests_done": ("asia",)}), ("shift", "river", {"measured": ("oxygen", "probe")})],
+)
+def test_the_steps_of_a_plan_and_the_measured_set_come_back(name, example, chosen):
+    workspace = example_workspace(example)
+    page = Page(name, link=(made := link(replace(workspace, **chosen))))
     assert page.text != Page(name, link=link(workspace)).text
     assert copied(page) == made
 

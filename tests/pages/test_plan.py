@@ -22,24 +22,27 @@ def test_no_example_is_a_dead_end(name):
     assert "What more tests buy" in page.text and not page.texts(".mi-notice")
 
 
-def test_pasted_costs_change_the_plan_and_a_bad_one_changes_nothing():
+def test_pasted_costs_change_the_plan_and_a_bad_line_costs_only_itself():
     page = Page("plan", ASKED)
     control(page, "cost-lines").set_value("screen\t10\nconfirm\t1")
     assert page.run().texts(".mi-headline")[0].endswith("is worth what it costs.")
     assert "say what a wrong answer costs" in page.text
     control(page, "wrong").set_value("100")
     assert page.run().texts(".mi-headline")[0] == "Observe confirm first."
-    control(page, "cost-lines").set_value("screen\t-10")
-    assert "Line 1 of the costs" in page.run().text and page.workspace.costs == {"screen": 10, "confirm": 1}
+    control(page, "cost-lines").set_value("screen\t-10\nconfirm\t2")
+    assert "Line 1: " in page.run().text and page.workspace.costs == {"screen": 10, "confirm": 2}
+    assert control(page, "cost-lines").value == "screen\t-10\nconfirm\t2" and "Not changed" not in page.text
+    control(page, "wrong").set_value("€1.040,50")
+    assert page.run().workspace.settings.wrong == 1040.5
 
 
 def test_costs_count_for_a_continuous_answer_on_the_page_and_in_the_command(tmp_path, capsys):
     net = mi.Network([normal("h"), normal("fine", 0.1, h=1), normal("rough", h=1)])
     page = Page("plan", mi.Workspace(net).with_hypothesis(["h"]))
     assert page.texts(".mi-headline")[0] == "Measure fine."
-    page.app.text_area(key="cost-lines").set_value("fine\t60\nrough\t1")
+    control(page, "cost-lines").set_value("fine\t60\nrough\t1")
     assert "say what the answer’s present uncertainty costs" in page.run().text
-    page.app.text_input(key="wrong").set_value("100")
+    control(page, "wrong").set_value("100")
     assert page.run().texts(".mi-headline")[0] == "Measure rough."
     mi.save_workspace(page.workspace, path := tmp_path / "priced.json")
     main(["explain", str(path), "--json"])
