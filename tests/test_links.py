@@ -10,7 +10,7 @@ from mapind_core import MapindError, example_workspace
 from mapind_core.base.limits import MAX_LINK, MAX_LINK_BYTES
 from mapind_core.formats import links
 from mapind_core.formats.examples import catalogue
-from mapind_core.formats.saved_schema import Place
+from mapind_core.formats.saved.schema import Place
 from mapind_core.network.edits.numbers import with_entry
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import DiscreteNode

@@ -4,6 +4,8 @@ from mapind_core.formats.bridge import from_pgmpy, to_pgmpy
 from mapind_core.formats.files import (
     READABLE,
     WRITABLE,
+    Exported,
+    Opened,
     caveats,
     exported,
     load,
@@ -14,7 +16,6 @@ from mapind_core.formats.files import (
     save_workspace,
     write,
 )
-from mapind_core.formats.results import Exported, Opened
 
 __all__ = [
     "READABLE",

@@ -47,6 +47,7 @@ PGMPY_BIF_NAMES = "pgmpy may misread the names {} in BIF. Rename them if pgmpy i
 PGMPY_BIF_STATES = "pgmpy may misread the states {} in BIF. Rename them if pgmpy is to read the file."
 PGMPY_NET_TEXT = "The file is valid NET, but pgmpy may misread {} in it. For pgmpy, save as BIF."
 PYAGRUM_BIF = "pyAgrum will not open this BIF file, because of the names {}. Rename them, or export as Hugin NET."
+PYAGRUM_XDSL = "pyAgrum 3.3 reads parents in XDSL in reverse, and so will misread {}. For pyAgrum, export as Hugin NET."
 PYAGRUM_ONE_STATE = "pyAgrum will not open this file, since it needs two states or more for {}."
 UNREAD_KINDS = "pgmpy and pyAgrum's loadBN do not read continuous nodes or decisions in this format, such as {}."
 

@@ -4,7 +4,7 @@ import gzip
 import re
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mapind_core.base.disk import FilePath, decoded, read_bytes, unpacked, write_atomically
@@ -14,33 +14,51 @@ from mapind_core.formats import json_text, saved
 from mapind_core.formats.faults import fault
 from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks import bif, dsc, elements, gaussian, hugin, netica, uai, xdsl, xdsl_writer, xmlbif
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.writing import with_plain_intervals
-from mapind_core.formats.results import Exported, Opened
 from mapind_core.network.model import Network, checked_network
-from mapind_core.session.workspace import Workspace
+from mapind_core.question import Question
+from mapind_core.session.workspace import Settings, Workspace
 
 
-def _read_xml(text: str) -> Opened:
+@dataclass(frozen=True)
+class Opened:
+    """A file's workspace, with a sentence for each thing that opening left out or changed."""
+
+    workspace: Workspace
+    notes: tuple[str, ...] = ()
+    is_saved_file: bool = False  # mapind's own file, whose drawing the user has already arranged
+
+
+@dataclass(frozen=True)
+class Exported:
+    """A file's bytes, with a sentence for each way that it differs from its source."""
+
+    data: bytes
+    notes: tuple[str, ...] = ()
+
+
+def _read_xml(text: str) -> Contents:
     root = elements.parse(text)
     if root.tag not in ("bif", "smile"):
         raise fault(root.line, f"Expected <BIF> (XMLBIF) or <smile> (GeNIe), but found <{root.tag}>.")
     return xmlbif.read(root) if root.tag == "bif" else xdsl.read(root)
 
 
-def _read_json(text: str) -> Opened:
+def _read_json(text: str) -> Contents | Opened:
     document = json_text.parse(text)
     if saved.is_saved(document):
         return Opened(saved.read(document, text), is_saved_file=True)
-    return Opened(Workspace(gaussian.read(document, text)))
+    return Contents(Question(gaussian.read(document, text)))
 
 
-def _read_r(data: bytes) -> Opened:
+def _read_r(data: bytes) -> Contents:
     from mapind_core.formats.networks import bnlearn  # which imports rdata, and so pandas
 
     return bnlearn.read(unpacked(data))  # R packs its files itself, so a gzipped one is packed twice.
 
 
-_READERS: dict[str, Callable[[str], Opened]] = {
+_READERS: dict[str, Callable[[str], Contents | Opened]] = {
     ".bif": bif.read,
     ".net": hugin.read,
     ".oobn": hugin.read,
@@ -92,10 +110,15 @@ def opened(data: bytes, filename: str) -> Opened:
         kind = TooLarge if isinstance(error, TooLarge) else MapindError
         message = re.sub(r"(\S{80})\S{20,}", r"\1…", str(error)[:2000])  # a broken file can have endless names
         raise kind(f"Cannot read {filename!r}. {message}") from None
-    network = found.workspace.network
-    if network.name in ("", "unknown") and not found.is_saved_file:
-        return replace(found, workspace=replace(found.workspace, network=network.replaced(name=stem)))
-    return found
+    if isinstance(found, Opened):
+        return found
+    asked, network = found.question, found.question.network
+    if network.name in ("", "unknown"):
+        network = network.replaced(name=stem)
+    workspace = Workspace(
+        network, asked.evidence, asked.hypothesis, asked.unobservable, cases=found.cases, costs=found.costs
+    )
+    return Opened(workspace, found.notes)
 
 
 def save(network: Network | Workspace, path: FilePath) -> None:
@@ -133,7 +156,7 @@ def exported(source: Network | Workspace, suffix: str) -> Exported:
     if suffix not in _WRITERS:
         raise MapindError(f"Cannot write the type {suffix!r}. The name must end in one of {', '.join(WRITABLE)}.")
     notes = Notes()
-    data = _WRITERS[suffix](with_plain_intervals(workspace, notes), notes).encode()
+    data = _WRITERS[suffix](_contents(workspace, notes), notes).encode()
     if len(data) > MAX_FILE_BYTES:
         raise TooLarge(f"The file would pass the limit of {MAX_FILE_BYTES // 10**6} MB, and could not be opened again.")
     return Exported(data, notes.sentences())
@@ -152,12 +175,26 @@ def caveats(network: Network, suffix: str) -> list[str]:
         return []
 
 
+def _contents(workspace: Workspace, notes: Notes) -> Contents:
+    """Return what a writer needs of a workspace."""
+    others = {
+        "the tests done in a plan": workspace.tests_done or workspace.case_tests,
+        "what to measure": workspace.measured,
+        "settings": replace(workspace.settings, report_title="", report_notes="") != Settings(),
+        "titles and notes of reports": any(workspace.settings.report_text) or workspace.reports,
+        "unfinished rows of tables": workspace.typed,
+    }
+    question = replace(workspace.question, network=with_plain_intervals(workspace.network, notes))
+    left_behind = tuple(name for name, part in others.items() if part)
+    return Contents(question, cases=workspace.cases, costs=workspace.costs, left_behind=left_behind)
+
+
 def _warn(notes: tuple[str, ...]) -> None:
     for note in notes:
         warnings.warn(note, stacklevel=3)  # at the line of the user's program
 
 
-def _read(data: bytes, suffix: str) -> Opened:
+def _read(data: bytes, suffix: str) -> Contents | Opened:
     if suffix in _UNREADABLE:
         raise MapindError(_UNREADABLE[suffix])
     if suffix in _R_SUFFIXES:

@@ -21,7 +21,7 @@ from mapind_core.network.model import Network
 from mapind_core.session.workspace import Workspace
 
 if TYPE_CHECKING:
-    from mapind_core.formats.saved_schema import Link, Place
+    from mapind_core.formats.saved.schema import Link, Place
 
 Served = Callable[[], Workspace | None]  # reads the file that the server was started on, if there is one
 
@@ -112,16 +112,16 @@ def _whole_groups(text: str) -> str:
 
 
 def _parsed(contents: str) -> "Link":
-    from mapind_core.formats import saved_schema, saved_version_2  # Pydantic is slow to import.
+    from mapind_core.formats.saved import schema, version_2  # Pydantic is slow to import.
 
     document = json_text.parse(contents)
     if not isinstance(document, dict) or type(version := document.get("version")) is not int:
         raise MapindError(_DAMAGED)
     if version == 2:
-        document = saved_version_2.migrated(saved.validated(saved_version_2.Link, document, contents))
+        document = version_2.migrated(saved.validated(version_2.Link, document, contents))
     elif version != saved.VERSION:
         raise MapindError(f"It was made by another version of mapind. {_ASK_FOR_FILE}")
-    return saved.validated(saved_schema.Link, document, contents)
+    return saved.validated(schema.Link, document, contents)
 
 
 def _start(link: "Link", served: Served) -> Workspace:

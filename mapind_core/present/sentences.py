@@ -7,6 +7,8 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import count as count
+from mapind_core.base.phrases import joined as joined
 from mapind_core.network.findings import Finding, Findings
 from mapind_core.network.model import Network
 from mapind_core.network.names import folded
@@ -109,19 +111,6 @@ def quantity(network: Network, name: str, value: float, spread: float = 0.0) -> 
 def tally(how_many: int) -> str:
     """A count that can have hundreds of digits."""
     return f"{how_many:,}" if how_many < 10**12 else f"over 10^{int((how_many.bit_length() - 1) * math.log10(2))}"
-
-
-def count(how_many: int, noun: str) -> str:
-    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
-
-
-def joined(phrases: Iterable[str], most: int | None = None, last: str = "and") -> str:
-    """A list such as "a, b and c". Past `most` it ends in "and 3 more", which opens to the rest."""
-    items = list(phrases)
-    if most is not None and len(items) > max(most, 2):
-        shown, rest = items[: max(most - 1, 1)], items[max(most - 1, 1) :]
-        return ", ".join(shown) + marks.folded(f" {last} {len(rest):,} more", f", {joined(rest, last=last)}")
-    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def contrasted(phrases: Sequence[str], others: Iterable[Collection[str]], most: int = 6) -> str:

@@ -8,9 +8,9 @@ import numpy as np
 
 from mapind_core.base import typed_text
 from mapind_core.base.errors import MapindError
+from mapind_core.base.phrases import count
 from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.nodes import DiscreteNode, are_edges
-from mapind_core.present.sentences import count
 from mapind_core.session import cells, editing
 from mapind_core.session.workspace import Workspace
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from mapind_core.base import numerals, typed_text
 from mapind_core.base.errors import MapindError, listed
+from mapind_core.base.phrases import count
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.model import Network
 from mapind_core.network.names import Names, state_names
-from mapind_core.present.sentences import count
 
 
 def pasted(network: Network, name: str, text: str, row: int, column: int) -> dict[tuple[int, int], str]:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from mapind_core.base.errors import Mention, labelled
 from mapind_core.base.limits import EM_ROUNDS
+from mapind_core.base.phrases import count
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.fitting import Fit
 from mapind_core.network.origin import Search
-from mapind_core.present.sentences import count
 
 
 def cautions(data: Dataset, fit: Fit, kept: list[str], search: Search | None) -> Iterator[Mention]:

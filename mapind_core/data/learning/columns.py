@@ -13,13 +13,13 @@ import numpy as np
 
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.numerals import Marks, is_number, marks_in, number
+from mapind_core.base.phrases import joined
 from mapind_core.base.work import Pause, Work, inside
 from mapind_core.data.tables.cells import GAPS, NOT_AVAILABLE, Reader, bare, bin_names, spreadsheet_fault
 from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.inference.factors import Indices
 from mapind_core.network.names import folded
 from mapind_core.network.nodes import Array
-from mapind_core.present import sentences
 
 Kind = Literal["states", "states with NA", "numbers", "bins", "left out"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -117,9 +117,7 @@ def as_states(cells: Cells, with_na: bool) -> Work[Column]:
     column = yield from inside(_read(cells, "states with NA" if with_na else "states", value))
     changes = [f"{text!r} as {commonest[key(text)]!r}" for text in dict.fromkeys(tidy.values()) if text not in states]
     gaps = [f"{text!r} as a gap" for text in cells.written if text not in filled]
-    caution = (
-        f"In the column {cells.heading!r}, {sentences.joined(changes + gaps)} was read." if changes or gaps else ""
-    )
+    caution = f"In the column {cells.heading!r}, {joined(changes + gaps)} was read." if changes or gaps else ""
     if gaps:
         caution += " If it is a state, read the column as 'states with NA'."
     yield replace(column, remark=listed(states, 8), states=states, caution=caution)

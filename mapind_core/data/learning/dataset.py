@@ -10,12 +10,12 @@ from markupsafe import escape
 from numpy.typing import NDArray
 
 from mapind_core.base.errors import listed
+from mapind_core.base.phrases import count, joined
 from mapind_core.data.learning.columns import Column
 from mapind_core.data.tables.table import Table
 from mapind_core.inference.factors import Indices
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
-from mapind_core.present.sentences import count, joined
 
 if TYPE_CHECKING:
     import pandas as pd

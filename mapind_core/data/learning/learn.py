@@ -8,6 +8,7 @@ from typing import Any
 
 from mapind_core.base.arguments import positive, whole
 from mapind_core.base.errors import MapindError, Mention, did_you_mean
+from mapind_core.base.phrases import count
 from mapind_core.base.work import Pause, Work, finish
 from mapind_core.data.learning import account
 from mapind_core.data.learning.climbing import climbing
@@ -25,7 +26,6 @@ from mapind_core.network.model import Network, checked_network
 from mapind_core.network.names import Names, node_names
 from mapind_core.network.nodes import DiscreteNode, Node
 from mapind_core.network.origin import Arc, Fingerprint, Origin, Search
-from mapind_core.present.sentences import count
 
 Arcs = Iterable[tuple[str, str]]
 

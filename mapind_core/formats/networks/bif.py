@@ -9,6 +9,7 @@ from mapind_core.base.limits import check_items
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, noisy, not_chance
 from mapind_core.formats.file_notes import Notes
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import properties
 from mapind_core.formats.networks.drafts import Draft, Drafts
 from mapind_core.formats.networks.rows import Rows, declared_states
@@ -21,8 +22,6 @@ from mapind_core.formats.networks.writing import (
     states_where,
     with_one_state,
 )
-from mapind_core.formats.results import Opened
-from mapind_core.session.workspace import Workspace
 
 # A bare word may hold an interval such as (0,5], brackets as in f(x), and a slash that starts no comment.
 _INTERVAL = r"[(\[][-+.0-9a-zA-Z]++[,;] ?[-+.0-9a-zA-Z]++[)\]\[]"
@@ -44,7 +43,7 @@ _PYAGRUM_STATE = re.compile(rf"[-+]?[0-9]+|{_PYAGRUM_NAME.pattern}")
 _KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete", "table", "default")
 
 
-def read(text: str) -> Opened:
+def read(text: str) -> Contents:
     tokens, drafts = Tokens(text, C_COMMENT, _WORD), Drafts()
     name, about = "", dict[str, str]()
     tables = []  # where each starts: they are read last, since a variable may be declared after its use
@@ -164,8 +163,8 @@ def _unlabelled(tokens: Tokens, draft: Draft, rows: Rows) -> None:
             raise tokens.expected(f"'table', 'default', a row or '}}' in the table of {draft.name!r}")
 
 
-def write(workspace: Workspace, notes: Notes) -> str:
-    network = network_alone(workspace, notes)
+def write(contents: Contents, notes: Notes) -> str:
+    network = network_alone(contents, notes)
     refuse(continuous(network), "BIF cannot hold continuous nodes, such as {}. Save as Hugin NET or XDSL.")
     spellings = Counter(name.lower() for name in network.nodes)
     hard_names = [name for name in network.nodes if _HARD_NAME.search(name) or spellings[name.lower()] > 1]

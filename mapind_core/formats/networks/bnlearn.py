@@ -8,9 +8,9 @@ import numpy as np
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.formats.faults import NO_LINE
 from mapind_core.formats.networks import r_objects
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.drafts import Draft, Drafts
 from mapind_core.formats.networks.r_objects import Value
-from mapind_core.formats.results import Opened
 from mapind_core.network.nodes import Array
 
 _NODE_CLASSES = {"bn.fit.dnode", "bn.fit.onode", "bn.fit.gnode", "bn.fit.cgnode"}
@@ -19,7 +19,7 @@ _INTERCEPT = "(Intercept)"
 Axes = list[tuple[str, list[str]]]  # for each axis of an array: a parent's name, which may be empty, and its levels
 
 
-def read(data: bytes) -> Opened:
+def read(data: bytes) -> Contents:
     """The first network in the file. The data that it was fitted to, such as its residuals, is not kept."""
     objects = list(_objects(r_objects.parse(data), ""))
     networks = [(name, value) for name, value in objects if _is_network(value)]

@@ -13,13 +13,13 @@ from mapind_core.base.limits import MAX_NETWORK_ENTRIES, check_node_count, check
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, located
 from mapind_core.formats.file_notes import Notes
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import Details, details, numbers_in, state_labels
 from mapind_core.formats.networks.linear import Linear
-from mapind_core.formats.results import Opened
 from mapind_core.network.checks import repeated
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, are_edges
-from mapind_core.session.workspace import Workspace
+from mapind_core.question import Question
 
 NO_STATE = -1  # in place of a state's index, for a row of a deterministic table that the file leaves open
 _ROUND_OFF = 1e-6  # how far below zero a program in single precision may leave 1 minus the rest of a row
@@ -224,10 +224,10 @@ class Drafts:
             if draft.node is None:
                 draft.fill_evenly()
 
-    def opened(self, name: str = "", credit: str = "", description: str = "") -> Opened:
+    def opened(self, name: str = "", credit: str = "", description: str = "") -> Contents:
         """For a file that asks no question of its network."""
         network = self.network(name, credit, description)
-        return Opened(Workspace(network), self.notes.mentions(network))
+        return Contents(Question(network), self.notes.mentions(network))
 
     def network(self, name: str = "", credit: str = "", description: str = "") -> Network:
         nodes = []

@@ -2,15 +2,15 @@
 
 from mapind_core.base.limits import MAX_PARENTS
 from mapind_core.formats.faults import fault, noisy
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.drafts import Drafts
 from mapind_core.formats.networks.rows import Rows, declared_states
 from mapind_core.formats.networks.tokens import C_COMMENT, Tokens
-from mapind_core.formats.results import Opened
 
 _WORD = r'[^\s(){}\[\]=:;|",/]++'
 
 
-def read(text: str) -> Opened:
+def read(text: str) -> Contents:
     tokens, drafts = Tokens(text, C_COMMENT, _WORD), Drafts()
     tokens.keyword("belief")
     if not tokens.keyword("network"):

@@ -10,11 +10,11 @@ from mapind_core.base.limits import check_node_count
 from mapind_core.formats.faults import fault, located
 from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.json_text import line_of
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import details, properties
 from mapind_core.formats.networks.writing import network_alone, refuse
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import ContinuousNode
-from mapind_core.session.workspace import Workspace
 
 _INTERCEPT = "(Intercept)"
 _ABOUT = ("name", "credit", "description")
@@ -85,8 +85,8 @@ def _text(owner: dict[str, Any], key: str) -> str:
     return value if isinstance(value := owner.get(key), str) else ""
 
 
-def write(workspace: Workspace, notes: Notes) -> str:
-    network = network_alone(workspace, notes)
+def write(contents: Contents, notes: Notes) -> str:
+    network = network_alone(contents, notes)
     refuse(network.sizes, "Gaussian JSON cannot hold discrete nodes, such as {}. Save as Hugin NET or XDSL.")
     refuse({_INTERCEPT} & set(network.nodes), "Gaussian JSON keeps the name {} for itself. Rename the node.")
     cpds = {}

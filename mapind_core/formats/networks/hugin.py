@@ -12,16 +12,15 @@ from mapind_core.formats import file_notes
 from mapind_core.formats.faults import dynamic, fault, located, not_chance
 from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks.attributes import PUNCTUATION, Attributes
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import STATE_LABEL, described, numbers_in, position, properties
 from mapind_core.formats.networks.drafts import Draft, Drafts
 from mapind_core.formats.networks.identifiers import Rule, renamed
 from mapind_core.formats.networks.linear import Linear, mean_and_spread, read_normal, written_mean
 from mapind_core.formats.networks.tokens import Tokens, quoted
 from mapind_core.formats.networks.writing import continuous, network_alone, numbers, states_where, texts, with_one_state
-from mapind_core.formats.results import Opened
 from mapind_core.network.checks import ROUNDING
 from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node, falling
-from mapind_core.session.workspace import Workspace
 
 _COMMENT = r"%[^\n]*+"
 _WORD = r'\[[-+\w.]++;[-+\w.]++[\[\]]|[^\s(){}=;|",%]++'  # aGrUM leaves states such as [1;2[ bare
@@ -44,7 +43,7 @@ class _File:
     )  # the node, its parents, the block
 
 
-def read(text: str) -> Opened:
+def read(text: str) -> Contents:
     file, drafts = _parsed(Tokens(text, _COMMENT, _WORD)), Drafts()
     for kind, name, node in file.nodes:
         if kind == "utility":
@@ -191,8 +190,8 @@ def _normals(potential: Attributes, name: str) -> Iterator[Linear]:
             raise tokens.expected(f"'normal' in the data of the continuous node {name!r}")
 
 
-def write(workspace: Workspace, notes: Notes) -> str:
-    network = renamed(network_alone(workspace, notes), _IDENTIFIERS, notes)
+def write(contents: Contents, notes: Notes) -> str:
+    network = renamed(network_alone(contents, notes), _IDENTIFIERS, notes)
     notes.add(file_notes.PGMPY_NET_TEXT, *(name for name in network.nodes if name.endswith("node")))
     notes.add(file_notes.PGMPY_NET_TEXT, *states_where(network, _HARD_STATE.search))
     notes.add(file_notes.PGMPY_NET_TEXT, *filter(_HARD_TEXT.search, texts(network)))

@@ -11,13 +11,13 @@ from itertools import pairwise
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import dynamic, fault, not_chance
 from mapind_core.formats.networks.attributes import Attributes
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import described, label_properties, numbers_in
 from mapind_core.formats.networks.drafts import NO_STATE, Draft, Drafts
 from mapind_core.formats.networks.tokens import C_COMMENT, Tokens
-from mapind_core.formats.results import Opened
 from mapind_core.network.checks import repeated
 from mapind_core.network.nodes import are_edges, interval_at
-from mapind_core.session.workspace import Workspace
+from mapind_core.question import Question
 
 _WORD = r'[^\s(){}=;",/]++'
 _LEFT_OUT = {"utility": "utility", "constant": "constant", "assume": "constant"}  # ASSUME is the older word
@@ -32,7 +32,7 @@ class _Blocks:
     classes: dict[str, Attributes] = field(default_factory=dict)  # from `define node`, for nodes to inherit from
 
 
-def read(text: str) -> Opened:
+def read(text: str) -> Contents:
     tokens, drafts, blocks = Tokens(text, C_COMMENT, _WORD), Drafts(), _Blocks()
     if not tokens.keyword("bnet"):
         raise tokens.expected("'bnet'")
@@ -53,7 +53,7 @@ def read(text: str) -> Opened:
     findings = {name: _finding(drafts[name], node) for name, node in blocks.nodes if name in network}
     evidence = {name: state for name, state in findings.items() if state is not None}
     drafts.notes.add(file_notes.STORED_FINDINGS, *evidence)
-    return Opened(Workspace(network, evidence), drafts.notes.mentions(network))
+    return Contents(Question(network, evidence), drafts.notes.mentions(network))
 
 
 def _block(tokens: Tokens, blocks: _Blocks | None = None, visual: bool = False) -> Attributes:

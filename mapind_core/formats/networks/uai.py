@@ -5,16 +5,16 @@ import re
 from mapind_core.base.limits import MAX_PARENTS, check_node_count, check_table_size
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, located
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.drafts import Drafts
 from mapind_core.formats.networks.tokens import Tokens
-from mapind_core.formats.results import Opened
 
 _COMMENT = r"#[^\n]*+"
 # pyAgrum ends the line of each scope with the child's name. Nothing else tells its files from correct ones.
 _PYAGRUM_SCOPE = re.compile(r"[0-9 \t]*?[0-9](?:   # [^\n]++|[ \t]*+#[ \t]*+\w++[ \t]*+)\n")
 
 
-def read(text: str) -> Opened:
+def read(text: str) -> Contents:
     tokens, drafts = Tokens(text, comment=_COMMENT), Drafts()
     line = tokens.line
     if tokens.keyword("markov"):

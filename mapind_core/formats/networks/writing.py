@@ -1,4 +1,4 @@
-"""What the writers share. Each is `write(workspace, notes)`, and notes whatever its format changes or cannot hold."""
+"""What the writers share. Each is `write(contents, notes)`, and notes whatever its format changes or cannot hold."""
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
@@ -6,47 +6,41 @@ from dataclasses import replace
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.formats import file_notes
 from mapind_core.formats.file_notes import Notes
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, DiscreteNode
-from mapind_core.session.workspace import Settings, Workspace
 
 
-def network_alone(workspace: Workspace, notes: Notes) -> Network:
-    """The workspace's network, for a format that has no place for a question."""
-    note_left_behind(workspace, notes)
-    return workspace.network
+def network_alone(contents: Contents, notes: Notes) -> Network:
+    """Return the network, for a format that has no place for a question, and note all that is left behind."""
+    note_left_behind(contents, notes)
+    return contents.question.network
 
 
-def with_plain_intervals(workspace: Workspace, notes: Notes) -> Workspace:
+def with_plain_intervals(network: Network, notes: Notes) -> Network:
     """Turn intervals into labels where a node does not have one for each state in order, which no format can hold."""
-    network = workspace.network
     nodes = [node for node in map(network.discrete, network.sizes) if node.interval_states]
     if not nodes:
-        return workspace
+        return network
     notes.add(file_notes.UNORDERED_INTERVALS, *(node.name for node in nodes))
     labelled = [replace(node, state_labels=node.state_words(), edges=(), interval_states=()) for node in nodes]
-    return replace(workspace, network=with_nodes(network, labelled))
+    return with_nodes(network, labelled)
 
 
-def note_left_behind(workspace: Workspace, notes: Notes, kept: Collection[str] = ()) -> None:
-    """Note all that a workspace has beside its distribution, except for the parts that are named in `kept`."""
-    report, settings = workspace.settings.report_text, workspace.settings
+def note_left_behind(contents: Contents, notes: Notes, kept: Collection[str] = ()) -> None:
+    """Note all that there is beside the distribution, except for the parts that are named in `kept`."""
+    question, network = contents.question, contents.question.network
     parts = {
-        "evidence": workspace.evidence,
-        "hypothesis": workspace.hypothesis,
-        "what can be observed": workspace.unobservable,
-        "named cases": workspace.cases,
-        "costs": workspace.costs,
-        "stakes": workspace.stakes,
-        "the tests done in a plan": workspace.tests_done or workspace.case_tests,
-        "what to measure": workspace.measured,
-        "settings": replace(settings, report_title="", report_notes="") != Settings(),
-        "titles and notes of reports": any(report) or workspace.reports,
-        "unfinished rows of tables": workspace.typed,
+        "evidence": question.evidence,
+        "hypothesis": question.hypothesis,
+        "what can be observed": question.unobservable,
+        "named cases": contents.cases,
+        "costs": contents.costs,
+        "stakes": question.stakes,
     }
-    notes.add(file_notes.NO_QUESTION, *(name for name, part in parts.items() if part and name not in kept))
-    network = workspace.network
+    lost = [name for name, part in parts.items() if part and name not in kept]
+    notes.add(file_notes.NO_QUESTION, *lost, *contents.left_behind)
     notes.add(file_notes.NO_COUNTS, *(name for name in network.sizes if network.discrete(name).counts is not None))
 
 

@@ -10,13 +10,13 @@ from mapind_core.base.limits import check_items
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, located, noisy, not_chance
 from mapind_core.formats.networks import noisy_max, xdsl_bounds, xdsl_question
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import described, label_properties, numbers_in, position
 from mapind_core.formats.networks.drafts import Draft, Drafts
 from mapind_core.formats.networks.elements import Element
 from mapind_core.formats.networks.linear import Linear, Sum, read_sum, steps, worked_out
 from mapind_core.formats.networks.tokens import IDENTIFIER
 from mapind_core.formats.networks.unrolling import Instance, instances
-from mapind_core.formats.results import Opened
 from mapind_core.network.nodes import Position, interval_words, intervals
 
 APP = "mapind"
@@ -29,7 +29,7 @@ _MADE_LABEL = re.compile(r"F[0-9]+")  # GeNIe numbers the states of its diagnost
 _SLICE_GAP = 200  # pixels between the centres of two slices' nearest nodes
 
 
-def read(root: Element) -> Opened:
+def read(root: Element) -> Contents:
     extensions = [element for extension in root.all("extensions") for element in extension.descendants()]
     looks = {element.id: element for element in extensions if element.tag == "node"}
     genie = next((element for element in extensions if element.tag == "genie"), root)
@@ -57,8 +57,7 @@ def read(root: Element) -> Opened:
     about = _comment(genie, app, NETWORK_PROPERTIES)
     network = drafts.network(genie.attributes.get("name", root.id), about.get("credit", ""), about["description"])
     drafts.notes.add(file_notes.FAR_BOUNDS, *xdsl_bounds.far_bounds(root, network))
-    workspace = xdsl_question.read(root, nodes, network, drafts.notes)
-    return Opened(workspace, drafts.notes.mentions(network))
+    return xdsl_question.read(root, nodes, network, drafts.notes)
 
 
 def _check_kind(instance: Instance, app: str) -> None:

@@ -7,17 +7,19 @@ from collections.abc import Collection, Mapping
 from mapind_core.base.limits import MAX_OPENING_ASSIGNMENTS
 from mapind_core.formats import file_notes
 from mapind_core.formats.file_notes import Notes
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import numbers_in
 from mapind_core.formats.networks.elements import Element
 from mapind_core.formats.networks.unrolling import Instance
 from mapind_core.network.findings import Finding, Findings
 from mapind_core.network.model import Network
-from mapind_core.session.workspace import Workspace
+from mapind_core.question import Question
 
 _CASE_REMARKS = ("comment", "target")  # the elements of a case that say nothing about what was observed
 
 
-def read(root: Element, nodes: list[Instance], network: Network, notes: Notes) -> Workspace:
+def read(root: Element, nodes: list[Instance], network: Network, notes: Notes) -> Contents:
+    """Return the network with the file's question, cases and costs, and all the notes made so far."""
     roles = {
         instance.name: instance.node.attributes.get("diagtype")
         for instance in nodes
@@ -28,13 +30,9 @@ def read(root: Element, nodes: list[Instance], network: Network, notes: Notes) -
     if "observation" in roles.values():
         unobservable = [name for name, role in roles.items() if role != "observation"]
         notes.add(file_notes.NOT_OBSERVATIONS, *unobservable)
-    return Workspace(
-        network,
-        hypothesis=hypothesis,
-        unobservable=frozenset(unobservable),
-        cases=_cases(root, network, notes),
-        costs=_costs(root, nodes, network, notes),
-    )
+    question = Question(network, hypothesis=hypothesis, unobservable=frozenset(unobservable))
+    cases, costs = _cases(root, network, notes), _costs(root, nodes, network, notes)
+    return Contents(question, notes.mentions(network), cases, costs)
 
 
 def _hypothesis(targets: list[str], network: Network, notes: Notes) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ import numpy as np
 from mapind_core.base.limits import check_table_size
 from mapind_core.formats import file_notes
 from mapind_core.formats.file_notes import Notes
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import properties
 from mapind_core.formats.networks.identifiers import Rule, renamed
 from mapind_core.formats.networks.linear import written_mean
@@ -27,7 +28,7 @@ from mapind_core.formats.networks.xdsl import APP, NETWORK_PROPERTIES, NODE_PROP
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, Position, falling
-from mapind_core.session.workspace import Workspace
+from mapind_core.question import Question
 
 _IDENTIFIERS = Rule(re.compile(r"[^\W\d_]\w*"), for_states=True)
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -35,41 +36,42 @@ _HALF_BOX = (50, 25)  # in pixels, like the next
 _PITCH = (190, 130)
 
 
-def write(workspace: Workspace, notes: Notes) -> str:
-    original = workspace.network
-    every_text = [*original.nodes, *states_where(original, bool), *texts(original), *workspace.cases]
+def write(contents: Contents, notes: Notes) -> str:
+    original = contents.question.network
+    every_text = [*original.nodes, *states_where(original, bool), *texts(original), *contents.cases]
     refuse(filter(_NOT_XML.search, every_text), "XML cannot hold the control characters in {}. Remove them.")
     network = renamed(_with_two_states(original, notes), _IDENTIFIERS, notes)
     ids = dict(zip(original.nodes, network.nodes, strict=True))
     notes.add(file_notes.UNREAD_KINDS, *continuous(original), *original.choices)
-    note_left_behind(workspace, notes, _kept_parts(workspace))
+    notes.add(file_notes.PYAGRUM_XDSL, *(node.name for node in original if len(node.parents) > 1))
+    note_left_behind(contents, notes, _kept_parts(contents))
 
     identifier = network.name if _IDENTIFIERS.pattern.fullmatch(network.name) else "Network"
     root = ET.Element("smile", version="1.0", id=identifier, numsamples="10000")
     nodes = ET.SubElement(root, "nodes")
-    if priced := [name for name in original.nodes if name in workspace.costs]:
+    if priced := [name for name in original.nodes if name in contents.costs]:
         costs = ET.SubElement(root, "observationcost")
         for name in priced:
-            _add(ET.SubElement(costs, "node", id=ids[name]), "cost", repr(float(workspace.costs[name])))
-    _write_cases(root, workspace, network, ids, notes)
+            _add(ET.SubElement(costs, "node", id=ids[name]), "cost", repr(float(contents.costs[name])))
+    _write_cases(root, contents, network, ids, notes)
     genie = ET.SubElement(ET.SubElement(root, "extensions"), "genie", version="1.0", app=APP, name=network.name)
     _write_comment(genie, network.description, {key: getattr(network, key) for key in NETWORK_PROPERTIES})
 
     place, positions = {name: i for i, name in enumerate(original.nodes)}, _positions(network)
     for name in nx.lexicographical_topological_sort(original.graph, key=place.get):  # GeNIe wants parents first
         node = network[ids[name]]
-        _write_node(nodes, node).attrib.update(_role(workspace, name))
+        _write_node(nodes, node).attrib.update(_role(contents.question, name))
         _write_look(genie, node, positions[node.name])
     ET.indent(root, "\t")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ET.tostring(root, encoding="unicode")}\n'
 
 
-def _kept_parts(workspace: Workspace) -> list[str]:
+def _kept_parts(contents: Contents) -> list[str]:
     """The parts of the question that the file holds. `_write_cases` notes the named cases that it cannot write."""
     kept = ["hypothesis", "named cases", "costs"]
-    if not Evidence.of(workspace.network, workspace.evidence).values:
+    if not Evidence.of(contents.question.network, contents.question.evidence).values:
         kept.append("evidence")
-    if any(_role(workspace, name).get("diagtype") == "observation" for name in workspace.network.nodes):
+    if any(_role(contents.question, name).get("diagtype") == "observation" for name in contents.question.network.nodes):
         kept.append("what can be observed")  # In a file that lists no observation, every node is observable.
     return kept
 
@@ -110,26 +112,26 @@ def _positions(network: Network) -> dict[str, Position]:
     return places
 
 
-def _role(workspace: Workspace, name: str) -> dict[str, str]:
+def _role(question: Question, name: str) -> dict[str, str]:
     """A node without a role is auxiliary: neither explained nor observed."""
-    if name in workspace.hypothesis:
+    if name in question.hypothesis:
         return {"diagtype": "target"}
-    has_roles = workspace.hypothesis or workspace.unobservable
-    if not has_roles or name in workspace.unobservable or name in workspace.network.choices:
+    has_roles = question.hypothesis or question.unobservable
+    if not has_roles or name in question.unobservable or name in question.network.choices:
         return {}
     return {"diagtype": "observation", "ranked": "true"}
 
 
-def _write_cases(root: ET.Element, workspace: Workspace, network: Network, ids: dict[str, str], notes: Notes) -> None:
-    cases = dict(workspace.cases)
-    if workspace.evidence and "evidence" in _kept_parts(workspace):
-        present = next((name for name, findings in cases.items() if findings == workspace.evidence), "Evidence")
-        while cases.setdefault(present, workspace.evidence) != workspace.evidence:
+def _write_cases(root: ET.Element, contents: Contents, network: Network, ids: dict[str, str], notes: Notes) -> None:
+    cases = dict(contents.cases)
+    if contents.question.evidence and "evidence" in _kept_parts(contents):
+        present = next((name for name, findings in cases.items() if findings == contents.question.evidence), "Evidence")
+        while cases.setdefault(present, contents.question.evidence) != contents.question.evidence:
             present += "*"
         notes.add(file_notes.EVIDENCE_AS_CASE, present)
     section = ET.Element("cases")
     for name, findings in cases.items():
-        evidence = Evidence.of(workspace.network, findings)
+        evidence = Evidence.of(contents.question.network, findings)
         if evidence.values:
             notes.add(file_notes.UNWRITTEN_CASES, name)
             continue

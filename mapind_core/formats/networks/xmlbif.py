@@ -1,13 +1,13 @@
 """XMLBIF 0.2 and 0.3, as written by JavaBayes, Weka, SamIam, AIspace, pgmpy and aGrUM."""
 
 from mapind_core.formats.faults import not_chance
+from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import keyed
 from mapind_core.formats.networks.drafts import Drafts
 from mapind_core.formats.networks.elements import Element
-from mapind_core.formats.results import Opened
 
 
-def read(root: Element) -> Opened:
+def read(root: Element) -> Contents:
     network, drafts = root.one("network"), Drafts()
     for variable in network.all("variable"):
         name = variable.one("name").text

@@ -18,7 +18,7 @@ from pages.parts.taxonomy import panel
 from pages.parts.widgets import actions, text
 
 if TYPE_CHECKING:
-    from mapind_core.formats.saved_schema import Place
+    from mapind_core.formats.saved.schema import Place
 
 PARAMETER = "link"  # of the address
 
@@ -76,7 +76,7 @@ def leave_address() -> None:
 
 
 def _place(workspace: Workspace) -> "Place":
-    from mapind_core.formats.saved_schema import Place  # only here, since pydantic is slow to import
+    from mapind_core.formats.saved.schema import Place  # only here, since pydantic is slow to import
 
     session, doubt = st.session_state, st.session_state.get("doubt")
     keys = {name: panel.box_key(workspace, name) for name in panel.BOXES}

@@ -8,7 +8,7 @@ import mapind_core as mi
 from mapind_core.base.errors import MapindError
 from mapind_core.cli import common
 from mapind_core.formats import links
-from mapind_core.formats.saved_schema import Place
+from mapind_core.formats.saved.schema import Place
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import DiscreteNode
 from mapind_core.session.workspace import Workspace

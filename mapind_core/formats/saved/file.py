@@ -1,4 +1,4 @@
-"""The saved file: a whole workspace as JSON with a format version. `saved_schema` gives its fields."""
+"""The saved file: a whole workspace as JSON with a format version. `schema` gives its fields."""
 
 import json
 import math
@@ -27,7 +27,7 @@ from mapind_core.session.workspace import ReportText, Settings, TypedRows, Works
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-    from mapind_core.formats import saved_schema as schema
+    from mapind_core.formats.saved import schema
 
 FORMAT = "mapind"
 VERSION = 3
@@ -36,15 +36,17 @@ Schema = TypeVar("Schema", bound="BaseModel")
 
 
 def write(workspace: Workspace) -> str:
+    """Return the text of the workspace's saved file."""
     return joined(network_text(workspace.network), rest_text(workspace))
 
 
 def joined(network: str, rest: str, version: int = VERSION) -> str:
-    """The file from its two parts. They are made apart, since the network is large and seldom changes."""
+    """Make the file from its two parts. They are made apart, since the network is large and seldom changes."""
     return f'{{\n"format": "{FORMAT}",\n"version": {version},\n{rest},\n"network": {network}\n}}\n'
 
 
 def network_text(network: Network) -> str:
+    """Return the network as JSON, with a line for each node."""
     nodes = ",\n".join(f"  {_json(_fields(node))}" for node in network)
     about = ", ".join(f'"{key}": {_json(getattr(network, key))}' for key in ("name", "credit", "description"))
     if network.origin:
@@ -66,6 +68,7 @@ def _origin_text(origin: Origin) -> str:
 
 
 def question_fields(workspace: Workspace) -> dict[str, Any]:
+    """Return the fields that a saved file shares with a link."""
     network = workspace.network
     return {
         "evidence": Evidence.of(network, workspace.evidence).findings,
@@ -80,6 +83,7 @@ def question_fields(workspace: Workspace) -> dict[str, Any]:
 
 
 def rest_text(workspace: Workspace) -> str:
+    """Return all but the network, as the members of a JSON object."""
     parts = question_fields(workspace) | {
         "cases": {name: _case_fields(workspace, name) for name in workspace.cases},
         "open_case": workspace.open_case if workspace.open_case in workspace.cases else None,
@@ -121,7 +125,7 @@ def is_saved(document: Any) -> bool:
 
 
 def read(document: dict[str, Any], text: str) -> Workspace:
-    """`document` is `text` parsed. The text serves to find a fault's line."""
+    """Return the saved workspace. `document` is `text` parsed, and the text serves to find a fault's line."""
     file = _up_to_date(document, text)
     network = _network(file.network, text, _origin(file.network.origin, text) if file.network.origin else None)
     workspace = asked(network, file, text)
@@ -172,7 +176,7 @@ def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
 
 def _up_to_date(document: dict[str, Any], text: str) -> "schema.File":
     """The document, checked against the schema of its own version and migrated from each version to the next."""
-    from mapind_core.formats import saved_schema, saved_version_1, saved_version_2  # Pydantic is slow to import.
+    from mapind_core.formats.saved import schema, version_1, version_2  # Pydantic is slow to import.
 
     version = document.get("version")
     if type(version) is not int or version < 1:
@@ -187,13 +191,14 @@ def _up_to_date(document: dict[str, Any], text: str) -> "schema.File":
         with located(line_of("network", text)):
             check_node_count(len(nodes))
     if version <= 1:
-        document = saved_version_1.migrated(validated(saved_version_1.File, document, text))
+        document = version_1.migrated(validated(version_1.File, document, text))
     if version <= 2:
-        document = saved_version_2.migrated(validated(saved_version_2.File, document, text))
-    return validated(saved_schema.File, document, text)
+        document = version_2.migrated(validated(version_2.File, document, text))
+    return validated(schema.File, document, text)
 
 
 def validated(shape: type[Schema], document: dict[str, Any], text: str) -> Schema:
+    """Check a document against a schema, and name the line and the field of its first fault."""
     from pydantic import ValidationError
 
     try:

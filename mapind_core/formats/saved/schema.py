@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from mapind_core.base.limits import MAX_NODES, SEARCH_SIZE
-from mapind_core.formats import saved_version_2 as version_2
-from mapind_core.formats.saved_version_2 import Continuous as Continuous
-from mapind_core.formats.saved_version_2 import Fingerprint as Fingerprint
-from mapind_core.formats.saved_version_2 import Names, Part, Search
-from mapind_core.formats.saved_version_2 import TypedRow as TypedRow
+from mapind_core.formats.saved import version_2
+from mapind_core.formats.saved.version_2 import Continuous as Continuous
+from mapind_core.formats.saved.version_2 import Fingerprint as Fingerprint
+from mapind_core.formats.saved.version_2 import Names, Part, Search
+from mapind_core.formats.saved.version_2 import TypedRow as TypedRow
 
 
 class Discrete(version_2.Discrete):
