@@ -14,7 +14,9 @@ from pgmpy.readwrite import BIFReader, NETReader, XDSLReader
 
 import mapind_core as mi
 from mapind_core import formats
+from mapind_core.base.errors import listed
 from mapind_core.formats.examples import catalogue
+from mapind_core.formats.file_notes import PYAGRUM_XDSL
 from mapind_core.session.workspace import ReportText, Settings
 from tests.formats.sampling import noted, read
 
@@ -64,8 +66,22 @@ def read_back(network, suffix):
 def test_random_networks_come_back_exactly(suffix, seed):
     network = random_network(np.random.default_rng(seed))
     assert read_back(network, suffix) == network
-    assert formats.caveats(network, suffix) == []
     assert_pgmpy_reads(network, suffix)
+
+
+@pytest.mark.parametrize("suffix", PGMPY)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_only_note_is_of_the_nodes_that_pyagrum_misreads(suffix, seed, tmp_path):
+    network = random_network(np.random.default_rng(seed))
+    (path := tmp_path / f"random{suffix}").write_bytes(formats.write(network, suffix))
+    theirs, misread = pyagrum.loadBN(str(path)), []
+    for node in network:
+        table = theirs.cpt(node.name)
+        axes = [table.names[::-1].index(name) for name in (*node.parents, node.name)]
+        if not np.allclose(table.toarray().transpose(axes), node.table, atol=1e-5):
+            misread.append(node.name)
+    assert bool(misread) == (suffix == ".xdsl")
+    assert formats.caveats(network, suffix) == ([PYAGRUM_XDSL.format(listed(misread))] if misread else [])
 
 
 @pytest.mark.parametrize("suffix", formats.WRITABLE)
@@ -127,7 +143,7 @@ def test_what_a_format_cannot_hold_is_refused_and_the_old_file_stays(tmp_path, s
 
 
 def test_saving_warns_of_caveats(tmp_path):
-    with pytest.warns(UserWarning, match="states' names.*'<5 → State_5'"):
+    with pytest.warns(UserWarning, match="pyAgrum"), pytest.warns(UserWarning, match="states' names.*'<5 → State_5'"):
         mi.save(mi.example("child"), tmp_path / "child.xdsl")
 
 
@@ -241,7 +257,9 @@ def test_xdsl_keeps_the_rules_of_genies_schema():
 
 def test_xdsl_keeps_a_workspaces_question():
     cases = {"Monday": {"John calls": ">5", "2 é": "a"}, "Vague": {"2 é": {"a": 3, "b": 1}}, "Exact": {"in %": 2.0}}
-    workspace = mi.Workspace(calls(), {"2 é": "b"}, ("John calls",), frozenset({"in %"}), cases, costs={"2 é": 12.5})
+    workspace = mi.Workspace(
+        calls(), {"2 é": "b"}, ("John calls",), frozenset({"in %"}), cases=cases, costs={"2 é": 12.5}
+    )
     file = formats.exported(workspace, ".xdsl")
     back = formats.opened(file.data, "back.xdsl").workspace
     assert (back.hypothesis, back.unobservable) == (("John_calls_2",), {"John_calls_2", "in"})
@@ -265,6 +283,8 @@ EXTRAS = {
     "stakes": ("stakes", {"rain": {"yes": 5.0}}),
     "settings": ("settings", Settings(wrong=9.0)),
     "reports": ("titles and notes of reports", {"Monday": ReportText("A title")}),
+    "case_tests": ("the tests done in a plan", {"Monday": ("wet",)}),
+    "measured": ("what to measure", ("wet",)),
     "typed": ("unfinished rows of tables", {"rain": {0: ("0.1", "")}}),
 }
 
@@ -279,7 +299,8 @@ def test_every_format_lists_what_only_a_saved_file_keeps(field, suffix):
 
 def test_no_part_of_a_workspace_is_forgotten_by_that_list():
     question = {"network", "evidence", "hypothesis", "unobservable", "cases", "open_case", "costs"}
-    assert {field.name for field in fields(mi.Workspace)} == question | set(EXTRAS)
+    following = {"criterion", "tests_done"}  # They need settings, or evidence, which are listed.
+    assert {field.name for field in fields(mi.Workspace)} == question | following | set(EXTRAS)
 
 
 @pytest.mark.parametrize("suffix", PGMPY)
@@ -307,7 +328,7 @@ def assert_opens_in_pyagrum_or_says_why(workspace, path):
         opens = pyagrum.loadBN(str(path)).size() == len(workspace.network.nodes)
     except pyagrum.GumException:
         opens = False
-    assert opens != noted(file, "pyAgrum"), file.notes
+    assert opens != any("pyAgrum" in note and "in reverse" not in note for note in file.notes), file.notes
 
 
 @pytest.mark.parametrize("suffix", PGMPY)
