@@ -11,7 +11,7 @@ import numpy as np
 from mapind_core.base.limits import require_room, room
 from mapind_core.base.work import check_time
 from mapind_core.inference.elimination import by_maximum, by_sum, eliminate, into_buckets, log_total, pass_on
-from mapind_core.inference.factors import BATCH, Factor, Indices, connected, product, select
+from mapind_core.inference.factors import BATCH, Factor, Indices, Potential, connected, plain_product, select
 from mapind_core.inference.plan import make_plan
 from mapind_core.inference.posterior import Posterior
 
@@ -28,8 +28,8 @@ class CaseQuery:
         needed = connected(one_case, keep)
         scopes = {factor.scope for factor in needed}
         self._factors = [whole for whole, part in zip(factors, one_case, strict=True) if part.scope in scopes]
-        # These hold plain probabilities in place of logs, scaled so that none is above one.
-        self._plain = [Factor(scope, np.exp(logs - max(0, logs.max()))) for scope, logs in self._factors]
+        # Each potential is scaled so that no entry is above one.
+        self._potentials = [Potential(scope, np.exp(logs - max(0, logs.max()))) for scope, logs in self._factors]
         self._plan = make_plan([factor.scope for factor in needed], self._sizes, keep)
         inputs = sum(factor.logs.size for factor in needed)
         self.work = self._plan.total + inputs  # entries, for each case
@@ -46,13 +46,13 @@ class CaseQuery:
             yield left if safe else eliminate(select(self._factors, batch), self._plan, by_sum)
 
     def _without_logs(self, batch: Mapping[str, Indices]) -> list[Factor]:
-        buckets = into_buckets(select(self._plain, batch), self._plan)
+        buckets = into_buckets(select(self._potentials, batch), self._plan)
         for name, clique in self._plan.cliques.items():
             check_time()
-            *others, largest = sorted(buckets.pop(name), key=lambda factor: factor.logs.size)
+            *others, largest = sorted(buckets.pop(name), key=lambda potential: potential.values.size)
             scope = (*clique, BATCH)
-            first, second = product(others, scope, np.multiply), product([largest], scope)
+            first, second = plain_product(others, scope), plain_product([largest], scope)
             message = np.einsum("v...,v...->...", first, second, order="C")
-            pass_on(Factor(scope[1:], message), buckets)
+            pass_on(Potential(scope[1:], message), buckets)
         with np.errstate(divide="ignore"):
             return [Factor(scope, np.log(values)) for scope, values in buckets[BATCH]]

@@ -2,8 +2,8 @@
 
 The factors that hold a node are gathered into two sides, and summing the node out is one matrix product of those. On
 the way back, the joint of each side is another. A side is usually far smaller than its clique, so on large cliques this
-is several times as fast as `elimination`. The factors inside this module hold plain probabilities in place of logs, so
-it serves only where `worth_contracting` has proved that none can underflow, or where the result shows that none did.
+is several times as fast as `elimination`. It multiplies potentials, which hold plain probabilities, so it serves
+only where `worth_contracting` has proved that none can underflow, or where the result shows that none did.
 """
 
 import math
@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import numpy as np
 
 from mapind_core.base.work import check_time
-from mapind_core.inference.factors import BATCH, Factor, Mask, product, summed
+from mapind_core.inference.factors import BATCH, Factor, Mask, Potential, plain_product, product, summed
 from mapind_core.inference.plan import EliminationPlan
 from mapind_core.network.nodes import Array
 
@@ -54,16 +54,16 @@ def joints(factors: Sequence[Factor], plan: EliminationPlan, cases: int) -> Iter
         sides[name], messages[name] = buckets.sum_out(name)
         senders[buckets.first_of(messages[name].scope)].append(name)
 
-    total = _multiplied([Factor((BATCH,), np.ones(cases)), *buckets.waiting[BATCH]])
+    total = _multiplied([Potential((BATCH,), np.ones(cases)), *buckets.waiting[BATCH]])
     separators = dict.fromkeys(senders[BATCH], total)  # for each message, the joint of its nodes and the case
     for name in reversed(plan.cliques):
         check_time()
         (small, large), (scope, values) = sides.pop(name), messages.pop(name)
         # Where the message is zero, so is the joint, and what lies outside makes no difference.
-        outside = _multiplied([separators.pop(name), Factor(scope, 1 / np.maximum(values, SMALLEST))])
+        outside = _multiplied([separators.pop(name), Potential(scope, 1 / np.maximum(values, SMALLEST))])
         joint = _joint(small, large, outside)
         marginal = np.zeros((cases, len(buckets.possible[name])))
-        marginal[:, buckets.possible[name]] = product([_summed_to(joint, [name])], (BATCH, name))
+        marginal[:, buckets.possible[name]] = plain_product([_summed_to(joint, [name])], (BATCH, name))
         yield name, marginal
         # The messages that lie in the small side come first, so that the large side's joint is made at most once.
         for sender in sorted(senders[name], key=lambda sender: not _holds(joint, messages[sender])):
@@ -80,15 +80,16 @@ class _Buckets:
 
     def __init__(self, factors: Sequence[Factor], plan: EliminationPlan) -> None:
         self._rank = {name: number for number, name in enumerate([*plan.cliques, BATCH])}
-        self.waiting: dict[str, list[Factor]] = {name: [] for name in self._rank}
+        self.waiting: dict[str, list[Potential]] = {name: [] for name in self._rank}
         self.possible = _possible_states(factors, plan.cliques)
         for factor in factors:
-            self.waiting[self.first_of(factor.scope)].append(Factor(factor.scope, np.exp(_cut(factor, self.possible))))
+            potential = Potential(factor.scope, np.exp(_cut(factor, self.possible)))
+            self.waiting[self.first_of(factor.scope)].append(potential)
 
     def first_of(self, scope: Sequence[str]) -> str:
         return min(self._rank.keys() & scope, key=self._rank.__getitem__, default=BATCH)
 
-    def sum_out(self, name: str) -> tuple[list[Factor], Factor]:
+    def sum_out(self, name: str) -> tuple[list[Potential], Potential]:
         """The node's two sides, and the message that it passes on."""
         check_time()
         small, large = _two_sides(name, self.waiting.pop(name))
@@ -122,28 +123,28 @@ def _cut(factor: Factor, possible: Mapping[str, Mask]) -> Array:
     return logs
 
 
-def _two_sides(name: str, factors: list[Factor]) -> list[Factor]:
+def _two_sides(name: str, factors: list[Potential]) -> list[Potential]:
     """Two products that both hold the node, the smaller first. Each factor joins the side that it enlarges least."""
-    factors = sorted(factors, key=lambda factor: -factor.logs.size)
+    factors = sorted(factors, key=lambda factor: -factor.values.size)
     states = _shape(factors[0])[name]
     shapes = [{name: states}, {name: states}]
-    members: list[list[Factor]] = [[], []]
+    members: list[list[Potential]] = [[], []]
     for factor in factors:
         now = [math.prod(shape.values()) for shape in shapes]
         costs = [(math.prod((shapes[i] | _shape(factor)).values()) - now[i], now[i]) for i in (0, 1)]
         side = costs.index(min(costs))
         shapes[side] |= _shape(factor)
         members[side].append(factor)
-    products = [_multiplied(some or [Factor((name,), np.ones(states))]) for some in members]
-    return sorted(products, key=lambda factor: factor.logs.size)
+    products = [_multiplied(some or [Potential((name,), np.ones(states))]) for some in members]
+    return sorted(products, key=lambda factor: factor.values.size)
 
 
-def _joint(side: Factor, other: Factor, outside: Factor) -> Factor:
+def _joint(side: Potential, other: Potential, outside: Potential) -> Potential:
     """The joint of one side's nodes and the case."""
     return _multiplied([_contracted(outside, other, {*side.scope, BATCH}), side])
 
 
-def _contracted(first: Factor, second: Factor, keep: Collection[str]) -> Factor:
+def _contracted(first: Potential, second: Potential, keep: Collection[str]) -> Potential:
     """The product of two factors, summed over the shared nodes that are not kept. It is a stack of matrix products."""
     shape = _shape(first) | _shape(second)
     shared = [name for name in first.scope if name in second.scope]
@@ -151,36 +152,36 @@ def _contracted(first: Factor, second: Factor, keep: Collection[str]) -> Factor:
     rows, columns = ([name for name in factor.scope if name not in shared] for factor in (first, second))
     result = _grouped(first, stack, rows, inner) @ _grouped(second, stack, inner, columns)
     scope = (*stack, *rows, *columns)
-    return Factor(scope, result.reshape([shape[name] for name in scope]))
+    return Potential(scope, result.reshape([shape[name] for name in scope]))
 
 
-def _grouped(factor: Factor, *groups: list[str]) -> Array:
+def _grouped(factor: Potential, *groups: list[str]) -> Array:
     """The values, with one axis for each group of nodes."""
     shape = _shape(factor)
-    values = factor.logs.transpose([factor.scope.index(name) for group in groups for name in group])
+    values = factor.values.transpose([factor.scope.index(name) for group in groups for name in group])
     return values.reshape([math.prod([shape[name] for name in group]) for group in groups])
 
 
-def _multiplied(factors: list[Factor]) -> Factor:
+def _multiplied(factors: list[Potential]) -> Potential:
     """The largest factor keeps the order of its axes, which makes the multiplication quick."""
-    largest = max(factors, key=lambda factor: factor.logs.size).scope
+    largest = max(factors, key=lambda factor: factor.values.size).scope
     scope = (*dict.fromkeys(name for factor in factors for name in factor.scope if name not in largest), *largest)
-    return Factor(scope, product(factors, scope, np.multiply))
+    return Potential(scope, plain_product(factors, scope))
 
 
-def _summed_to(joint: Factor, nodes: Sequence[str]) -> Factor:
+def _summed_to(joint: Potential, nodes: Sequence[str]) -> Potential:
     """The joint of some of the nodes, and the case."""
     gone = tuple([axis for axis, name in enumerate(joint.scope) if name not in (*nodes, BATCH)])
-    return Factor(tuple([name for name in joint.scope if name in (*nodes, BATCH)]), summed(joint.logs, gone))
+    return Potential(tuple([name for name in joint.scope if name in (*nodes, BATCH)]), summed(joint.values, gone))
 
 
-def _holds(whole: Factor, part: Factor) -> bool:
+def _holds(whole: Potential, part: Potential) -> bool:
     return set(whole.scope).issuperset(part.scope)
 
 
 def _sizes(factors: Sequence[Factor]) -> dict[str, int]:
-    return {name: size for factor in factors for name, size in _shape(factor).items()}
+    return {name: size for scope, logs in factors for name, size in zip(scope, logs.shape, strict=True)}
 
 
-def _shape(factor: Factor) -> dict[str, int]:
-    return dict(zip(factor.scope, factor.logs.shape, strict=True))
+def _shape(factor: Potential) -> dict[str, int]:
+    return dict(zip(factor.scope, factor.values.shape, strict=True))

@@ -11,7 +11,7 @@ import numpy as np
 from mapind_core.base.limits import require_room
 from mapind_core.base.work import check_time
 from mapind_core.inference.contraction import contract, worth_contracting
-from mapind_core.inference.factors import BATCH, Factor, batch_size, product, summed
+from mapind_core.inference.factors import BATCH, AnyFactor, Factor, batch_size, product, summed
 from mapind_core.inference.plan import EliminationPlan, make_plan
 from mapind_core.network.nodes import Array
 
@@ -64,18 +64,18 @@ def eliminate(
     return buckets[BATCH]
 
 
-def into_buckets(factors: Sequence[Factor], plan: EliminationPlan) -> dict[str, list[Factor]]:
+def into_buckets(factors: Sequence[AnyFactor], plan: EliminationPlan) -> dict[str, list[AnyFactor]]:
     """Each factor under the first of its nodes to be eliminated, or under BATCH if it has none."""
     order = [*plan.cliques, BATCH]
     rank = {name: number for number, name in enumerate(order)}
-    buckets: dict[str, list[Factor]] = {name: [] for name in order}
+    buckets: dict[str, list[AnyFactor]] = {name: [] for name in order}
     for factor in factors:
         first = min([name for name in (*factor.scope, BATCH) if name in rank], key=rank.__getitem__)
         buckets[first].append(factor)
     return buckets
 
 
-def pass_on(message: Factor, buckets: dict[str, list[Factor]]) -> None:
+def pass_on(message: AnyFactor, buckets: dict[str, list[AnyFactor]]) -> None:
     """Put a message into the bucket of its first node, which is the next to go, or under BATCH if that node is kept."""
     first = message.scope[0]
     buckets[first if first in buckets else BATCH].append(message)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,16 +21,26 @@ class Factor(NamedTuple):
     logs: Array  # one axis for each name in scope
 
 
-def select(factors: Iterable[Factor], states: Mapping[str, int] | Mapping[str, Indices]) -> list[Factor]:
+class Potential(NamedTuple):
+    """A factor in plain probabilities, which is quicker to multiply but can underflow."""
+
+    scope: tuple[str, ...]
+    values: Array
+
+
+AnyFactor = TypeVar("AnyFactor", bound=Factor | Potential)
+
+
+def select(factors: Iterable[AnyFactor], states: Mapping[str, int] | Mapping[str, Indices]) -> list[AnyFactor]:
     """Fix some nodes. Given an array of states for each, the result has those cases along a last axis, BATCH."""
     selected = []
     for factor in factors:
-        fixed = [axis for axis, name in enumerate(factor.scope) if name in states]
-        if fixed:
-            free = [axis for axis, name in enumerate(factor.scope) if name not in states]
-            logs = factor.logs.transpose(free + fixed)[(..., *[states[factor.scope[axis]] for axis in fixed])]
-            scope = tuple([factor.scope[axis] for axis in free])
-            factor = Factor((*scope, BATCH) if logs.ndim > len(scope) else scope, logs)
+        names, table = factor
+        if fixed := [axis for axis, name in enumerate(names) if name in states]:
+            free = [axis for axis, name in enumerate(names) if name not in states]
+            table = table.transpose(free + fixed)[(..., *[states[names[axis]] for axis in fixed])]
+            scope = tuple([names[axis] for axis in free])
+            factor = type(factor)((*scope, BATCH) if table.ndim > len(scope) else scope, table)
         selected.append(factor)
     return selected
 
@@ -47,17 +57,26 @@ def batch_size(factors: Iterable[Factor]) -> int:
     return max([factor.logs.shape[-1] for factor in factors if BATCH in factor.scope], default=1)
 
 
-def product(factors: Iterable[Factor], scope: Sequence[str], combine: np.ufunc = np.add) -> Array:
-    """The log of the product, with axes as in `scope`. An axis that no factor has gets length one."""
-    aligned = [logs if names == scope else _aligned(names, logs, scope) for names, logs in factors]
-    aligned.sort(key=attrgetter("size"))  # With the small ones first, few additions have the full size.
+def product(factors: Iterable[Factor], scope: Sequence[str]) -> Array:
+    """Return the log of the product, with axes as in `scope`. An axis that no factor has gets length one."""
+    return _combined(factors, scope, np.add)
+
+
+def plain_product(potentials: Iterable[Potential], scope: Sequence[str]) -> Array:
+    """Return the product of the potentials, with axes as `product` gives them."""
+    return _combined(potentials, scope, np.multiply)
+
+
+def _combined(factors: Iterable[tuple[tuple[str, ...], Array]], scope: Sequence[str], combine: np.ufunc) -> Array:
+    aligned = [table if names == scope else _aligned(names, table, scope) for names, table in factors]
+    aligned.sort(key=attrgetter("size"))  # With the small ones first, few operations have the full size.
     total = aligned[0] if aligned else np.full([1] * len(scope), float(combine.identity))
-    for logs in aligned[1:]:
-        total = combine(total, logs, order="C")
+    for table in aligned[1:]:
+        total = combine(total, table, order="C")
     return total
 
 
-def _aligned(names: tuple[str, ...], logs: Array, scope: Sequence[str]) -> Array:
+def _aligned(names: tuple[str, ...], table: Array, scope: Sequence[str]) -> Array:
     order: list[int] = []
     axes: list[slice | None] = []
     for name in scope:
@@ -66,7 +85,7 @@ def _aligned(names: tuple[str, ...], logs: Array, scope: Sequence[str]) -> Array
             axes.append(slice(None))
         else:
             axes.append(np.newaxis)
-    return logs.transpose(order)[tuple(axes)]
+    return table.transpose(order)[tuple(axes)]
 
 
 def summed(table: Array, axes: tuple[int, ...]) -> Array:
