@@ -175,3 +175,12 @@ def test_a_finding_far_out_in_the_tails_still_picks_a_state():
     assert marginals(net, {"x": 1e4})["s"] == {"a": 0, "b": 1}
     with pytest.raises(MapindError, match="'x'"):
         marginals(net, {"x": 1e300})
+
+
+def test_findings_pin_down_nodes_with_very_vague_priors():
+    """The round-off of a prior spread of 1e15 is as large as the posterior spread, unless it is projected out again."""
+    weights = np.array([[0.3, 0.9], [0.7, -0.2]])
+    readings = [normal(name, a=a, b=b) for name, (a, b) in zip("yz", weights, strict=True)]
+    found = marginals(Network([normal("a", 1e30), normal("b", 1e30), *readings]), {"y": 1.0, "z": 2.0})
+    least_squares = np.diag(np.linalg.inv(weights.T @ weights))
+    assert [found["a"].std ** 2, found["b"].std ** 2] == pytest.approx(least_squares, rel=1e-9)
