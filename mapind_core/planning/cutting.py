@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import xlogy
 
 from mapind_core.inference.factors import Indices
 from mapind_core.inference.objectives import top_and_rest
@@ -44,8 +43,8 @@ def cuts(values: Array, truths: Indices, stakes: Array, answers: int, tests: int
     cells = np.searchsorted(grid, values, side="right") * kinds + truths
     # The stakes below each edge, as (edge, assignment). The first and the last edge are infinite.
     below = np.bincount(cells + kinds, stakes / stakes.sum(), (len(grid) + 2) * kinds).reshape(-1, kinds).cumsum(0)
-    telling = _entropy(np.diff(below, axis=0)).sum() < (1 - TELLING) * _entropy(below[-1])
-    fallback = _entropy if telling else _unevenness
+    telling = weighted_entropy(np.diff(below, axis=0)).sum() < (1 - TELLING) * weighted_entropy(below[-1])
+    fallback = weighted_entropy if telling else _unevenness
     edges, inner = np.array([0, len(grid) + 1]), np.arange(1, len(grid) + 1)
     for made in range(MOST_CUTS):
         measure: Callable[[Array], Array] = _loss
@@ -73,10 +72,11 @@ def _loss(inside: Array) -> Array:
     return np.asarray(top_and_rest(np.moveaxis(inside[..., :-1], -1, 0))[1] + inside[..., -1])
 
 
-def _entropy(inside: Array) -> Array:
-    """The entropy of the assignments in a range, times its mass."""
-    mass = inside.sum(axis=-1)
-    return np.asarray(xlogy(mass, mass) - xlogy(inside, inside).sum(axis=-1))
+def weighted_entropy(masses: Array, axis: int = -1) -> Array:
+    """Return the entropy along an axis, in nats, times the total mass M. That is M log M − Σ m log m."""
+    total = masses.sum(axis=axis)
+    terms = masses * np.log(np.where(masses > 0, masses, 1))
+    return np.asarray(total * np.log(np.where(total > 0, total, 1)) - terms.sum(axis=axis))
 
 
 def _unevenness(inside: Array) -> Array:

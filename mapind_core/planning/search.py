@@ -10,7 +10,6 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
-from scipy.special import xlogy
 
 from mapind_core.base.limits import PLAN_WORK, SINGLES_WORK, room
 from mapind_core.base.work import Pause, Work
@@ -18,6 +17,7 @@ from mapind_core.inference.plan import halves, in_parts
 from mapind_core.inference.ranking import TIE
 from mapind_core.network.nodes import Array
 from mapind_core.planning.choosing import STOP, Path, Policy, Solved, View, choose, solve
+from mapind_core.planning.cutting import weighted_entropy
 from mapind_core.planning.looking import Lookahead, Outlook
 from mapind_core.planning.terms import Terms
 from mapind_core.stability.row import Subset
@@ -169,8 +169,7 @@ def information(view: View) -> Array:
     """Each test's mutual information with the hypothesis after the first path, in bits; zero if that is not listed."""
     if view.joint is None:
         return np.zeros(len(view.tests))
-    joint, chance = view.joint[:, 0], view.chance[0]
-    entropies = np.add.reduceat(xlogy(chance, chance) - xlogy(joint, joint).sum(axis=0), view.starts)
+    entropies = np.add.reduceat(weighted_entropy(view.joint[:, 0], axis=0), view.starts)
     return np.asarray(np.maximum(entropies[0] - entropies[1:], 0) / np.log(2))
 
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logsumexp
 
+from mapind_core.base import special
 from mapind_core.base.limits import require_room
 from mapind_core.inference.continuous.conditioning import (
     Group,
@@ -103,7 +103,7 @@ class Listing:
             states = states * size + cases[name]
         shares = update.shares(Observations(states, values))
         assignments = count_cases(self.solution.network, self.solution.hypothesis)
-        logs = logsumexp(shares.reshape(len(values), assignments, -1), axis=2)
+        logs = special.logsumexp(shares.reshape(len(values), assignments, -1), axis=2)
         return np.asarray(logs.T.reshape(*self._shape(self.solution.hypothesis), -1))
 
     def _shape(self, names: Subset) -> list[int]:

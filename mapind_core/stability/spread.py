@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.special import ndtr
 
+from mapind_core.base import special
 from mapind_core.inference.continuous.mixture import mixture
 from mapind_core.inference.posterior import Posterior
 from mapind_core.stability.shift.profile import Snapshot
@@ -30,7 +30,9 @@ def tail_chance(posterior: Posterior, name: str, value: float) -> float:
     # A component without spread counts for both tails if it lies at the value, and else for the one that it lies in.
     fixed = np.where(np.isclose(seen.means[:, 0], value), 0, np.copysign(np.inf, offsets))
     z = np.divide(offsets, spreads, out=fixed, where=spreads > 0)
-    return float(np.clip(2 * min(ndtr(z) @ seen.weights, ndtr(-z) @ seen.weights), np.finfo(float).tiny, 1))
+    return float(
+        np.clip(2 * min(special.ndtr(z) @ seen.weights, special.ndtr(-z) @ seen.weights), np.finfo(float).tiny, 1)
+    )
 
 
 def central_range(posterior: Posterior, name: str, share: float = 0.95) -> tuple[float, float]:
@@ -43,7 +45,7 @@ def central_range(posterior: Posterior, name: str, share: float = 0.95) -> tuple
         middle = (low + high) / 2
         offsets = middle[:, None] - means
         z = np.divide(offsets, spreads, out=np.where(offsets < 0, -np.inf, np.inf), where=spreads > 0)
-        below = ndtr(z) @ seen.weights < tails
+        below = special.ndtr(z) @ seen.weights < tails
         low, high = np.where(below, middle, low), np.where(below, high, middle)
     # A component without spread is a step, which bisection only closes in on. Its own value is the exact end.
     for fixed in means[spreads == 0]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy.special import ndtr
 
+from mapind_core.base import special
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import ARC_WORK, MOST_SETTINGS
 from mapind_core.inference.continuous.conditioning import count_cases
@@ -150,6 +150,8 @@ def _between_normals(gap: Array, first: Array, second: Array) -> float:
         a, c, slope = 1 - ratio**2, b**2 - 2 * np.log(ratio), b * ratio
         q = slope + np.sqrt(slope**2 + a * c)
         low, high = -q / a, c / q
-        distance = ndtr(high) - ndtr(low) - ndtr(high * ratio - b) + ndtr(low * ratio - b)
+        distance = (
+            special.ndtr(high) - special.ndtr(low) - special.ndtr(high * ratio - b) + special.ndtr(low * ratio - b)
+        )
     same = (gap == 0) & (narrow == wide)
     return float(np.where(same, 0, np.where(narrow == 0, 1, distance)).max())

@@ -8,8 +8,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
 
+from mapind_core.base import special
 from mapind_core.inference.continuous.densities import Densities, normalised
 from mapind_core.inference.continuous.gaussian import length
 from mapind_core.inference.continuous.modes import Terrain, highest_points, starts
@@ -113,7 +113,9 @@ def _between_valleys(density: Densities, modes: Array, valleys: Array) -> tuple[
     for i, mode in enumerate(modes):
         low, high = z = np.clip((ends[i : i + 2, None] - means) / spreads, -40, 40)
         at_low, at_high = np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
-        mass = np.where(low > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))  # This keeps far tails exact.
+        mass = np.where(
+            low > 0, special.ndtr(-low) - special.ndtr(-high), special.ndtr(high) - special.ndtr(low)
+        )  # This keeps far tails exact.
         first, second = spreads * (at_low - at_high), spreads**2 * (mass + low * at_low - high * at_high)
         offsets = means - mode  # Moments about the peak lose no digits.
         moments[:, i] = [mass, first + offsets * mass, second + 2 * offsets * first + offsets**2 * mass] @ weights

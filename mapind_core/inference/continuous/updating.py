@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
 
+from mapind_core.base import special
 from mapind_core.base.limits import require_room
 from mapind_core.inference.continuous.conditioning import count_cases, naming, no_density
 from mapind_core.inference.continuous.densities import Densities, normalised
@@ -83,7 +83,7 @@ class Update:
         ends = chances.cumsum()
         picked = np.searchsorted(ends, uniform[:, 0] * ends[-1])
         case, k, count = self.cases.ravel()[possible[picked]], self.known, len(self.continuous)
-        noise = spread * ndtri(np.clip(uniform[:, 1:], 1e-16, 1 - 1e-16))
+        noise = spread * special.ndtri(np.clip(uniform[:, 1:], 1e-16, 1 - 1e-16))
         place = self.mean[case, :k] + np.einsum("sij,sj->si", self.lower[case, :k, :k], noise)
         values = self.origin[:count] + place @ self.frame[:count, :k].T
         return Observations(possible[picked] // self.cases.shape[1], values), weights[picked] / chances[picked]

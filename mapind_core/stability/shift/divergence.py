@@ -14,8 +14,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import erf, ndtri
 
+from mapind_core.base import special
 from mapind_core.inference.continuous.densities import Densities
 from mapind_core.inference.continuous.gaussian import length
 from mapind_core.inference.factors import Indices
@@ -87,7 +87,7 @@ class Divergence:
         z = edge * np.sin(angles)
         starts = np.stack([np.zeros(z.size), z.ravel()], axis=1)
         reach = self[np.repeat(np.arange(count), len(angles))].reach(starts, 0, epsilon).reshape(z.shape)
-        terms = erf(reach / math.sqrt(2)) * np.exp(-z * z / 2) * edge * np.cos(angles)
+        terms = special.erf(reach / math.sqrt(2)) * np.exp(-z * z / 2) * edge * np.cos(angles)
         return np.asarray(np.minimum(terms.mean(1) * math.sqrt(math.pi / 2), 1))
 
     def worst_direction(self, d: float) -> Array:
@@ -122,7 +122,7 @@ def between(before: Densities, after: Densities, rng: np.random.Generator) -> Ar
         return np.concatenate([_on_a_line(before, after[i : i + step]) for i in range(0, len(after.means), step)])
     count, _, nodes = after.means.shape
     cube = (even_points(nodes + 1, _POINTS) + rng.random((count, 1, nodes + 1))) % 1
-    normal = ndtri(np.clip(cube[..., 1:], 1e-16, None))
+    normal = special.ndtri(np.clip(cube[..., 1:], 1e-16, None))
     drawn = (side.draw(cube[..., 0], normal) for side in (before, after))
     return np.asarray(np.mean([_information(before.log_at(x), after.log_at(x)).mean(1) for x in drawn], axis=0))
 

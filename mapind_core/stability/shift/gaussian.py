@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammainc, ndtri
 
+from mapind_core.base import special
 from mapind_core.base.criterion import EUCLIDEAN, JENSEN_SHANNON, Criterion
 from mapind_core.base.limits import require_room
 from mapind_core.inference.continuous.gaussian import Gaussians, length, orthonormalise
@@ -89,7 +89,9 @@ class GaussianShifts:
 
         centre, step = self.joint.mean[0, members], np.matvec(lower, z)
         step *= np.sign(step[np.arange(count), (step != 0).argmax(1)])[:, None]  # The first member goes up.
-        coverage = np.where(free.any(1), gammainc(np.maximum(free.sum(1), 1) / 2, criterion.d * criterion.d / 2), 1)
+        coverage = np.where(
+            free.any(1), special.gammainc(np.maximum(free.sum(1), 1) / 2, criterion.d * criterion.d / 2), 1
+        )
         radius = np.where(free[:, 0], reach, 0) * lower[:, 0, 0]
         safe = np.stack([centre[:, 0] - radius, centre[:, 0] + radius])
         points = centre + criterion.d * step
@@ -142,7 +144,7 @@ class GaussianShifts:
         origin, margin = np.zeros((count, rank)), np.zeros(count)
         reach = divergence.reach(origin, 0, epsilon)
         if rank == 1:
-            strength = gammainc(0.5, reach * reach / 2)
+            strength = special.gammainc(0.5, reach * reach / 2)
         elif rank == 2:
             strength = divergence.strength_in_a_plane(epsilon)
         else:
@@ -157,7 +159,7 @@ class GaussianShifts:
         for i in range(count):
 
             def within(cube: Array, i: int = i) -> tuple[Array, Array]:
-                kept = distance(i, ndtri(np.clip(cube, 1e-16, None))) <= self.criterion.epsilon
+                kept = distance(i, special.ndtri(np.clip(cube, 1e-16, None))) <= self.criterion.epsilon
                 return kept[None].astype(float), np.ones(len(cube))
 
             for found in refining(within, rank, DIVERGENCE_FLOATS + len(self.hypothesis)):

@@ -6,8 +6,8 @@ Every function takes a batch: `loadings` is (set, hypothesis node, direction), w
 import math
 
 import numpy as np
-from scipy.special import comb, erf, owens_t
 
+from mapind_core.base import special
 from mapind_core.inference.continuous.gaussian import length
 from mapind_core.network.nodes import Array
 
@@ -16,7 +16,7 @@ MOST_SIGNS = 20  # hypothesis nodes up to which every vector of signs is tried
 
 def strength_on_a_line(unit_distance: Array, epsilon: float) -> Array:
     """P(unit_distance · |z| ≤ ε)."""
-    return np.asarray(erf(epsilon / unit_distance / math.sqrt(2)))
+    return np.asarray(special.erf(epsilon / unit_distance / math.sqrt(2)))
 
 
 def euclidean_mean(loadings: Array) -> Array:
@@ -38,7 +38,7 @@ def euclidean_strength(loadings: Array, epsilon: float) -> Array:
     s = damping / 2 + 1j * math.pi * k
     transform = np.exp(-np.log(1 + 2 * s[:, None] * variances[:, None]).sum(-1) / 2) / s
     sums = (transform.real * np.where(k, (-1.0) ** k, 0.5)).cumsum(1)[:, plain:]
-    euler = comb(averaged, np.arange(averaged + 1)) / 2**averaged
+    euler = special.comb(averaged, np.arange(averaged + 1)) / 2**averaged
     return np.asarray(np.clip(math.exp(damping / 2) * sums @ euler, 0, 1))
 
 
@@ -55,7 +55,7 @@ def manhattan_strength_in_a_plane(loadings: Array, epsilon: float) -> Array:
 
     def beyond(corner: Array) -> Array:
         turn = (corner - facing + math.pi) % (2 * math.pi) - math.pi
-        return np.asarray(owens_t(heights, np.tan(np.clip(turn, -math.pi / 2, math.pi / 2))))
+        return np.asarray(special.owens_t(heights, np.tan(np.clip(turn, -math.pi / 2, math.pi / 2))))
 
     return np.asarray(np.clip(1 - 2 * (beyond(corners[:, 1:]) - beyond(corners[:, :-1])).sum(1), 0, 1))
 
