@@ -9,24 +9,28 @@ from mapind_core.base.errors import MapindError
 
 
 def finite(name: str, value: object) -> float:
+    """Return the value as a float, or refuse it if it is not finite."""
     if not math.isfinite(number := _float(value)):
         raise _refusal(name, "a finite number", value)
     return number
 
 
 def positive(name: str, value: object) -> float:
+    """Return the value as a float, or refuse it unless it is finite and above zero."""
     if not 0 < (number := _float(value)) < math.inf:
         raise _refusal(name, "a finite number above zero", value)
     return number
 
 
 def between(name: str, value: object, low: float, high: float) -> float:
+    """Return the value as a float, or refuse it unless it lies from `low` to `high`."""
     if not low <= (number := _float(value)) <= high:
         raise _refusal(name, f"a number from {low:g} to {high:g}", value)
     return number
 
 
 def whole(name: str, value: object, least: int) -> int:
+    """Return the value as an int, or refuse it unless it is a whole number of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise _refusal(name, f"a whole number of at least {least}", value)
     return int(value)

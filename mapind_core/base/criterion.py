@@ -26,6 +26,7 @@ class Criterion:
     def of(
         cls, distance: str = EUCLIDEAN, epsilon: float | None = None, d: float = 2.0, standardise: bool = False
     ) -> "Criterion":
+        """Check a caller's arguments. Without an ε, take the default for the distance."""
         if not isinstance(distance, str) or distance not in DISTANCES:
             hint = did_you_mean(distance, DISTANCES) or f" Choose one of {listed(DISTANCES)}."
             raise MapindError(f"There is no distance called {distance!r}.{hint}")
@@ -46,9 +47,9 @@ class Criterion:
         return self
 
     def scales(self, std: NDArray[np.float64]) -> NDArray[np.float64]:
-        """What to multiply each hypothesis node by. A node with no variance left never shifts."""
+        """Return the factor by which each hypothesis node is multiplied. One with no variance never shifts."""
         return 1 / np.where(std > 0, std, np.inf) if self.standardised else np.ones_like(std)
 
     def size(self, moves: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The distance between two modes that are (..., node) apart."""
+        """Return the distance between two modes that are (..., node) apart."""
         return np.asarray(np.linalg.norm(moves, 1 if self.distance == MANHATTAN else 2, axis=-1))

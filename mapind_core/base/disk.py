@@ -28,13 +28,13 @@ _PACKINGS = {
 
 
 def read_bytes(path: FilePath) -> bytes:
-    """A file's bytes as they are on disk."""
+    """Return a file's bytes as they are on disk."""
     with failing_to("open", path), Path(path).expanduser().open("rb") as file:
         return _within_limit(file.read(MAX_FILE_BYTES + 1))
 
 
 def unpacked(data: bytes) -> bytes:
-    """The data, decompressed if it is packed with gzip, bzip2 or xz. Decompression stops at the size limit."""
+    """Return the data, decompressed if it is packed with gzip, bzip2 or xz. Decompression stops at the size limit."""
     _within_limit(data)
     packing = next((name for name, start in _PACKINGS.items() if start.match(data)), None)
     if packing is None:
@@ -48,7 +48,7 @@ def unpacked(data: bytes) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    """The text of a file, with each line ended by a line feed."""
+    """Return the text of a file, with each line ended by a line feed."""
     from bs4.dammit import EncodingDetector, UnicodeDammit
 
     if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
@@ -64,7 +64,7 @@ def decoded(data: bytes) -> str:
 
 
 def writable(path: FilePath) -> Path:
-    """The file that writing to `path` would replace, so that a symbolic link stays one."""
+    """Return the file that writing to `path` would replace, so that a symbolic link stays one."""
     with failing_to("write", path):
         target = Path(path).expanduser().resolve()
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
@@ -73,7 +73,7 @@ def writable(path: FilePath) -> Path:
 
 
 def write_atomically(path: FilePath, chunks: Iterable[bytes]) -> None:
-    """Whatever goes wrong, `path` holds either all its old content or all the new."""
+    """Write a file so that, whatever goes wrong, it holds either all its old content or all the new."""
     target = writable(path)
     with failing_to("write", path):
         draft = target.with_name(f".mapind-{secrets.token_hex(8)}.tmp")

@@ -11,13 +11,14 @@ class Mention(str):
 
     @classmethod
     def of(cls, text: str, labelled: str) -> "Mention":
+        """Pair a text that has identifiers with the same text in labels."""
         mention = cls(text)
         mention.labelled = labelled
         return mention
 
 
 def labelled(words: str) -> str:
-    """The words as a page shows them, whether or not they are a `Mention`."""
+    """Return the words as a page shows them, whether or not they are a `Mention`."""
     return words.labelled if isinstance(words, Mention) else words
 
 
@@ -34,7 +35,7 @@ class MapindError(ValueError):
 
     @property
     def labelled(self) -> str:
-        """The message for a screen or a report, which calls nodes by their labels alone."""
+        """Return the message for a screen or a report, which calls nodes by their labels alone."""
         return "".join(map(labelled, self.args))
 
 
@@ -59,19 +60,19 @@ class TooLarge(MapindError):
 
 
 def closest(name: object, known: Iterable[str]) -> str | None:
-    """The known name that `name` most likely misspells."""
+    """Return the known name that `name` most likely misspells."""
     folded = {option.casefold(): option for option in known}
     matches = get_close_matches(str(name)[:200].strip().casefold(), folded, n=1)
     return folded[matches[0]] if matches else None
 
 
 def did_you_mean(name: object, known: Iterable[str]) -> str:
-    """A sentence to append to a message about an unknown name, or nothing."""
+    """Return a sentence to append to a message about an unknown name, or nothing."""
     match = closest(name, known)
     return "" if match is None else f" Did you mean {match!r}?"
 
 
 def listed(names: Iterable[object], most: int = 12, quote: Callable[[object], str] = repr) -> str:
-    """Names quoted for a message, cut short if there are many."""
+    """Return the names quoted for a message, cut short if there are many."""
     quoted = [quote(name) for name in names]
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")

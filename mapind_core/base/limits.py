@@ -127,7 +127,7 @@ def memory_budget(size: float) -> Iterator[None]:
 
 
 def room() -> int:
-    """How many floats one query may hold at once."""
+    """Return how many floats one query may hold at once."""
     return max(_budget.get() // 8, 1)
 
 
@@ -138,12 +138,13 @@ def require_room(floats: float, purpose: str, advice: str = "Ask about fewer nod
 
 
 def check_node_count(count: int) -> None:
+    """Refuse a network that has too many nodes."""
     if count > MAX_NODES:
         raise TooLarge(f"The network has more than {MAX_NODES:,} nodes, which is the limit.")
 
 
 def check_table_size(node: str, shape: Sequence[int]) -> None:
-    """`shape` has an axis for each parent, then one for the node."""
+    """Refuse a table that is too large. `shape` has an axis for each parent, then one for the node."""
     if len(shape) - 1 > MAX_PARENTS:
         raise TooLarge(f"Node {node!r} has {len(shape) - 1:,} discrete parents, and the limit is {MAX_PARENTS}.")
     if (entries := math.prod(shape)) > MAX_TABLE_ENTRIES:
@@ -151,16 +152,19 @@ def check_table_size(node: str, shape: Sequence[int]) -> None:
 
 
 def check_cells(count: int) -> None:
+    """Refuse a table of cases that has too many cells."""
     if count > MAX_CELLS:
         raise TooLarge(f"The table has more than {MAX_CELLS:,} cells, which is the limit. Split it.")
 
 
 def check_nesting(depth: int, line: int) -> None:
+    """Refuse a file that is nested too deeply at this line."""
     if depth > MAX_NESTING:
         raise TooLarge(f"Line {line}: The nesting is deeper than {MAX_NESTING} levels, which is the limit.")
 
 
 def check_items(count: int, line: int) -> None:
+    """Refuse a file that has too many names and elements by this line."""
     if count > MAX_ITEMS:
         raise TooLarge(f"Line {line}: The file has more than {MAX_ITEMS:,} names and elements, which is the limit.")
 

@@ -17,37 +17,37 @@ _FOLD_HTML = r'<label class="mi-fold"><input type="checkbox"><span>\1</span><spa
 
 
 def literal(text: str) -> str:
-    """A user's own text, without any character that would be taken for a mark."""
+    """Return a user's own text, without any character that would be taken for a mark."""
     return text if text.isascii() else _ANY.sub("", text)
 
 
 def name(text: str) -> str:
-    """The text, set apart from the words around it."""
+    """Return the text, set apart from the words around it."""
     return f"\u2068{literal(text)}\u2069"
 
 
 def folded(brief: str, whole: str) -> str:
-    """Words such as "3 more", which open to what they stand for."""
+    """Mark words such as "3 more", so that they open to the `whole` text that they stand for."""
     return f"\ufff9{unfolded(brief)}\ufffa{unfolded(whole)}\ufffb"
 
 
 def unfolded(sentence: str) -> str:
-    """The sentence with its lists in full."""
+    """Return the sentence with its lists in full."""
     return _FOLD.sub(r"\2", sentence)
 
 
 def capitalised(sentence: str) -> str:
-    """With a capital letter, unless it starts with a name."""
+    """Return the sentence with a capital letter, unless it starts with a name."""
     return re.sub("^\ufff9?[a-z]", lambda start: start[0].upper(), sentence)
 
 
 def plain(sentence: str, before: str = "", after: str = "") -> str:
-    """For a place that has no emphasis and nothing to click: lists are in full, and names between the given quotes."""
+    """Return the sentence as plain text, with its lists in full and its names between the given quotes."""
     return literal(_NAME.sub(lambda found: before + found[1] + after, unfolded(sentence)))
 
 
 def quoted(sentence: str) -> str:
-    """For a terminal, where quotes set the names apart."""
+    """Return the sentence for a terminal, where quotes set the names apart."""
     return plain(sentence, '"', '"')
 
 

@@ -40,22 +40,23 @@ DECIMALS = {"point": Marks(frozenset("."), frozenset(",")), "comma": Marks(froze
 
 
 def is_number(text: str) -> bool:
+    """Return whether the text reads as a number, with either decimal mark."""
     return _match(_tidy(text)) is not None
 
 
 def is_grouped(text: str) -> bool:
-    """Whether it reads as one number with its thousands marked."""
+    """Return whether the text reads as one number with its thousands marked."""
     return _GROUPED.fullmatch(_tidy(text)) is not None
 
 
 def doubtful_mark(text: str) -> str:
-    """The point or comma of a number such as 1,234, which could be either mark. Nothing for any other text."""
+    """Return the point or comma of a number such as 1,234, which could be either mark, and else ""."""
     found = _AMBIGUOUS.fullmatch(_tidy(text))
     return found[1] if found else ""
 
 
 def marks_in(texts: Iterable[str]) -> Marks:
-    """What these cells prove."""
+    """Return what these cells prove about the use of the point and the comma."""
     decimal, thousands = set(), set()
     for text in map(_tidy, texts):
         if (found := _match(text)) and not _AMBIGUOUS.fullmatch(text):
@@ -65,6 +66,7 @@ def marks_in(texts: Iterable[str]) -> Marks:
 
 
 def number(written: str, marks: Marks) -> float:
+    """Read a number. Refuse one such as 1,234 unless `marks` shows what its mark is for."""
     text = _tidy(written)
     if not (found := _match(text)):
         if (inner := _BOOKED_NEGATIVE.fullmatch(text)) and is_number(digits := inner[1] or inner[2]):
@@ -86,7 +88,7 @@ def number(written: str, marks: Marks) -> float:
 
 
 def unambiguous(value: float) -> str:
-    """A stored number as text that reads back the same whatever the decimal mark is taken to be."""
+    """Return a stored number as text that reads back the same whatever the decimal mark is taken to be."""
     text = repr(float(value)).removesuffix(".0")
     return text + "0" if _AMBIGUOUS.fullmatch(text) else text
 

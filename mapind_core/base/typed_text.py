@@ -37,11 +37,12 @@ def items(text: str) -> list[str]:
 
 
 def words(text: str) -> list[str]:
-    """Return the same for a list whose items may be words, such as "not asked"."""
+    """Return the non-empty cells of a list whose items may be words, such as "not asked"."""
     return [cell for row in rows(text, at_spaces=False) for cell in row if cell]
 
 
 def check_length(text: str) -> None:
+    """Refuse a paste that is too long."""
     if len(text) > MAX_PASTED:
         raise TooLarge(f"That is more than {MAX_PASTED:,} characters, which is the limit. Paste it in parts.")
 

@@ -70,7 +70,7 @@ class TimeLimit:
         self._left = 0.0  # until a step is abandoned. What one part saves or overruns passes to the next.
 
     def part(self, work: Work[T], share: float = 1.0, untried: T | Pause = _NO_RESULT) -> Work[T]:
-        """The work, up to the first result that comes after its share of the time, or the last before it is abandoned.
+        """Run the work up to its first result after its share of the time, or until a step is abandoned.
 
         `untried` is the result if there is no other by then. Without it, the work goes on until it has one.
         """
@@ -103,7 +103,7 @@ class TimeLimit:
             yield untried
 
     def attempt(self, step: Callable[[], T], share: float) -> T | None:
-        """The result of one step that can be done without, or None if it is abandoned."""
+        """Return the result of one step that can be done without, or None if it is abandoned."""
 
         def work() -> Iterator[T]:
             yield step()
@@ -112,7 +112,7 @@ class TimeLimit:
 
 
 def finish(work: Work[T], seconds: float = math.inf, label: str = "Working", untried: T | Pause = _NO_RESULT) -> T:
-    """The answer, or the best result in about `seconds`. `untried` is as in `TimeLimit.part`."""
+    """Run the work, and return its answer or its best result in about `seconds`. See `TimeLimit.part` for `untried`."""
     with watched(label) as watch:
         for step in TimeLimit(seconds).part(work, untried=untried):
             watch.progress = getattr(step, "progress", None)
@@ -132,7 +132,7 @@ _watching = ContextVar("watching", default=False)
 
 @contextmanager
 def watched(label: str) -> Iterator[Watch]:
-    """If the block takes more than a few seconds, a line in the terminal or notebook shows that it is still at work."""
+    """Show a line of progress in the terminal or notebook, if the block takes more than a few seconds."""
     watch = Watch(label)
     if _watching.get() or not _attended():
         yield watch

@@ -37,7 +37,7 @@ class CaseQuery:
         require_room(self._floats, "This query")
 
     def batches(self, cases: Mapping[str, Indices], most: int) -> Iterator[list[Factor]]:
-        """Factors over the kept nodes and BATCH, for at most `most` cases at a time. Each case has its own scale."""
+        """Yield factors over the kept nodes and BATCH, for up to `most` cases at once, each on its own scale."""
         size = min(most, max(32, FLOATS_IN_CACHE // self._floats), room() // self._floats)
         for start in range(0, len(next(iter(cases.values()))), size):
             batch = {name: states[start : start + size] for name, states in cases.items()}

@@ -18,16 +18,17 @@ NEARLY_ONE = 1 - 1e-9  # Below this, no round-off can hide a certainty.
 
 
 def below_one(chances: ArrayLike) -> Array:
+    """Cap the chances at the largest float below one."""
     return np.asarray(np.minimum(chances, math.nextafter(1, 0)))
 
 
 def settled(chances: ArrayLike, certain: ArrayLike) -> Array:
-    """Exactly 1 for what is certain, and less for all else."""
+    """Return exactly 1 where `certain` holds, and elsewhere the chance, kept below 1."""
     return np.where(certain, 1.0, below_one(chances))
 
 
 def unrivalled(factors: Sequence[Factor], sizes: Mapping[str, int], given: Sequence[str] = ()) -> NDArray[np.bool_]:
-    """For each outcome of `given`, and each case of a batch: whether at most one assignment of the rest is possible."""
+    """Return whether at most one assignment of the rest is possible, for each outcome of `given` and each case."""
     possible = [Factor(scope, np.where(logs > -np.inf, 0.0, -np.inf)) for scope, logs in factors]
     log_counts = product(reduced(possible, sizes, given), (*given, BATCH)).ravel()
     return np.asarray(log_counts < math.log(1.5))

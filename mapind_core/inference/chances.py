@@ -11,7 +11,7 @@ from mapind_core.inference.posterior import Posterior
 
 
 def probabilities_of(posterior: Posterior, assignments: Sequence[Mapping[str, str]]) -> list[float]:
-    """P(assignment | e) for assignments of the same nodes. Only a certainty is 1."""
+    """Return P(assignment | e) for assignments of the same nodes. Only a certainty is 1."""
     network = posterior.network
     states = {
         name: np.array([network.discrete(name).states.index(each[name]) for each in assignments])
@@ -23,5 +23,5 @@ def probabilities_of(posterior: Posterior, assignments: Sequence[Mapping[str, st
 
 
 def is_certain(posterior: Posterior, nodes: Iterable[str], chance: float) -> bool:
-    """Whether an assignment with this chance is the only one that the nodes can have."""
+    """Return whether an assignment with this chance is the only one that the nodes can have."""
     return chance >= NEARLY_ONE and all(np.isfinite(posterior.log_table([name])).sum() == 1 for name in nodes)

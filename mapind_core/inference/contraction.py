@@ -21,11 +21,12 @@ WORTH_CONTRACTING = 10_000  # entries for each node of a plan, over all the case
 
 
 def has_large_cliques(plan: EliminationPlan, cases: int = 1) -> bool:
+    """Return whether the plan's tables are large enough for matrix products to pay."""
     return plan.total * cases > WORTH_CONTRACTING * len(plan.cliques)
 
 
 def worth_contracting(factors: Sequence[Factor], plan: EliminationPlan, cases: int = 1) -> bool:
-    """Whether the cliques are large enough, and no product or sum can pass the range of a float."""
+    """Return whether the cliques are large enough, and no product or sum can pass the range of a float."""
     if not has_large_cliques(plan, cases):
         return False
     sizes = _sizes(factors)
@@ -35,7 +36,7 @@ def worth_contracting(factors: Sequence[Factor], plan: EliminationPlan, cases: i
 
 
 def contract(factors: Sequence[Factor], plan: EliminationPlan) -> list[Factor]:
-    """What `eliminate` leaves by sum, in logs."""
+    """Sum out the plan's nodes by matrix products, and return what `eliminate` would leave."""
     buckets = _Buckets(factors, plan)
     for name in plan.cliques:
         buckets.sum_out(name)
@@ -46,7 +47,7 @@ def contract(factors: Sequence[Factor], plan: EliminationPlan) -> list[Factor]:
 
 
 def joints(factors: Sequence[Factor], plan: EliminationPlan, cases: int) -> Iterator[tuple[str, Array]]:
-    """Each node of the plan, with the product of the factors summed over the other nodes, as (case, state)."""
+    """Yield each node of the plan, with the product of the factors summed over the other nodes, as (case, state)."""
     buckets = _Buckets(factors, plan)
     sides, messages = {}, {}
     senders: dict[str, list[str]] = {name: [] for name in buckets.waiting}  # whose messages went into each bucket

@@ -22,7 +22,7 @@ _LOWEST = -1e300  # stands in for the log of zero where that would be subtracted
 
 
 def by_sum(logs: Array) -> tuple[Array, Array]:
-    """The conditional is in plain probabilities."""
+    """Sum out the first axis. Return the message in logs, and the conditional in plain probabilities."""
     peak = np.maximum.reduce(logs, axis=0, initial=_LOWEST)
     weights = np.subtract(logs, peak, order="C")
     total = np.add.reduce(np.exp(weights, out=weights), axis=0)
@@ -32,7 +32,7 @@ def by_sum(logs: Array) -> tuple[Array, Array]:
 
 
 def by_maximum(logs: Array) -> tuple[Array, Array]:
-    """The conditional is the log of what is lost against the best state."""
+    """Maximise out the first axis. Return the message, and the log of what each state loses against the best."""
     peak = logs.max(axis=0)
     return peak, logs - np.maximum(peak, _LOWEST)
 
@@ -44,7 +44,7 @@ def eliminate(
     kept: Conditionals | None = None,
     by_clique: bool = False,
 ) -> list[Factor]:
-    """The factors that the plan leaves. Each node's conditional is put into `kept`, if that is given.
+    """Run variable elimination and return the factors left. Each node's conditional goes into `kept`, if given.
 
     It is quicker to take a maximal clique's nodes in one step, which is done if nothing is kept, or if `by_clique`
     asks for it. The first of those nodes then has the conditional of them all.
@@ -65,7 +65,7 @@ def eliminate(
 
 
 def into_buckets(factors: Sequence[AnyFactor], plan: EliminationPlan) -> dict[str, list[AnyFactor]]:
-    """Each factor under the first of its nodes to be eliminated, or under BATCH if it has none."""
+    """Put each factor under the first of its nodes to be eliminated, or under BATCH if it has none."""
     order = [*plan.cliques, BATCH]
     rank = {name: number for number, name in enumerate(order)}
     buckets: dict[str, list[AnyFactor]] = {name: [] for name in order}
@@ -84,7 +84,7 @@ def pass_on(message: AnyFactor, buckets: dict[str, list[AnyFactor]]) -> None:
 def reduced(
     factors: Sequence[Factor], sizes: Mapping[str, int], keep: Collection[str], step: Marginalise = by_sum
 ) -> list[Factor]:
-    """Factors over `keep` alone, or a refusal if making them would pass the memory budget."""
+    """Eliminate every node but those to `keep`, or refuse if that would pass the memory budget."""
     plan = make_plan([factor.scope for factor in factors], sizes, keep)
     require_room(plan.peak * batch_size(factors), "This query")
     if step is by_sum and worth_contracting(factors, plan) and not any(BATCH in scope for scope, _ in factors):
@@ -93,7 +93,7 @@ def reduced(
 
 
 def satisfiable(factors: Sequence[Factor], sizes: Mapping[str, int]) -> bool:
-    """Whether the product of the factors is above zero anywhere."""
+    """Return whether the product of the factors is above zero anywhere."""
     constraints = [factor for factor in factors if factor.logs.min() == -np.inf]  # Only a zero rules anything out.
     if _greedily_satisfied(constraints):
         return True
@@ -113,7 +113,7 @@ def _greedily_satisfied(constraints: Sequence[Factor]) -> bool:
 
 
 def log_total(factors: Sequence[Factor], sizes: Mapping[str, int], step: Marginalise = by_sum) -> Array:
-    """What is left once every node is eliminated, as (batch,)."""
+    """Eliminate every node, and return the log of what is left, as (batch,)."""
     return product(reduced(factors, sizes, (), step), (BATCH,))
 
 
@@ -123,7 +123,7 @@ def clique_tables(
     combine: np.ufunc = np.multiply,
     project: Callable[[Array, tuple[int, ...]], Array] = summed,
 ) -> Iterator[tuple[str, Array]]:
-    """Back down the tree: each node with P(its clique), as (*clique, batch). The plan must have kept no node.
+    """Go down the tree, and yield each node with P(its clique) as (*clique, batch). The plan must keep no node.
 
     With `np.add` and `np.max`, and conditionals by maximum, it is the best log ratio that each entry allows.
     """

@@ -54,6 +54,7 @@ def pinned(nodes: Sequence[str], sizes: Mapping[str, int], assignments: Indices)
 
 
 def batch_size(factors: Iterable[Factor]) -> int:
+    """Return the number of cases along the factors' BATCH axis, or 1 if they have none."""
     return max([factor.logs.shape[-1] for factor in factors if BATCH in factor.scope], default=1)
 
 
@@ -89,7 +90,7 @@ def _aligned(names: tuple[str, ...], table: Array, scope: Sequence[str]) -> Arra
 
 
 def summed(table: Array, axes: tuple[int, ...]) -> Array:
-    """The sum over some axes, given in order.
+    """Return the sum over some axes, given in order.
 
     It takes one run of adjacent axes at a time, which for short axes is up to ten times as fast as `sum`.
     """
@@ -102,7 +103,7 @@ def summed(table: Array, axes: tuple[int, ...]) -> Array:
 
 
 def connected(factors: Sequence[Factor], names: Iterable[str]) -> list[Factor]:
-    """The factors that shared nodes link to `names`. The others only scale a result."""
+    """Return the factors that shared nodes link to `names`. The others only scale a result."""
     holding: dict[str, list[int]] = {}
     for number, factor in enumerate(factors):
         for name in factor.scope:

@@ -26,7 +26,7 @@ class Marginals(dict[str, Marginal]):
         raise KeyError(name)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each state of a discrete node, and one for each continuous node."""
+        """Return a row for each state of a discrete node, and one for each continuous node."""
         import pandas as pd
 
         rows: list[dict[str, object]] = []
@@ -42,7 +42,7 @@ class Marginals(dict[str, Marginal]):
 
 
 def marginals(network: Network, evidence: Findings | None = None) -> Marginals:
-    """`[node][state]` is a probability. A continuous node has `.mean` and `.std`."""
+    """Return each node's posterior. `[node][state]` is a probability, and a continuous node has `.mean` and `.std`."""
     posterior = Posterior(network, Evidence.of(network, evidence))
     with watched("Computing the probabilities"):
         tables = posterior.marginals()

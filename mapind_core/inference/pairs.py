@@ -168,7 +168,7 @@ class PairTree:
         return math.prod([self.sizes[name] for name in scope])
 
     def blocks(self, conditionals: Conditionals, weights: Array) -> Iterator[Block]:
-        """The table below its diagonal. `weights` is P(case), on any scale.
+        """Yield the table of pairs below its diagonal, in blocks. `weights` is P(case), on any scale.
 
         For pairs the conditionals must be by clique, and for single nodes by node.
         """

@@ -30,7 +30,7 @@ class EliminationPlan:
 
     @cached_property
     def maximal_cliques(self) -> list[tuple[tuple[str, ...], int]]:
-        """The cliques that lie in no other, children first, each with how many of its first nodes it eliminates.
+        """Return the cliques that lie in no other, children first, each with how many of its first nodes it eliminates.
 
         A node whose clique is just a child's separator can go together with that child, from the same table.
         """
@@ -46,7 +46,7 @@ class EliminationPlan:
 
 
 def make_plan(scopes: Iterable[Sequence[str]], sizes: Mapping[str, int], keep: Collection[str] = ()) -> EliminationPlan:
-    """A cheap way to eliminate every node but those to `keep`."""
+    """Find a cheap order in which to eliminate all nodes but `keep`, by the min-fill and min-weight heuristics."""
     graph: Neighbours = {}
     for scope in scopes:
         for name in scope:
@@ -131,11 +131,11 @@ def _weight(name: str, graph: Neighbours, sizes: Mapping[str, int]) -> float:
 class Divisible(Protocol):
     @property
     def work(self) -> float:
-        """Entries worked on, as a measure of time."""
+        """Return the number of entries worked on, as a measure of time."""
 
     @property
     def floats(self) -> float:
-        """The most floats held at once."""
+        """Return the most floats held at once."""
 
 
 Item = TypeVar("Item")
@@ -162,4 +162,5 @@ def in_parts(
 
 
 def halves(items: list[Item]) -> list[list[Item]]:
+    """Split a list in the middle."""
     return [items[: len(items) // 2], items[len(items) // 2 :]]

@@ -1,6 +1,7 @@
 """The distribution of a network's discrete nodes, given the evidence."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,22 +59,21 @@ class Posterior:
             findings = _mentioned(self.network, {name: self.evidence.findings[name] for name in conflict})
             if len(conflict) == 1:
                 raise ImpossibleEvidence("The finding ", findings, " is impossible in this network.")
-            raise ImpossibleEvidence(
-                "These findings cannot all be true: ", findings, ". Change or retract one of them."
-            )
+            advice = ". Change or retract one of them."
+            raise ImpossibleEvidence("These findings cannot all be true: ", findings, advice)
 
     @property
     def nbytes(self) -> int:
-        """About how much memory it holds, beside its network."""
+        """Estimate the memory that it holds, beside its network."""
         return sum(factor.logs.nbytes + FACTOR_BYTES for factor in self._evidence_factors)
 
     def factors(self, nodes: Iterable[str]) -> list[Factor]:
-        """All that bears on `nodes`, with the hard findings sliced out. Their product is P(nodes, ancestors, e)."""
+        """Return factors whose product is P(nodes, their ancestors, e), with the hard findings sliced out."""
         more = with_ancestors(self.network, nodes) - self._evidence_ancestors
         return self._evidence_factors + _tables(self.network, more, self.evidence)
 
     def log_table(self, nodes: Sequence[str]) -> Array:
-        """log P(nodes | e), with axes in the order given."""
+        """Return log P(nodes | e), with axes in the order given."""
         sizes = self.network.sizes
         require_room(4 * math.prod(sizes[name] for name in nodes), f"A table over {len(nodes)} nodes")
         factors = self.factors(nodes) + [self._certainty(name) for name in nodes if name in self.evidence.states]
@@ -82,11 +82,11 @@ class Posterior:
         return np.asarray(logs - np.log(np.exp(logs).sum()))
 
     def table(self, nodes: Sequence[str]) -> Array:
-        """P(nodes | e), with axes in the order given."""
+        """Return P(nodes | e), with axes in the order given."""
         return np.exp(self.log_table(nodes))
 
     def marginals(self) -> dict[str, Array]:
-        """P(node | e) for every discrete node."""
+        """Return P(node | e) for every discrete node."""
         found = {name: np.exp(self._certainty(name).logs) for name in self.evidence.states}
         free = [name for name in self.network.sizes if name not in found]
         for _, tree in in_parts(free, self._tree, halves):
@@ -96,7 +96,7 @@ class Posterior:
         return {name: found[name] for name in self.network.sizes}
 
     def sampler(self, nodes: Sequence[str]) -> Sampler:
-        """A function that draws states of `nodes` exactly from P(nodes | e), as many times as it is asked."""
+        """Return a function that draws states of `nodes` exactly from P(nodes | e), as many times as it is asked."""
         tree = self._tree(nodes)
         cumulative = tree.conditionals("Even sampling these nodes")
         for table in cumulative.values():
@@ -117,10 +117,11 @@ class Posterior:
         return draw
 
     def sample(self, nodes: Sequence[str], count: int, rng: np.random.Generator) -> dict[str, Indices]:
+        """Draw `count` states of the nodes from P(nodes | e)."""
         return self.sampler(nodes)(count, rng)
 
     def likelihood(self, name: str) -> Array:
-        """The weight that its finding gives each state of a discrete node."""
+        """Return the weight that its finding gives each state of a discrete node."""
         soft = self.evidence.likelihoods
         return soft[name] if name in soft else np.exp(self._certainty(name).logs)
 
@@ -147,7 +148,7 @@ def _tables(network: Network, names: set[str], evidence: Evidence) -> list[Facto
 
 
 def likelihoods(network: Network, evidence: Evidence) -> list[Factor]:
-    """What the uncertain and the continuous findings say of the discrete nodes."""
+    """Return what the uncertain and the continuous findings say of the discrete nodes."""
     with np.errstate(divide="ignore"):
         soft = [Factor((name,), np.log(weights)) for name, weights in evidence.likelihoods.items()]
     return soft + likelihood_factors(network, evidence) if evidence.values else soft
@@ -167,12 +168,10 @@ def _conflict(network: Network, evidence: Evidence) -> list[str]:
     conflict: list[str] = []
     suspects = list(evidence.findings)
     while possible(conflict):
-        low, high = 0, len(suspects)  # possible with the first `low` suspects, and not with the first `high`
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if possible(conflict + suspects[:middle]) else (low, middle)
-        conflict.insert(0, suspects[low])
-        suspects = suspects[:low]
+        # The culprit is the first suspect that cannot be true with the conflict so far and the suspects before it.
+        culprit = bisect_left(range(1, len(suspects)), True, key=lambda n: not possible(conflict + suspects[:n]))
+        conflict.insert(0, suspects[culprit])
+        del suspects[culprit:]
     return conflict
 
 

@@ -46,7 +46,7 @@ def rank(posterior: Posterior, hypothesis: Sequence[str], weights: Sequence[Fact
 
 
 def best_of_each(factors: Sequence[Factor], sizes: Mapping[str, int], hypothesis: Sequence[str]) -> Indices:
-    """The best assignment in each case of a batch, as (case, node), from factors over the hypothesis and BATCH."""
+    """Return the best assignment in each case, as (case, node), from factors over the hypothesis and BATCH."""
     shape, cases = [sizes[name] for name in hypothesis], batch_size(factors)
     if _few(shape):
         require_room(2 * math.prod(shape) * cases, "Finding the new explanations")

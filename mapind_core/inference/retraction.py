@@ -35,7 +35,7 @@ class Retractions:
         self.floats = math.prod(self.shape) * (3 * self.plan.peak + len(self.tables))
 
     def joints(self) -> dict[str, Array]:
-        """For each node X, log P(x, h, e − X) as (state, assignment). The assignments are in C order."""
+        """Return log P(x, h, e − X) for each node X, as (state, assignment). The assignments are in C order."""
         assignments = np.indices(self.shape).reshape(len(self.shape), -1)
         tables = select(self.tables, dict(zip(self.hypothesis, assignments, strict=True)))
         buckets = into_buckets([*tables, *self.findings], self.plan)

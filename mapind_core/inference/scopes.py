@@ -11,14 +11,14 @@ Scope = tuple[str, ...]
 
 
 def floats_for_tables(plan: EliminationPlan) -> int:
-    """The memory that `tables_over` needs for each case."""
+    """Return the memory that `tables_over` needs for each case."""
     return 3 * plan.total + plan.peak
 
 
 def tables_over(
     factors: Sequence[Factor], plan: EliminationPlan, scopes: Iterable[Scope]
 ) -> tuple[Array, dict[Scope, Array]]:
-    """The log of the factors' total as (case,), and each scope's distribution as (*scope, case), from one pass.
+    """Return the log of the factors' total as (case,), and each scope's distribution as (*scope, case).
 
     Each scope must lie within some factor's. An axis of cases has length one where they do not differ.
     """

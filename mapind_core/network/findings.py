@@ -30,6 +30,7 @@ class Evidence:
 
     @classmethod
     def of(cls, network: Network, findings: Findings | None = None) -> "Evidence":
+        """Check the findings against the network, and sort them by kind."""
         checked_network(network)
         if not isinstance(findings, Mapping | None):
             raise MapindError("Evidence must map each observed node to its finding, as in {'smoke': 'yes'}.")
@@ -49,24 +50,26 @@ class Evidence:
 
     @property
     def hard(self) -> set[str]:
-        """The nodes whose state or value is known for certain."""
+        """Return the nodes whose state or value is known for certain."""
         return self.states.keys() | self.values.keys()
 
 
 def states_left(finding: Finding) -> list[str]:
-    """The states that a checked finding on a discrete node leaves possible."""
+    """Return the states that a checked finding on a discrete node leaves possible."""
     if isinstance(finding, Mapping):
         return [state for state, likelihood in finding.items() if likelihood > 0]
-    return [finding] if isinstance(finding, str) else list(finding) if isinstance(finding, Collection) else []
+    if isinstance(finding, str):
+        return [finding]
+    return list(finding) if isinstance(finding, Collection) else []
 
 
 def is_uncertain(finding: Finding) -> bool:
-    """Whether the node is still unknown after this finding, and so can still be observed."""
+    """Return whether the node is still unknown after this finding, and so can still be observed."""
     return len(states_left(finding)) > 1
 
 
 def checked_finding(network: Network, name: str, finding: object) -> Finding:
-    """The finding in its one standard form, or an error that names what is wrong with it."""
+    """Return the finding in its one standard form, or raise an error that names what is wrong with it."""
     node = network[name]
     if isinstance(node, DiscreteNode) and isinstance(finding, str) and finding in node.states:
         return str(finding)
@@ -140,7 +143,7 @@ def _state_at(network: Network, node: DiscreteNode, number: object) -> str:
 
 
 def two_readings(node: DiscreteNode, value: float, spelt: Iterable[str]) -> str:
-    """What to ask of a number that lies in one state's interval, and names another among `spelt`. Else nothing."""
+    """Return the question to ask if a number lies in one state's interval and names another, and else ""."""
     measured = node.state_at(value)
     named = next((state for state in spelt if state != measured), None)
     if measured is None or named is None:

@@ -8,7 +8,7 @@ from mapind_core.network.model import Network, checked_network
 
 
 def with_ancestors(network: Network, names: Iterable[str]) -> set[str]:
-    """The nodes and all their ancestors. Nothing else bears on their joint distribution."""
+    """Return the nodes and all their ancestors. Nothing else bears on their joint distribution."""
     found = set(names)
     waiting = list(found)
     while waiting:
@@ -20,7 +20,7 @@ def with_ancestors(network: Network, names: Iterable[str]) -> set[str]:
 
 
 def ancestral(network: Network, names: Iterable[str]) -> Network:
-    """The network cut down to those nodes and their ancestors."""
+    """Return the network cut down to those nodes and their ancestors."""
     needed = with_ancestors(network, names)
     return Network(node for node in network if node.name in needed)
 
@@ -28,7 +28,7 @@ def ancestral(network: Network, names: Iterable[str]) -> Network:
 def d_connected(
     network: Network, sources: Iterable[str], given: Collection[str], soft: Collection[str] = ()
 ) -> set[str]:
-    """The nodes that an open path from `sources` reaches, by Shachter's Bayes ball.
+    """Return the nodes that an open path from `sources` reaches, by Shachter's Bayes ball.
 
     A member of `given` is in the result when it is d-connected to the sources given the other members.
     A node in `soft` has an observed dummy child: it opens colliders and blocks nothing.
@@ -37,7 +37,7 @@ def d_connected(
 
 
 def bearing_on(network: Network, nodes: Iterable[str], given: Collection[str], soft: Collection[str] = ()) -> set[str]:
-    """The nodes whose own numbers can matter to the distribution of `nodes`: Shachter's requisite probability nodes."""
+    """Return Shachter's requisite probability nodes, whose numbers can matter to the distribution of `nodes`."""
     return _bayes_ball(network, nodes, given, soft)[1]
 
 
@@ -70,13 +70,13 @@ def _bayes_ball(
 def d_separated(
     network: Network, xs: str | Iterable[str], ys: str | Iterable[str], given: str | Iterable[str] | None = None
 ) -> bool:
-    """Whether observing `given` blocks every path between `xs` and `ys`."""
+    """Return whether observing `given` blocks every path between `xs` and `ys`."""
     first, second, blockers = disjoint(network, xs, ys, () if given is None else given)
     return d_connected(network, first, set(blockers)).isdisjoint(second)
 
 
 def disjoint(network: Network, *sets: str | Iterable[str]) -> list[tuple[str, ...]]:
-    """The three sets of a d-separation query, checked to be nodes and to share none."""
+    """Return the three sets of a d-separation query, checked to be nodes and to share none."""
     known = [checked_network(network).known(names) for names in sets]
     if shared := {name for one, other in combinations(known, 2) for name in set(one).intersection(other)}:
         twice = network.mention(*sorted(shared))

@@ -8,7 +8,7 @@ from mapind_core.network.model import Network
 
 
 def folded(name: str) -> str:
-    """What is left of a name when letter case, stray spaces and unseen characters do not count."""
+    """Return the name without its letter case, stray spaces and unseen characters."""
     if not name.isascii():
         name = "".join(c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf")
     return " ".join(name.casefold().split())
@@ -31,7 +31,7 @@ class Names:
                 self._folded.setdefault(alias, []).append(name)
 
     def fits(self, text: str) -> list[str]:
-        """Every name that the text could stand for."""
+        """Return every name that the text could stand for."""
         # An apostrophe in front is how a spreadsheet, and our own output, marks a cell as text.
         for spelling in (text, text.strip(), text.strip().removeprefix("'")):
             if spelling in self.exact:
@@ -40,7 +40,7 @@ class Names:
         return self._folded.get(plain) or self._folded.get(plain.removeprefix("'"), [])
 
     def find(self, text: str) -> str | None:
-        """The one name that fits, or None. A text that fits several is refused."""
+        """Return the one name that fits, or None. A text that fits several is refused."""
         fits = self.fits(text)
         if len(fits) > 1:
             raise MapindError(f"{text!r} could be any of {listed(fits)}. Write it exactly as one of them.")
@@ -48,14 +48,14 @@ class Names:
 
 
 def node_names(network: Network) -> Names:
-    """A node goes by its name, by its label, or by its title, which tells two nodes of one label apart."""
+    """Return a matcher that knows a node by its name, its label, or the title that tells equal labels apart."""
     labelled = [node for node in network if node.label.strip()]
     aliases = [(alias, node.name) for node in labelled for alias in (node.label, network.title(node.name))]
     return Names(network.nodes, aliases)
 
 
 def state_names(network: Network, name: str) -> Names:
-    """A state, likewise, goes by its name, by what a reader sees for it, or by its interval."""
+    """Return a matcher that knows a state by its name, by what a reader sees for it, or by its interval."""
     node = network.discrete(name)
     titles = [network.state_title(name, state) for state in node.states]
     spellings = node.state_words(), titles, node.interval_names()

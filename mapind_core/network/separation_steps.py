@@ -31,12 +31,14 @@ class SeparationSteps:
 
     @property
     def separated(self) -> bool:
+        """Return whether the two sides are d-separated."""
         return not self.route
 
 
 def separation_steps(
     network: Network, xs: str | Iterable[str], ys: str | Iterable[str], given: str | Iterable[str] = ()
 ) -> SeparationSteps:
+    """Test whether `given` d-separates `xs` from `ys` in the moral ancestral graph, and keep every step."""
     xs, ys, given = disjoint(network, xs, ys, given)
     kept = with_ancestors(network, (*xs, *ys, *given))
     arcs = tuple(arc for arc in network.arcs if arc[1] in kept)
@@ -46,9 +48,8 @@ def separation_steps(
     links, observed = arcs + marriages, set(given)
     remaining = tuple(link for link in links if observed.isdisjoint(link))
     dropped = tuple(name for name in network.nodes if name not in kept)
-    return SeparationSteps(
-        xs, ys, given, dropped, arcs, marriages, _route(links, xs, ys), remaining, _route(remaining, xs, ys)
-    )
+    moral_route, route = _route(links, xs, ys), _route(remaining, xs, ys)
+    return SeparationSteps(xs, ys, given, dropped, arcs, marriages, moral_route, remaining, route)
 
 
 def _route(links: Links, xs: Nodes, ys: Nodes) -> Nodes:

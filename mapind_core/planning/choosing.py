@@ -26,13 +26,14 @@ class Policy(NamedTuple):
     then: tuple["Policy", ...] = ()  # for every outcome of the test, whether or not it can happen
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Policy"]]:
+        """Yield this policy and every one that follows it, each with the path that leads there."""
         yield path, self
         if self.test is not None:
             for outcome, policy in enumerate(self.then):
                 yield from policy.walk((*path, (self.test, outcome)))
 
     def with_subpolicies(self, subpolicies: Mapping[Path, "Policy"], path: Path = ()) -> "Policy":
-        """With other policies at the ends of some paths."""
+        """Return a copy in which the policy at the end of each given path is replaced."""
         if path in subpolicies or self.test is None:
             return subpolicies.get(path, self)
         then = (
@@ -73,7 +74,7 @@ class Solved(NamedTuple):
 
 
 def choose(totals: Array, tests: Array, noise: Array | float = 0.0) -> tuple[Indices, Array, Array]:
-    """The best option along the last axis, with its total and tests. Of those that tie, it has the fewest tests.
+    """Return the best option along the last axis, with its total and tests. A tie goes to the fewest tests.
 
     Answers that tie differ by at most TIE times the loss, so the same tolerance keeps a blurred tie from being a gain.
     Sampled totals tie within `noise` times their square root. It has the shape of the result.
@@ -90,7 +91,14 @@ def choose(totals: Array, tests: Array, noise: Array | float = 0.0) -> tuple[Ind
 
 
 def solve(view: View, terms: Terms) -> dict[Path, Solved]:
-    """The best policy of as many tests as the view looks at, after each of its paths. Option 0 is to stop."""
+    """Return the best policy after each of the view's paths, by backward induction over its one or two tests.
+
+    With k tests left after the path p, the least total is given by the Bellman equation
+
+        V₀(p) = wrong × loss(p),    Vₖ(p) = min(V₀(p), min over tests t of cost(t) × P(p) + Σₒ Vₖ₋₁(p, t = o))
+
+    Option 0 is to stop. `after` holds Vₖ₋₁ for each outcome of a first test, and `more` its expected further tests.
+    """
     starts, chance, noise = view.starts, view.chance, view.noise * terms.wrong**0.5
     names = [None, *view.tests]
     costs = np.array([0, *map(terms.cost, view.tests)])

@@ -19,7 +19,7 @@ TELLING = 0.03  # the share of the hypothesis's entropy that a test must remove 
 
 
 def roundest(low: float, high: float) -> float:
-    """The number with the fewest digits from `low` to `high`."""
+    """Return the number with the fewest digits from `low` to `high`."""
     if low <= 0 <= high:
         return 0.0
     first = -math.ceil(math.log10(max(abs(low), abs(high))))
@@ -32,7 +32,7 @@ def roundest(low: float, high: float) -> float:
 
 
 def cuts(values: Array, truths: Indices, stakes: Array, answers: int, tests: int) -> Array:
-    """Where to cut the draws of one of so many continuous `tests`, in order. Each cut is the best after those before.
+    """Return where to cut the draws of one of so many continuous `tests`. The cuts are chosen greedily, then sorted.
 
     A draw's truth is the number of its right answer, or `answers` for none.
     """

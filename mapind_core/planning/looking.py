@@ -36,7 +36,7 @@ class Lookahead(Divisible, Protocol):
     """A job that is costed before it is run."""
 
     def views(self) -> Work[View]:
-        """A view for each few of its paths. An infinite loss marks tests that did not fit the memory budget."""
+        """Yield a view for each few paths. An infinite loss marks tests that did not fit the memory budget."""
 
 
 class Outlook(Protocol):
@@ -44,9 +44,10 @@ class Outlook(Protocol):
 
     @property
     def sizes(self) -> dict[str, int]:
-        """The number of outcomes of each test."""
+        """Return the number of outcomes of each test."""
 
-    def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Lookahead: ...
+    def look(self, paths: Sequence[Path], tests: Sequence[str], pairs: bool) -> Lookahead:
+        """Prepare to see what each test, or each of their `pairs`, would show after each path."""
 
 
 class ExactOutlook:

@@ -42,7 +42,7 @@ MOST_SWAPS = 3  # rounds
 
 
 def measuring(belief: Belief, tests: Subset, terms: Terms) -> Iterator[Measurements]:
-    """Every step yields the best sets so far, so a deadline can end it."""
+    """Search for the best sets of each size. Every step yields the best so far, so a deadline can end it."""
     finder = _Finder(belief, tests, terms)
     budgets, progress = [finder.best], 0.0
     for count in range(1, terms.max_tests + 1):
@@ -61,7 +61,7 @@ class _Finder:
         self.tests = tests if belief.std.any() else ()
         self.costs = np.array([terms.cost(name) for name in tests])
         self.place = {name: number for number, name in enumerate(tests)}
-        self.best, self.proved = self.choice((), belief.std**2), True
+        self.best, self.proved = self.scored((), belief.std**2), True
         self.alone: dict[str, float] = {}  # the total of each single measurement
         self.normal: Gaussians | None = None  # the joint posterior, if it is a single Gaussian
 
@@ -85,7 +85,7 @@ class _Finder:
             if self.best.nodes == before:
                 return
 
-    def choice(self, nodes: Subset, variances: Array, exact: bool = True) -> MeasurementSet:
+    def scored(self, nodes: Subset, variances: Array, exact: bool = True) -> MeasurementSet:
         spread = dict(zip(self.belief.hypothesis, np.sqrt(variances).tolist(), strict=True))
         cost, share = sum(map(self.terms.cost, nodes), 0.0), float(self._share(variances))
         return MeasurementSet(len(nodes), nodes, cost, spread, share, cost + self.terms.wrong * share, exact)
@@ -112,7 +112,7 @@ class _Finder:
                 totals = self.costs[rows].sum(axis=1) + self.terms.wrong * self._share(variances)
                 highest = min(totals.min(), self.best.total) * (1 + TIE) + self.terms.wrong * NOTHING_LEFT
                 for row in np.flatnonzero(totals <= highest):
-                    self._offer(self.choice(some[row], variances[row]))
+                    self._offer(self.scored(some[row], variances[row]))
                 yield Pause(part.stop / len(sets))
             return
         for number, nodes in enumerate(sets):
@@ -120,7 +120,7 @@ class _Finder:
             telling = linked(self.belief.posterior, self.belief.hypothesis, nodes)
             needed = tuple(name for name in nodes if name in telling)
             try:
-                found = self.choice(needed, *_mixture_variances(self.belief, needed))
+                found = self.scored(needed, *_mixture_variances(self.belief, needed))
             except MapindError:  # Its mixture is too large, or has no density.
                 self.proved = False
             else:

@@ -20,16 +20,17 @@ class Box:
 
 
 def merged(plan: Plan) -> Box:
+    """Return the plan's first box, with sibling branches that go on in the same way merged."""
     return _box((), [plan.first], plan.first.chance)
 
 
 def course(step: PlanStep) -> Hashable:
-    """Equal for two steps exactly if they have the same tests and the same answers all the way down."""
+    """Return a key that two steps share exactly if they have the same tests and answers all the way down."""
     return step.test, tuple(step.assignment.values()), tuple((key, course(to)) for key, to in step.branches.items())
 
 
 def pooled(steps: Sequence[PlanStep]) -> PlanStep:
-    """Steps of one course as one, their figures weighted by their chances."""
+    """Pool steps of one course into one, with their figures weighted by their chances."""
     chance = sum(step.chance for step in steps)
     probability = sum(step.chance / chance * step.probability for step in steps)
     return replace(

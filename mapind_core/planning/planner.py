@@ -1,7 +1,12 @@
 """Ever better plans for a discrete hypothesis: to stop at once, then the best of one test, of two, and so on.
 
-The discrete tests are searched exactly. If there are continuous tests, a second search of them all runs on a sample,
-and its plan is taken only where it is the better one.
+    the tests                      the method                                      where
+    discrete, and few              backward induction over one joint table         `TableSearch`
+    discrete, and many             backward induction over tables of pairs         `PolicySearch` on `ExactOutlook`
+    too many paths for that        a lookahead of two tests, not proved best       `PolicySearch._extended`
+    some of them continuous        the same two, on draws cut into ranges          `PolicySearch` on a `Sample`
+
+The search of a sample runs beside that of the discrete tests, and its plan is taken only where it is the better one.
 """
 
 import math
@@ -30,13 +35,13 @@ Route = tuple[PolicySearch | TableSearch, Builder]
 
 
 def worth_testing(gauge: Gauge) -> Subset:
-    """The candidates, without those that can tell nothing in any company."""
+    """Return the candidates, without those that can tell nothing in any company."""
     idle, sizes = gauge.cannot_matter(), gauge.posterior.network.sizes
     return tuple(name for name in gauge.candidates if name not in idle and sizes.get(name) != 1)
 
 
 def planning(solution: Solution, tests: Subset, terms: Terms, stop: PlanStep) -> Iterator[Plan]:
-    """`stop` is the step that answers at once. Every step yields the best plan so far, so a deadline can end it."""
+    """Yield the best plan so far at every step, so that a deadline can end it. `stop` answers without a test."""
     progress = 0.0
     for found in _plans(solution, () if solution.certain else tests, terms, stop):
         if isinstance(found, Plan):

@@ -26,6 +26,7 @@ class Range(_Ends):
 
     @classmethod
     def around(cls, typical: float, low: float, high: float) -> Self:
+        """Return the range from `low` to `high`, with a typical value."""
         found = cls(low, high)
         found.typical = typical
         return found
@@ -45,7 +46,7 @@ class PlanStep:
     exact: bool = True  # False after a continuous test, where the figures come from a sample
 
     def walk(self) -> Iterator["PlanStep"]:
-        """This step and all that can follow it, each before its own branches."""
+        """Yield this step and all that can follow it, each before its own branches."""
         yield self
         for branch in self.branches.values():
             yield from branch.walk()
@@ -86,17 +87,17 @@ class Plan:
 
     @property
     def opening(self) -> tuple[str, ...]:
-        """What to observe first."""
+        """Return what to observe first."""
         return () if self.first.test is None else (self.first.test,)
 
     @property
     def tests(self) -> tuple[str, ...]:
-        """Every node that is observed on some branch."""
+        """Return every node that is observed on some branch."""
         return tuple(dict.fromkeys(step.test for step in self.first.walk() if step.test is not None))
 
     @property
     def optimal(self) -> bool:
-        """Whether no plan of up to `max_tests` is better, beyond the tie tolerance."""
+        """Return whether no plan of up to `max_tests` is better, beyond the tie tolerance."""
         return not self.why_not
 
     @property
@@ -125,7 +126,7 @@ class Plan:
 
     @property
     def exact_effort(self) -> bool:
-        """Whether `mean_tests` and `mean_cost` are exact. They are estimates once a test follows a continuous one."""
+        """Return whether `mean_tests` and `mean_cost` are exact, as they are until a test follows a continuous one."""
         return all(step.exact for step in self.first.walk() if step.test is not None)
 
     @property
@@ -174,23 +175,24 @@ class Measurements:
 
     @property
     def opening(self) -> tuple[str, ...]:
-        """What to measure: the best set if there are costs, and otherwise the fewest that narrow the answer."""
+        """Return what to measure: the best set if there are costs, and otherwise the fewest that narrow the answer."""
         if self.terms.priced:
             return self.tests
-        return next((choice.nodes for choice in self.budgets if choice.nodes), ())
+        return next((budget.nodes for budget in self.budgets if budget.nodes), ())
 
     @property
     def tests(self) -> tuple[str, ...]:
-        """The nodes of the best set."""
+        """Return the nodes of the best set."""
         return self.budgets[-1].nodes if self.budgets else ()
 
     @property
     def optimal(self) -> bool:
+        """Return whether no set of up to `max_tests` measurements is better."""
         return self.searched == self.max_tests and self.budgets[-1].optimal
 
     @property
     def nbytes(self) -> int:
-        return sum(STEP_BYTES + NODE_BYTES * len(choice.spread) for choice in self.budgets)
+        return sum(STEP_BYTES + NODE_BYTES * len(budget.spread) for budget in self.budgets)
 
 
 AnyPlan = Plan | Measurements

@@ -59,18 +59,18 @@ class Sample:
 
     @property
     def turns_on_tails(self) -> bool:
-        """Whether the whole loss is worth so few ordinary draws that false alarms show only in the widened ones."""
+        """Return whether the whole loss is worth so few draws that false alarms show only in the widened ones."""
         return bool(self.stakes[self.truths > 0].sum() < FEW_DRAWS * self.stakes.max())
 
     def following(self, path: Path) -> Indices:
-        """The draws that agree with a path."""
+        """Return the draws that agree with a path."""
         draws = np.arange(len(self.truths))
         for name, outcome in path:
             draws = draws[self.outcomes[name][draws] == outcome]
         return draws
 
     def counted(self, draws: Indices, test: str, weights: Array) -> Array:
-        """The sum of the weights of some draws, as (truth, outcome)."""
+        """Return the sum of the weights of some draws, as (truth, outcome)."""
         size = self.sizes[test]
         cells = self.truths[draws] * size + self.outcomes[test][draws]
         sums = np.bincount(cells, weights[draws], (len(self.answers) + 1) * size)
@@ -134,7 +134,7 @@ def _noise(stakes: Array, squares: Array) -> Array:
 
 
 def sampling(solution: Solution, tests: Subset) -> Generator[Pause, None, Sample]:
-    """It is seeded, so the same question gives the same plan."""
+    """Draw the sample. It is seeded, so the same question gives the same plan."""
     network, rng = solution.network, np.random.default_rng(0)
     continuous = {name for name in tests if not network.is_discrete(name)}
     coupled = [g for g in groups(network, solution.evidence, sorted(continuous)) if continuous & set(g.nodes)]
@@ -182,9 +182,8 @@ def _discrete_draws(
     common = np.maximum(chances, stakes / stakes.sum()) >= COMMON
     parts, shares = [], []
     for number, assignment in enumerate(possible):
-        given = Posterior(
-            network, Evidence.of(network, solution.evidence.findings | solution.objective.named(assignment))
-        )
+        findings = solution.evidence.findings | solution.objective.named(assignment)
+        given = Posterior(network, Evidence.of(network, findings))
         watched = nodes[len(hypothesis) :] if common[number] else ()
         states, weights = Proposal.of(given, watched).sample(nodes, int(counts[number]), rng)
         parts.append(states)

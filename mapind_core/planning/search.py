@@ -156,7 +156,7 @@ class PolicySearch:
 
 
 def single_views(outlook: Outlook, tests: Sequence[str]) -> Work[View]:
-    """What each test would show if it came first. Those that fit neither the memory nor the time are left out."""
+    """Yield what each test would show if it came first, but for those that fit neither the memory nor the time."""
     left = SINGLES_WORK
     for _, look in in_parts(list(tests), partial(outlook.look, [()], pairs=False), halves) if tests else ():
         if look.floats <= room() and look.work <= left:
@@ -166,7 +166,7 @@ def single_views(outlook: Outlook, tests: Sequence[str]) -> Work[View]:
 
 
 def information(view: View) -> Array:
-    """Each test's mutual information with the hypothesis after the first path, in bits; zero if that is not listed."""
+    """Return each test's mutual information with the hypothesis after the first path, in bits, or 0 if unlisted."""
     if view.joint is None:
         return np.zeros(len(view.tests))
     entropies = np.add.reduceat(weighted_entropy(view.joint[:, 0], axis=0), view.starts)

@@ -55,7 +55,7 @@ def _discrete(solution: Solution, tests: Subset) -> Work[list[SingleTest]]:
         elif view.joint is None:
             yield from _one_by_one(solution, tuple(view.tests))
         else:
-            yield list(_read(solution, solution.possible, view, exact=True, listed=True))
+            yield list(_read(solution, solution.possible, view, listed=True, exact=True))
 
 
 def _one_by_one(solution: Solution, tests: Subset) -> Work[list[SingleTest]]:
@@ -75,21 +75,17 @@ def _continuous(solution: Solution, tests: Subset) -> Work[list[SingleTest]]:
         return
     listed = solution.possible is not None and len(solution.possible) == len(sample.answers)
     for view in single_views(sample, tests):
-        yield (
-            view if isinstance(view, Pause) else list(_read(solution, sample.answers, view, exact=False, listed=listed))
-        )
+        yield view if isinstance(view, Pause) else list(_read(solution, sample.answers, view, listed, exact=False))
 
 
-def _read(solution: Solution, answers: Indices, view: View, exact: bool, listed: bool) -> Iterator[SingleTest]:
+def _read(solution: Solution, answers: Indices, view: View, listed: bool, exact: bool) -> Iterator[SingleTest]:
     """A sample's view has one more assignment than `answers`, which stands for all those that are never the answer."""
     assert view.joint is not None
     joint, chance = view.joint[:, 0], view.chance[0]
     with np.errstate(invalid="ignore"):
         beliefs = np.where(chance > 0, settled(joint[0] / chance, exact & ~joint[1:].any(axis=0)), np.nan)
     gains = Tables.of(solution.objective, answers, joint[: len(answers)]).shares(solution.objective)[1]
-    lows, highs, gains = (
-        combine.reduceat(figures, view.starts)[1:].tolist()
-        for combine, figures in ((np.fmin, beliefs), (np.fmax, beliefs), (np.add, gains))
-    )
+    lows, highs = (extreme.reduceat(beliefs, view.starts)[1:].tolist() for extreme in (np.fmin, np.fmax))
+    gains = np.add.reduceat(gains, view.starts)[1:].tolist()
     for name, low, high, gain, bits in zip(view.tests, lows, highs, gains, information(view).tolist(), strict=True):
         yield SingleTest(name, low, high, gain, bits if listed else None, exact)

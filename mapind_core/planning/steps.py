@@ -15,7 +15,7 @@ import numpy as np
 from mapind_core.base.work import Pause
 from mapind_core.inference.certainty import below_one
 from mapind_core.inference.elimination import reduced
-from mapind_core.inference.factors import BATCH, Factor, Indices, select
+from mapind_core.inference.factors import BATCH, Indices, select
 from mapind_core.network.nodes import Array
 from mapind_core.planning.choosing import Path, Policy
 from mapind_core.planning.cutting import roundest
@@ -43,22 +43,17 @@ class Builder:
         self.forks: dict[tuple[Path, str], Fork] = {}
 
     def step(self, policy: Policy, stop: PlanStep, path: Path = ()) -> Generator[Pause, None, PlanStep]:
-        """The step at the end of a path, given the one that would stop there."""
+        """Build the step that follows a policy at the end of a path, given the step that would stop there."""
         if (test := policy.test) is None:
             return stop
         fork = self._fork(path, test)
         yield Pause()
         steps: dict[int, PlanStep] = {}
         for outcome in np.flatnonzero(fork.shares).tolist():
-            ending = PlanStep(
-                None,
-                {},
-                max(stop.chance * float(fork.shares[outcome]), math.ulp(0)),
-                self.solution.objective.named(fork.answers[outcome]),
-                float(fork.probabilities[outcome]),
-                float(fork.losses[outcome]),
-                fork.exact,
-            )
+            chance = max(stop.chance * float(fork.shares[outcome]), math.ulp(0))
+            answer = self.solution.objective.named(fork.answers[outcome])
+            probability, loss = float(fork.probabilities[outcome]), float(fork.losses[outcome])
+            ending = PlanStep(None, {}, chance, answer, probability, loss, fork.exact)
             steps[outcome] = yield from self.step(policy.then[outcome], ending, (*path, (test, outcome)))
         # Looking only two ahead can leave a test that decides nothing.
         if len(set(map(_endings, steps.values()))) == 1:
@@ -78,8 +73,7 @@ class Builder:
         solution, sizes = self.solution, self.network.sizes
         kept, outcomes = (*solution.hypothesis, test), np.arange(sizes[test])
         factors = reduced(select(solution.posterior.factors((*kept, *dict(path))), dict(path)), sizes, kept)
-        joint = [Factor(f.scope[:-1], f.logs[..., 0]) if BATCH in f.scope else f for f in factors]
-        factors = select(joint, {test: outcomes})
+        factors = select(select(factors, {BATCH: 0}), {test: outcomes})  # The outcomes replace the batch of one case.
         judged = solution.judge(factors)
         answers = np.where(judged.overturn[:, None], solution.objective.best_answers(factors), solution.best)
         shares = np.where(judged.total > -np.inf, np.maximum(judged.chances, math.ulp(0)), 0)

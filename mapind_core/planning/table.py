@@ -23,6 +23,7 @@ SMALL_ENTRIES = 2**16  # up to here, the table is the quickest way even to a sho
 
 
 def table_pays(solution: Solution, tests: Subset, max_tests: int) -> bool:
+    """Return whether the joint table of the tests fits, and is the quickest way to a plan of that length."""
     if solution.possible is None:
         return False
     options = (len(tests) + 1) * math.prod(solution.network.sizes[name] + 1 for name in tests)
@@ -45,10 +46,12 @@ class TableSearch:
         self.choices: list[Indices] = []  # at each cell, with one test left, then with two, and so on
 
     def deepen(self) -> Iterator[Pause]:
+        """Let `policy` take one more test, by one round of the Bellman equation in `choosing.solve`."""
         totals, counts = np.full((2, 1 + len(self.tests), *self.chance.shape), np.inf)
         totals[0], counts[0] = self.stopping, 0
         for axis, name in enumerate(self.tests):
-            seen, unseen = ((*[slice(None)] * axis, slots) for slots in (slice(-1), slice(-1, None)))
+            earlier_axes = (slice(None),) * axis
+            seen, unseen = (*earlier_axes, slice(-1)), (*earlier_axes, slice(-1, None))
             chance = self.chance[unseen]
             totals[axis + 1][unseen] = self.total[seen].sum(axis=axis, keepdims=True) + self.terms.cost(name) * chance
             counts[axis + 1][unseen] = self.count[seen].sum(axis=axis, keepdims=True) + chance

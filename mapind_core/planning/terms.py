@@ -19,29 +19,34 @@ class Terms:
 
     @classmethod
     def of(cls, network: Network, max_tests: int, costs: Costs | None, wrong: float) -> "Terms":
+        """Check a caller's terms against the network."""
         return cls(checked_max_tests(max_tests), checked_costs(network, costs), checked_wrong(wrong))
 
     @property
     def priced(self) -> bool:
+        """Return whether any test has a cost."""
         return any(self.costs.values())
 
     def cost(self, name: str) -> float:
+        """Return the cost of a test, which is zero unless it was given."""
         return self.costs.get(name, 0.0)
 
 
 def checked_max_tests(count: int) -> int:
+    """Return the number of tests, or refuse one outside its limits."""
     if whole("max_tests", count, 0) > MOST_TESTS:
         raise MapindError(f"max_tests must be a whole number from 0 to {MOST_TESTS}, not {count}.")
     return int(count)
 
 
 def checked_wrong(wrong: float) -> float:
+    """Return the cost of a wrong answer, or refuse one outside its limits."""
     subject = "The cost of a wrong answer"
     return between(subject, positive(subject, wrong), 1 / MOST_COST, MOST_COST)
 
 
 def checked_costs(network: Network, costs: Costs | None) -> dict[str, float]:
-    """The costs as plain floats. They may be for any nodes of the network."""
+    """Return the costs as plain floats. They may be for any nodes of the network."""
     if not isinstance(costs, Mapping | None):
         raise MapindError("Costs give a number to some nodes, as in {'xray': 40}.")
     checked = {}

@@ -8,7 +8,7 @@ from mapind_core.network.nodes import DiscreteNode
 
 
 def bearing(posterior: Posterior, nodes: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The discrete and the continuous nodes whose numbers can bear on `nodes`. A choice has no numbers."""
+    """Return the discrete and the continuous nodes whose numbers can bear on `nodes`. A choice has no numbers."""
     network, evidence = posterior.network, posterior.evidence
     found = bearing_on(network, nodes, evidence.hard, evidence.likelihoods).difference(network.choices)
     ordered = [name for name in network.nodes if name in found]
@@ -16,9 +16,10 @@ def bearing(posterior: Posterior, nodes: Iterable[str]) -> tuple[tuple[str, ...]
 
 
 def rows_in_use(node: DiscreteNode, observed: Mapping[str, int]) -> tuple[int | slice, ...]:
-    """An index of the node's table that keeps the rows which agree with the hard findings."""
+    """Return an index of the node's table that keeps the rows which agree with the hard findings."""
     return tuple([observed.get(name, slice(None)) for name in node.parents])
 
 
 def unobserved_family(node: DiscreteNode, observed: Mapping[str, int]) -> tuple[str, ...]:
+    """Return the node's parents and the node itself, without those that are observed."""
     return tuple([name for name in (*node.parents, node.name) if name not in observed])

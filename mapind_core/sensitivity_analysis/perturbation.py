@@ -44,6 +44,7 @@ class Perturbation:
 
     @property
     def worst(self) -> WhatIf | None:
+        """Return whichever of the two trials moves the answer further, or None if neither is possible."""
         return max(filter(None, [self.smaller, self.larger]), key=lambda case: case.measure, default=None)
 
     @property
@@ -64,11 +65,11 @@ class Perturbations(Tried[Perturbation]):
 
     @property
     def impossible(self) -> int:
-        """How many of the numbers cannot be moved both ways, since a node without noise would rule out the findings."""
+        """Count the numbers that cannot be moved both ways, since that would rule out the findings."""
         return sum(tried.smaller is None or tried.larger is None for tried in self.each)
 
     def by_node(self) -> dict[str, Perturbation]:
-        """Each node's furthest."""
+        """Return, for each node, the perturbation that moves the answer furthest."""
         return {tried.node: tried for tried in reversed(self.each)}
 
 
@@ -110,13 +111,14 @@ class _Numbers:
 
 
 def checked_share(share: float) -> float:
+    """Return the share by which numbers are moved, or refuse one outside its limits."""
     if not 0 < (share := finite("The share", share)) <= MOST_SHARE:
         raise MapindError(f"The share must be above 0% and at most {MOST_SHARE:.0%}, not {100 * share:g}%.")
     return share
 
 
 def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Perturbations]:
-    """Each number in turn, down and up. Only those two values of it are tried."""
+    """Move each number down and up by the share, while the others stay. Only those two values are tried."""
     numbers, found = _Numbers(belief, share, criterion), list[Perturbation]()
     total = sum(value != 0 for rows in numbers.rows.values() for row in rows.values() for value in row)
     for name, rows in numbers.rows.items():
@@ -124,10 +126,10 @@ def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Pe
         terms = [("intercept", None), *(("coefficient", parent) for parent in parents), ("standard deviation", None)]
         for row, values in rows.items():
             for column in np.flatnonzero(values).tolist():
-                values_tried = (values[column] * (1 + sign * numbers.share) for sign in (-1, 1))
-                ends = (
-                    numbers.asked({name: {row: [*values[:column], v, *values[column + 1 :]]}}) for v in values_tried
-                )
+                ends = []
+                for factor in (1 - numbers.share, 1 + numbers.share):
+                    changed = [*values[:column], values[column] * factor, *values[column + 1 :]]
+                    ends.append(numbers.asked({name: {row: changed}}))
                 found.append(Perturbation(name, grid.given(row), *terms[column], values[column], *ends))
                 yield Pause(len(found) / total)
             found.sort(key=lambda tried: -tried.move)
@@ -135,7 +137,7 @@ def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Pe
 
 
 def all_at_once(belief: Belief, share: float, criterion: Criterion) -> Work[JointPerturbation]:
-    """A drawn network that rules out the findings counts as one in which the answer does not hold."""
+    """Estimate by Monte Carlo how often the answer holds. A draw that rules out the findings counts against it."""
     numbers, rng = _Numbers(belief, share, criterion), np.random.default_rng(0)
     moves, kept = list[float](), 0
 

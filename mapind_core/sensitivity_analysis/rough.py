@@ -81,7 +81,7 @@ class Doubt:
 
     @property
     def standard_error(self) -> float:
-        """Of `holds`, after the draws that were made. It is above zero even if they all agree."""
+        """Return the standard error of `holds`. It is above zero even if all the draws agree."""
         share = (self.holds * self.draws + 2) / (self.draws + 4)
         return math.sqrt(share * (1 - share) / self.draws)
 
@@ -97,9 +97,8 @@ class _Networks:
         self.shapes: list[tuple[Subset, Array, int | None]] = []  # the scope, the Dirichlet parameters, the finding
         for node in map(network.discrete, self.drawn):
             worth = node.counts[..., None] if node.counts is not None and cases is None else cases or DOUBT_CASES
-            shapes = np.where(node.table > 0, np.maximum(worth * node.table, LEAST_SHAPE), 0)[
-                rows_in_use(node, observed)
-            ]
+            table = np.where(node.table > 0, np.maximum(worth * node.table, LEAST_SHAPE), 0)
+            shapes = table[rows_in_use(node, observed)]
             self.shapes.append((unobserved_family(node, observed), shapes, observed.get(node.name)))
         self.entries = sum(shapes.size for _, shapes, _ in self.shapes)
         self.fixed = connected(likelihoods(network, solution.evidence), self.drawn)
@@ -127,9 +126,7 @@ class _Singles:
     def judge(self, count: int) -> Array:
         """Draw some networks. The result is (overturns or strength, node, draw), against each network's own answer."""
         solution, listed, factors = self.solution, len(self.assignments), self.networks.draw(count)
-        tiled = [
-            Factor(scope, np.tile(logs, listed)) if BATCH in scope else Factor(scope, logs) for scope, logs in factors
-        ]
+        tiled = [Factor(scope, np.tile(logs, listed) if BATCH in scope else logs) for scope, logs in factors]
         pins = pinned(solution.hypothesis, solution.network.sizes, self.assignments.repeat(count, axis=0))
         logs, tables = tables_over(tiled + pins, self.plan, [(name,) for name in self.nodes])
         logs = logs.reshape(listed, count)
@@ -160,11 +157,12 @@ class _Singles:
 
 
 def checked_cases(cases: float) -> float:
+    """Return the number of cases that a row is worth, or refuse one outside its limits."""
     return between("The number of cases that a row is worth", cases, *CASES_RANGE)
 
 
 def doubting(gauge: DiscreteGauge, cases: float | None) -> Work[Doubt]:
-    """Ever finer estimates, up to the gauge's standard error. With `cases` None, learned rows use their own counts."""
+    """Yield ever finer estimates, up to the gauge's error. With `cases` None, learned rows use their own counts."""
     solution = gauge.solution
     networks = _Networks(solution, cases)
     plan, whole = (make_plan(networks.scopes, solution.network.sizes, keep) for keep in (solution.hypothesis, ()))

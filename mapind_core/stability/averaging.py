@@ -6,7 +6,7 @@ the one point set, each moved by its own random offset.
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,31 +29,37 @@ class Averages(NamedTuple):
 
     @property
     def unseen(self) -> float:
-        """How likely an event can be that all the points miss."""
+        """Return how likely an event can be that all the points miss."""
         return 3 / self.points
 
     def settled(self, quantity: int, standard_error: float) -> bool:
-        """Whether the error is surely that small. Its own estimate, from so few copies, can be a third too low."""
+        """Return whether the error is surely that small. Its estimate, from so few copies, can be a third too low."""
         return bool(1.5 * self.error[quantity] <= standard_error)
 
     def margin(self, quantity: int) -> float:
+        """Return the half-width of a quantity's 95% interval."""
         return float(T_QUANTILE * self.error[quantity])
 
     def chance_interval(self, quantity: int) -> tuple[float, float]:
+        """Return a 95% interval for a probability, widened for events that every point missed."""
         chance, margin = float(self.mean[quantity]), self.margin(quantity) + self.unseen
         return max(chance - margin, 0.0), min(chance + margin, 1.0)
 
 
 @cache
 def even_points(dimensions: int, count: int) -> Array:
-    """(point, dimension) in the unit cube; `count` is a power of two."""
-    from scipy.stats import qmc
+    """Return Sobol points in the unit cube, as (point, dimension). `count` must be a power of two."""
+    return np.asarray(_sobol(dimensions).random(count))
 
-    return np.asarray(qmc.Sobol(dimensions, bits=52, rng=0).random(count))
+
+def _sobol(dimensions: int) -> Any:
+    from scipy.stats import qmc  # It is slow to import, and only sampling needs it.
+
+    return qmc.Sobol(dimensions, bits=52, rng=0)
 
 
 def batches(count: int, floats_each: int) -> Iterator[slice]:
-    """Slices of range(count) that are small enough for the memory budget, and for the processor's cache."""
+    """Yield slices of range(count) that are small enough for the memory budget, and for the processor's cache."""
     fitting = max(min(room() // 8, FLOATS_AT_ONCE) // max(floats_each, 1), 1)
     step = 2 ** (fitting.bit_length() - 1)  # Sobol points are even only in powers of two.
     for start in range(0, count, step):
@@ -64,13 +70,11 @@ def batches(count: int, floats_each: int) -> Iterator[slice]:
 def refining(
     measure: Callable[[Array], tuple[Array, Array]], dimensions: int, floats_each: int, most: float = np.inf
 ) -> Iterator[Averages]:
-    """Ever better averages, doubling the points each time until there would be more than `most`.
+    """Yield ever better averages, doubling the points each time until there would be more than `most`.
 
     `measure` turns (point, dimension) into (quantity, point) and the points' weights.
     """
-    from scipy.stats import qmc
-
-    engine = qmc.Sobol(dimensions, bits=52, rng=0)
+    engine = _sobol(dimensions)
     offsets = np.random.default_rng(0).random((COPIES, dimensions))
     sums: Array | float = 0.0  # (quantity, copy)
     masses, done = np.zeros(COPIES), 0

@@ -64,14 +64,14 @@ def estimate(solution: Solution, nodes: Subset, standard_error: float, most_work
 
 
 def wilson_interval(successes: float, count: float) -> tuple[float, float]:
-    """A 95% interval for a proportion, which stays honest at zero and at one."""
+    """Return Wilson's 95% score interval for a proportion, which stays honest at zero and at one."""
     centre = (successes + Z**2 / 2) / (count + Z**2)
     spread = Z * math.sqrt(successes * (count - successes) / count + Z**2 / 4) / (count + Z**2)
     return max(0.0, min(centre - spread, successes / count)), min(1.0, max(centre + spread, successes / count))
 
 
 def samples_needed(kept: float, count: float, standard_error: float) -> int:
-    # However sure the first samples look, enough are drawn for rare outcomes to get a chance.
+    """Return p(1 − p) / error² for the share p so far, and at least enough to give rare outcomes a chance."""
     least = math.ceil(min(10 / standard_error, 0.25 / standard_error**2))
     share = (kept + 2) / (count + 4)
     return max(least, math.ceil(share * (1 - share) / standard_error**2)) if count else least

@@ -29,26 +29,26 @@ class Gauge(ABC):
 
     @abstractmethod
     def measure(self, nodes: Subset) -> Row:
-        """One set, exactly if it fits the memory budget."""
+        """Measure one set, exactly if it fits the memory budget."""
 
     @abstractmethod
     def measuring(self, subsets: list[Subset]) -> Iterator[Sequence[Row]]:
-        """Many sets, a short step at a time. They share the most work in order of size, then of the candidates."""
+        """Measure many sets, a short step at a time. They share most work in order of size, then of candidates."""
 
     @abstractmethod
     def measure_if_cheap(self, nodes: Subset) -> Row | None:
-        """One large set, or None if that would be slow."""
+        """Measure one large set, or return None if that would be slow."""
 
     def measure_coarsely(self, nodes: Subset) -> Row:
-        """One large set that nobody asked about, and so is not worth a long wait."""
+        """Measure one large set that nobody asked about, and so is not worth a long wait."""
         return self.measure(nodes)
 
     def cleared_by(self, nodes: Subset, wider: Subset) -> Row | None:
-        """The row of `nodes`, if it is quick to prove that `wider`, which tells all that they do, has no effect."""
+        """Return the row of `nodes` if a quick proof shows that `wider`, which tells all they do, has no effect."""
         return None
 
     def refining(self, nodes: Subset) -> Iterator[Row]:
-        """One set. If it has to be estimated, quick estimates come first."""
+        """Yield the row of one set. If it has to be estimated, quick estimates come first."""
         for standard_error in (*FIRST_ERRORS, self.standard_error):
             coarse = copy(self)
             coarse.standard_error = standard_error
@@ -59,33 +59,33 @@ class Gauge(ABC):
     @property
     @abstractmethod
     def tabulates(self) -> bool:
-        """Whether all the subsets of the candidates can be read from one table."""
+        """Return whether all the subsets of the candidates can be read from one table."""
 
     @property
     def relevance_is_monotone(self) -> bool:
-        """Whether Theorems 3.1 and 3.2 are proved for `Row.relevant`."""
+        """Return whether Theorems 3.1 and 3.2 are proved for `Row.relevant`."""
         return True
 
     @property
     def change_is_monotone(self) -> bool:
-        """The same, for `Row.changes`."""
+        """Return whether Theorems 3.1 and 3.2 are proved for `Row.changes`."""
         return True
 
     def extremes(self, nodes: Subset) -> Interval | None:
-        """How low and how high the outcomes can take the answer's probability, if it has one."""
+        """Return how low and how high the outcomes can take the answer's probability, if it has one."""
         return None
 
     def spanning(self, subsets: list[Subset]) -> Iterator[dict[Subset, Interval]]:
-        """`extremes` for many single nodes and pairs, a short step at a time. It leaves out those that have none."""
+        """Yield the `extremes` of many single nodes and pairs, in short steps. Those that have none are left out."""
         return iter(())
 
-    def needed(self, nodes: Subset) -> Subset:
-        """`nodes` without those that the others d-separate from the hypothesis. Dropping them changes no figure."""
+    def requisite(self, nodes: Subset) -> Subset:
+        """Return `nodes` without those that the others d-separate from the hypothesis, which change no figure."""
         reached = linked(self.posterior, self.hypothesis, nodes)
         return tuple(name for name in nodes if name in reached)
 
     def cannot_matter(self) -> frozenset[str]:
-        """The candidates that are d-separated from the hypothesis, whichever others are observed."""
+        """Return the candidates that are d-separated from the hypothesis, whichever others are observed."""
         network, evidence = self.posterior.network, self.posterior.evidence
         nodes, hard = with_ancestors(network, (*self.hypothesis, *evidence.findings, *self.candidates)), evidence.hard
         graph = nx.Graph([(parent, child) for parent, child in network.arcs if child in nodes and parent not in hard])

@@ -27,14 +27,13 @@ from mapind_core.stability.row import Subset
 from mapind_core.stability.solution import Solution, requisite
 
 FAR_OUT = (2, 5, 12, 40, 1000)  # times R's spread. An outcome too rare to be drawn still proves relevance
-RARE_ERROR = (
-    0.025  # of a rare hypothesis's figures, as a share of each, since they may lie far below any absolute error
-)
+RARE_ERROR = 0.025  # of a rare hypothesis's figures, as a share of each, since they may be far below any fixed error
 RARE_POINTS, RARE_WORK = 2**15, 2e7  # outcomes, and floats worked on, after which that is given up
 DESCRIBED_FROM = 8192  # outcomes, when those that overturn are gathered into kinds
 
 
 def hybrid_stability(solution: Solution, nodes: Subset, standard_error: float = STANDARD_ERROR) -> Stability:
+    """Estimate the strength and gain of a set that has a continuous member."""
     if solution.certain or not (needed := requisite(solution, nodes)):
         return Stability(nodes, True, 1.0, 0.0, None, lambda _: ())
     simulator, witness = simulator_for(solution, needed), Draws()
@@ -113,18 +112,12 @@ def _overturning(solution: Solution, nodes: Subset, witness: Draws, _: Subset) -
     judged = simulator.judge(typical)
     discrete = tuple(name for name in nodes if name not in continuous)
     confidence = settled(solution.objective.figures(answers, judged.top), _certain(solution, discrete, typical))
-    return tuple(
-        Overturn(
-            {
-                name: float(v[i]) if name in spreads else network.discrete(name).states[v[i]]
-                for name, v in typical.items()
-            },
-            float(totals[kind]),
-            solution.objective.named(answers[i]),
-            float(confidence[i]),
-        )
-        for i, kind in enumerate(likeliest)
-    )
+    found = []
+    for i, kind in enumerate(likeliest):
+        outcome: dict[str, str | float] = {name: float(typical[name][i]) for name in nodes}
+        outcome |= {name: network.discrete(name).states[typical[name][i]] for name in discrete}
+        found.append(Overturn(outcome, float(totals[kind]), solution.objective.named(answers[i]), float(confidence[i])))
+    return tuple(found)
 
 
 def _certain(solution: Solution, discrete: Subset, cases: Draws) -> NDArray[np.bool_] | bool:

@@ -80,6 +80,7 @@ class Listing:
         return self._update.floats
 
     def draw(self, cube: Array, spread: float = 1.0) -> tuple[Draws, Array]:
+        """Turn points of the unit cube into outcomes and their importance weights. `spread` widens the draws."""
         update = self._proposal
         drawn, weights = update.draw(cube, EVENNESS, spread)
         states = np.unravel_index(drawn.states, self._shape(update.discrete)) if update.discrete else ()
@@ -89,9 +90,11 @@ class Listing:
         return cases, weights
 
     def judge(self, cases: Draws) -> Outcomes:
+        """Judge h* in each outcome."""
         return judge_listed(self.solution, self._logs(cases))
 
     def answers(self, cases: Draws) -> Indices:
+        """Return the best answer in each outcome, as (outcome, hypothesis node)."""
         return self.solution.objective.best_answers([Factor((*self.solution.hypothesis, BATCH), self._logs(cases))])
 
     def _logs(self, cases: Draws) -> Array:
@@ -99,8 +102,8 @@ class Listing:
         update = self._update
         values = np.stack([cases[name] for name in update.continuous], axis=1)
         states = np.zeros(len(values), np.intp)
-        for name, size in zip(update.discrete, self._shape(update.discrete), strict=True):
-            states = states * size + cases[name]
+        for name in update.discrete:
+            states = states * self.solution.network.sizes[name] + cases[name]
         shares = update.shares(Observations(states, values))
         assignments = count_cases(self.solution.network, self.solution.hypothesis)
         logs = special.logsumexp(shares.reshape(len(values), assignments, -1), axis=2)
@@ -119,13 +122,13 @@ class Eliminating:
 
     @cached_property
     def floats(self) -> int:
+        """Return the memory that one outcome takes, or refuse if that passes the budget."""
         network, fixed = self.solution.network, set(self._discrete)
         scopes = [factor.scope for factor in self._static] + [group.discrete_parents for group in self._touched]
         plan = make_plan([[name for name in scope if name not in fixed] for scope in scopes], network.sizes)
         floats = plan.peak + plan.total + len(network.nodes)
-        floats += sum(
-            floats_to_condition(count_cases(network, g.discrete_parents), len(g.nodes)) for g in self._touched
-        )
+        for group in self._touched:
+            floats += floats_to_condition(count_cases(network, group.discrete_parents), len(group.nodes))
         floats += sum(floats_to_condition(1, len(group.nodes)) for group in self._drawn)
         require_room(floats, naming(network, "Judging one outcome of {}", self.nodes))
         return floats
@@ -135,6 +138,7 @@ class Eliminating:
         return bool(self._proposal.tilts)
 
     def draw(self, cube: Array, spread: float = 1.0) -> tuple[Draws, Array]:
+        """Draw an outcome, with its importance weight, for each point. `spread` widens the draws."""
         network, evidence, count = self.solution.network, self.solution.evidence, len(cube)
         cases: Draws = dict(self._sampler(count, self.rng))
         for group in self._drawn:
@@ -148,10 +152,12 @@ class Eliminating:
         return cases, weights
 
     def judge(self, cases: Draws) -> Outcomes:
+        """Judge h* in each outcome."""
         tables = self.solution.judge(self._over_hypothesis(cases))
         return Outcomes._make(np.broadcast_to(table, len(cases[self.nodes[0]])) for table in tables)
 
     def answers(self, cases: Draws) -> Indices:
+        """Return the best answer in each outcome, as (outcome, hypothesis node)."""
         return self.solution.objective.best_answers(self._over_hypothesis(cases))
 
     @cached_property
@@ -197,17 +203,13 @@ class Eliminating:
         densities = zip(groups(network, evidence), likelihood_factors(network, evidence), strict=True)
         inside = {name for group in self._drawn for name in group.nodes}
         factors = Posterior(network, discrete).factors(asked) + [f for g, f in densities if g.nodes[0] not in inside]
-        kept = {
-            *self.solution.hypothesis,
-            *self._discrete,
-            *(name for g in self._touched for name in g.discrete_parents),
-        }
+        parents = [name for group in self._touched for name in group.discrete_parents]
+        kept = {*self.solution.hypothesis, *self._discrete, *parents}
         plan = make_plan([factor.scope for factor in factors], network.sizes, kept)
         # Summing out the other nodes now could join the kept ones in tables far larger than those it replaces.
         if plan.total > 16 * sum(factor.logs.size for factor in factors):
             return factors
-        left = reduced(factors, network.sizes, kept)
-        return [Factor(f.scope[:-1], f.logs[..., 0]) if BATCH in f.scope else f for f in left]
+        return select(reduced(factors, network.sizes, kept), {BATCH: 0})
 
     def _over_hypothesis(self, cases: Draws) -> list[Factor]:
         hypothesis = self.solution.hypothesis
@@ -234,6 +236,7 @@ Simulator = Listing | Eliminating
 
 
 def simulator_for(solution: Solution, nodes: Subset) -> Simulator:
+    """Choose to list the posterior's components if they are few, and else to eliminate."""
     components = count_components(solution.posterior, solution.hypothesis + nodes)
     # A hypothesis node with one state adds no component, but it does take an axis, and an array has only 64.
     few = max(components, 2 ** len(solution.hypothesis)) <= FEW_ENOUGH_TO_LIST

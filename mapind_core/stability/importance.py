@@ -34,7 +34,7 @@ class Proposal:
 
     @classmethod
     def of(cls, posterior: Posterior, watched: Sequence[str]) -> "Proposal":
-        """The proposal that favours the rare states of the nodes in `watched`."""
+        """Return the proposal that favours the rare states of the nodes in `watched`."""
         nodes, tilts = _with_rare_states(posterior, watched), []
         for name in nodes:
             if (likelihood := tilt(posterior.table([name]), RARE_SHARE / len(nodes))) is not None:
@@ -43,14 +43,14 @@ class Proposal:
         return cls(posterior, tilts)
 
     def sample(self, nodes: Sequence[str], count: int, rng: np.random.Generator) -> tuple[dict[str, Indices], Array]:
-        """States of `nodes`, which include the watched ones, and weights that sum to one."""
+        """Draw states of `nodes`, which must include the watched ones, with weights that sum to one."""
         states, logs = self.posterior.sample(nodes, count, rng), np.zeros(count)
         for (name,), log_tilt in self.tilts:
             logs -= log_tilt[states[name]]
         return states, np.exp(logs) / np.exp(logs).sum()
 
     def outcome_weights(self, factors: Sequence[Factor]) -> Array:
-        """P(r | e) / Q(r) = 1 / E[Π λᵢ | r, e], from P(watched nodes, r, e) as factors with a batch of outcomes r.
+        """Return P(r | e) / Q(r) = 1 / E[Π λᵢ | r, e], from the factors of P(watched, r, e) for a batch of r.
 
         Unlike the weight of a whole draw, it is small wherever r points to a rare state, whichever state was drawn.
         That keeps a high stake on such a state from making one draw outweigh all the others.
@@ -60,7 +60,7 @@ class Proposal:
 
 
 def tilt(chances: Array, share: float = RARE_SHARE) -> Array | None:
-    """λ for states of these chances, with ε = `share`; or None if none of them is rare."""
+    """Return λ for states of these chances, with ε = `share`, or None if none of them is rare."""
     rare = (chances > NEGLIGIBLE) & (chances < RARE)
     return 1 - share + share * rare / (rare.sum() * np.maximum(chances, NEGLIGIBLE)) if rare.any() else None
 

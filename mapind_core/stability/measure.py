@@ -1,15 +1,28 @@
-"""The gauge of a discrete hypothesis, which measures each set by the cheapest method that fits."""
+"""The gauge of a discrete hypothesis, which measures each set by the cheapest method that fits.
+
+The first line that applies decides. All the methods but the last two are exact.
+
+    the sets                                             the method                      where
+    discrete and many, with a small joint table          sums over that one table        `shared.by_table`
+    discrete, and one tree costs less than each alone    two passes through that tree    `shared.ByTree`
+    one set, d-separated from the hypothesis             none: it is independent         `strength.stability`
+    one discrete set whose outcomes fit the memory       variable elimination            `strength.exact_stability`
+    any other discrete set                               importance sampling             `estimate.estimate`
+    a set with a continuous member                       (quasi-)Monte Carlo             `hybrid.hybrid_stability`
+
+The first two need a hypothesis whose assignments can be listed. A set that they leave in doubt is measured alone.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, groupby, repeat
+from itertools import chain, compress, groupby, repeat
 from operator import itemgetter
 
 import numpy as np
 
 from mapind_core.base.errors import TooLarge
-from mapind_core.base.limits import QUICK_BYTES, QUICK_WORK, STANDARD_ERROR, memory_budget, room
+from mapind_core.base.limits import QUICK_BYTES, QUICK_WORK, memory_budget, room
 from mapind_core.base.work import Pause
 from mapind_core.inference.factors import Indices
 from mapind_core.inference.plan import in_parts
@@ -37,10 +50,26 @@ class DiscreteGauge(Gauge):
         return stability(self.solution, nodes, self.standard_error)
 
     def measuring(self, subsets: list[Subset]) -> Iterator[list[Stability]]:
-        return measuring(self.solution, subsets, self.standard_error)
+        solution, discrete = self.solution, self.solution.network.sizes.keys()
+        alone: list[Subset] = []
+        if solution.possible is None:
+            alone, subsets = subsets, []
+        elif len(discrete) < len(solution.network.nodes):
+            alone = [subset for subset in subsets if not discrete >= set(subset)]
+            subsets = [subset for subset in subsets if discrete >= set(subset)]
+        for part, figures in _sharing(solution, subsets):
+            if figures is None:
+                alone += part
+            elif isinstance(figures, Pause):
+                yield []
+            else:
+                alone += compress(part, figures.doubtful.tolist())
+                yield list(compress(_rows(solution, part, figures), (~figures.doubtful).tolist()))
+        for subset in alone:
+            yield [self.measure(subset)]
 
     def measure_if_cheap(self, nodes: Subset) -> Stability | None:
-        if not all(map(self.solution.network.is_discrete, self.needed(nodes))):
+        if not all(map(self.solution.network.is_discrete, self.requisite(nodes))):
             return None
         try:
             with memory_budget(min(QUICK_BYTES, 8 * room())):
@@ -77,38 +106,14 @@ class DiscreteGauge(Gauge):
                 yield {subset: self.extremes(subset)}
 
     def extremes(self, nodes: Subset) -> Interval:
-        return (1.0, 1.0) if self.solution.certain else extremes(self.solution, self.needed(nodes))
+        return (1.0, 1.0) if self.solution.certain else extremes(self.solution, self.requisite(nodes))
 
 
-def measuring(
-    solution: Solution, subsets: list[Subset], standard_error: float = STANDARD_ERROR
-) -> Iterator[list[Stability]]:
-    """A row for each set, a part at a time. Sets share the most work when they come in lexicographic order."""
-    alone: list[Subset] = []
-    if solution.possible is None:
-        alone, subsets = subsets, []
-    elif len(solution.network.sizes) < len(solution.network.nodes):
-        discrete = solution.network.sizes.keys()
-        alone = [subset for subset in subsets if not discrete >= set(subset)]
-        subsets = [subset for subset in subsets if discrete >= set(subset)]
-    find = partial(overturning, solution)
-    for part, figures in _sharing(solution, subsets):
-        if figures is None:
-            alone += part
-            continue
-        if isinstance(figures, Pause):
-            yield []
-            continue
-        independent = figures.gain == 0
-        strength = np.where(independent, 1.0, np.minimum(figures.strength, 1.0))
-        columns = part, independent.tolist(), strength.tolist(), figures.gain.tolist(), repeat(None), repeat(find)
-        rows = list(map(Stability, *columns))
-        if figures.doubtful.any():
-            alone += [part[number] for number in np.flatnonzero(figures.doubtful)]
-            rows = [rows[number] for number in np.flatnonzero(~figures.doubtful)]
-        yield rows
-    for subset in alone:
-        yield [stability(solution, subset, standard_error)]
+def _rows(solution: Solution, subsets: list[Subset], figures: Figures) -> Iterator[Stability]:
+    independent = figures.gain == 0
+    strength = np.where(independent, 1.0, np.minimum(figures.strength, 1.0))
+    columns = independent.tolist(), strength.tolist(), figures.gain.tolist()
+    return map(Stability, subsets, *columns, repeat(None), repeat(partial(overturning, solution)))
 
 
 def _sharing(solution: Solution, subsets: list[Subset]) -> Iterator[tuple[list[Subset], Figures | Pause | None]]:
@@ -153,8 +158,8 @@ def _tiles(subsets: list[Subset]) -> list[list[Subset]]:
 
 def _halves(subsets: list[Subset]) -> list[list[Subset]]:
     """Cut a rectangle of pairs across its longer side."""
-    sides = [subset[-2:][0] for subset in subsets], [subset[-1] for subset in subsets]
-    side = max(sides, key=lambda names: len(set(names)))
+    rows = [subset[-2] if len(subset) > 1 else subset[0] for subset in subsets]
+    side = max(rows, [subset[-1] for subset in subsets], key=lambda names: len(set(names)))
     names = list(dict.fromkeys(side))
     if len(names) == 1:
         return [subsets[:1], subsets[1:]]

@@ -28,42 +28,42 @@ class Row(ABC):
 
     @property
     def exact(self) -> bool:
-        """Whether the strength is."""
+        """Return whether the strength is exact."""
         return self.interval is None
 
     @property
     def estimated(self) -> bool:
-        """Whether any of its figures comes from sampling."""
+        """Return whether any of its figures comes from sampling."""
         return not self.exact
 
     @property
     @abstractmethod
     def relevant(self) -> bool | None:
-        """By the paper's definition. Here and below, None means that sampling could not tell."""
+        """Return whether the set is relevant in the paper's sense. Here and below, None means sampling cannot tell."""
 
     @property
     @abstractmethod
     def changes(self) -> bool | None:
-        """Whether observing the nodes can change the answer, as a verdict counts it."""
+        """Return whether observing the nodes can change the answer, as a verdict counts it."""
 
     @property
     @abstractmethod
     def inert(self) -> bool | None:
-        """Whether every outcome leaves the answer just as it is."""
+        """Return whether every outcome leaves the answer just as it is."""
 
     @property
     @abstractmethod
     def worth(self) -> float:
-        """Of observing the nodes: their gain, or how far they move a continuous answer on average."""
+        """Return what observing the nodes is worth: their gain, or how far they move a continuous answer on average."""
 
     @property
     def sure(self) -> bool:
-        """Whether the strength is a certainty, and does not merely round to one."""
+        """Return whether the strength is a certainty, and does not merely round to one."""
         return self.inert is True
 
     @property
     def worthwhile(self) -> bool:
-        """Whether that is enough to recommend them."""
+        """Return whether the nodes are worth enough to be recommended."""
         return bool(self.changes)
 
     def _repr_html_(self) -> str:
@@ -79,17 +79,17 @@ Order = Callable[[Row], tuple[float, ...]]
 
 
 def by_weakness(row: Row) -> tuple[float, ...]:
-    """A key that puts the weakest set first. The verdict leads, since a strength can round to one."""
+    """Return a key that puts the weakest set first. The verdict leads, since a strength can round to one."""
     return not row.changes, round(row.strength, 10), len(row.nodes), -row.worth
 
 
 def by_worth(row: Row) -> tuple[float, ...]:
-    """A key that puts the set most worth observing first."""
+    """Return a key that puts the set most worth observing first."""
     return not row.changes, -float(f"{row.worth:.8e}"), len(row.nodes), row.strength
 
 
 def weakest_nodes(rows: Iterable[Row], most: int) -> list[str]:
-    """The nodes that can change the answer alone, then those that can only together, then the rest.
+    """Return the nodes that can change the answer alone, then those that can only together, then the rest.
 
     Within each kind they come in the order of their weakest set. A set that holds a node of the first kind does not
     count for the second, since any bystander changes the answer beside such a node.

@@ -30,6 +30,7 @@ class Decisions:
 
 
 def decisions(solution: Solution, nodes: Subset, thresholds: Array, standard_error: float) -> Decisions:
+    """Return the chances of acting and of waiting once `nodes` are observed, for each threshold."""
     needed = requisite(solution, nodes)
     if not all(map(solution.network.is_discrete, needed)):
 

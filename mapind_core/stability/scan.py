@@ -47,6 +47,7 @@ class Scan(Sequence[Row]):
 
     @property
     def complete(self) -> bool:
+        """Return whether every set of up to `max_size` candidates has its row."""
         return len(self) == count_subsets(len(self.candidates), self.max_size)
 
     @property
@@ -54,6 +55,7 @@ class Scan(Sequence[Row]):
         return min(self, key=by_weakness, default=None)
 
     def to_frame(self) -> "pd.DataFrame":
+        """Return a data frame with a row for each set."""
         import pandas as pd
 
         return pd.DataFrame({name: [getattr(row, name) for row in self] for name in self.gauge.COLUMNS})
@@ -63,11 +65,12 @@ class Scan(Sequence[Row]):
 
 
 def count_subsets(nodes: int, max_size: int) -> int:
+    """Count the non-empty sets of at most `max_size` among so many nodes."""
     return sum(math.comb(nodes, size) for size in range(1, min(nodes, max_size) + 1))
 
 
 def subsets_up_to(gauge: Gauge, max_size: int) -> list[Subset]:
-    """In order of size, then of the candidates. They are refused if their rows would not fit."""
+    """List the sets in order of size, then of the candidates, or refuse if their rows would not fit."""
     count = len(gauge.candidates)
     advice = "Name fewer candidates, lower max_size, or use relevant_sets, which keeps only what matters."
     require_room(gauge.ROW_FLOATS * count_subsets(count, max_size), "Listing every such set", advice)
@@ -76,7 +79,7 @@ def subsets_up_to(gauge: Gauge, max_size: int) -> list[Subset]:
 
 
 def pair_rounds(gauge: Gauge, singles: Iterable[Row]) -> Iterator[list[Subset]]:
-    """The pairs that are worth measuring unasked. Of many candidates, the pairs of the weakest come first."""
+    """Yield the pairs that are worth measuring unasked. Of many candidates, the pairs of the weakest come first."""
     ranked = [row.nodes[0] for row in sorted(singles, key=by_weakness)]
     candidates, done = gauge.candidates, set[str]()
     most = min(MOST_PAIRED, math.isqrt(2 * room() // gauge.ROW_FLOATS))  # so that their rows fit the memory budget
@@ -88,11 +91,12 @@ def pair_rounds(gauge: Gauge, singles: Iterable[Row]) -> Iterator[list[Subset]]:
 
 
 def count_planned(candidates: Subset) -> int:
-    """The single nodes and those pairs."""
+    """Count the single nodes, and the pairs that `pair_rounds` gives."""
     return len(candidates) + math.comb(min(len(candidates), MOST_PAIRED), 2)
 
 
 def scan(gauge: Gauge, max_size: int) -> Work[Scan]:
+    """Measure every set of up to `max_size` candidates."""
     subsets, rows = subsets_up_to(gauge, max_size), dict[Subset, Row]()
     for part in gauge.measuring(subsets):
         rows |= {row.nodes: row for row in part}
@@ -101,7 +105,7 @@ def scan(gauge: Gauge, max_size: int) -> Work[Scan]:
 
 
 def scanning(gauge: Gauge) -> Iterator[Scan]:
-    """Ever fuller scans: single nodes, then the pairs of `pair_rounds`."""
+    """Yield ever fuller scans: single nodes, then the pairs of `pair_rounds`."""
     rows: list[Row] = []
 
     def add(subsets: list[Subset]) -> Iterator[Scan]:

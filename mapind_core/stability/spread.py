@@ -11,7 +11,7 @@ from mapind_core.stability.shift.profile import Snapshot
 
 
 def marginal(posterior: Posterior, name: str) -> Snapshot:
-    """Its `mode` is only that of the heaviest component."""
+    """Return one node's posterior mixture. Its `mode` is only that of the heaviest component."""
     found = mixture(posterior, [name])
     weights = np.exp(found.log_weights[0])
     kept = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
@@ -20,11 +20,12 @@ def marginal(posterior: Posterior, name: str) -> Snapshot:
 
 
 def marginals(posterior: Posterior, names: Iterable[str]) -> dict[str, Snapshot]:
+    """Return the posterior mixture of each of the nodes."""
     return {name: marginal(posterior, name) for name in names}
 
 
 def tail_chance(posterior: Posterior, name: str, value: float) -> float:
-    """The chance of a value at least this far out: twice that of the smaller tail."""
+    """Return the chance of a value at least this far out: twice that of the smaller tail."""
     seen = marginal(posterior, name)
     offsets, spreads = value - seen.means[:, 0], seen.roots[:, 0, 0]
     # A component without spread counts for both tails if it lies at the value, and else for the one that it lies in.
@@ -36,7 +37,7 @@ def tail_chance(posterior: Posterior, name: str, value: float) -> float:
 
 
 def central_range(posterior: Posterior, name: str, share: float = 0.95) -> tuple[float, float]:
-    """The values between which that share of the probability lies, with equal tails."""
+    """Return the values between which that share of the probability lies, with equal tails."""
     seen = marginal(posterior, name)
     means, spreads = seen.means[:, 0], seen.roots[:, 0, 0]
     tails = np.array([1 - share, 1 + share]) / 2

@@ -24,11 +24,11 @@ MOST_IDLE_OUTCOMES = 2**16  # up to here, an outcome also names the members that
 
 
 def stability(solution: Solution, nodes: Subset, standard_error: float = STANDARD_ERROR) -> Stability:
-    """Exact if the table of outcomes fits the memory budget, once d-separation has reduced it; else an estimate."""
+    """Measure a set exactly if its outcomes fit the memory once d-separation has reduced it, and else estimate."""
     needed = requisite(solution, nodes)
     if not needed:
         return Stability(nodes, True, 1.0, 0.0, None, partial(overturning, solution))
-    if not _discrete(solution, needed):
+    if not all(map(solution.network.is_discrete, needed)):
         return hybrid_stability(solution, nodes, standard_error)
     try:
         return exact_stability(solution, nodes)
@@ -37,7 +37,7 @@ def stability(solution: Solution, nodes: Subset, standard_error: float = STANDAR
 
 
 def exact_stability(solution: Solution, nodes: Subset) -> Stability:
-    """For discrete nodes. It is refused if the table of outcomes does not fit."""
+    """Measure a set of discrete nodes exactly, or refuse if the table of outcomes does not fit."""
     judged = tabulate(solution, requisite(solution, nodes))
     overturn, chances = judged.overturn, judged.chances
     independent = not overturn.any()
@@ -47,7 +47,7 @@ def exact_stability(solution: Solution, nodes: Subset) -> Stability:
 
 
 def overturning(solution: Solution, nodes: Subset) -> tuple[Overturn, ...]:
-    """The outcomes that change the explanation, likeliest first."""
+    """Return the outcomes that change the explanation, likeliest first."""
     sizes = solution.network.sizes
     if math.prod(max(sizes.get(name, math.inf), 2) for name in nodes) > MOST_IDLE_OUTCOMES:
         nodes = requisite(solution, nodes)
@@ -59,12 +59,8 @@ def overturning(solution: Solution, nodes: Subset) -> tuple[Overturn, ...]:
 
 
 def extremes(solution: Solution, nodes: Subset) -> Interval:
-    """The lowest and the highest P(h* | r, e). No subset of `nodes` goes further, since its beliefs average these."""
+    """Return the lowest and highest P(h* | r, e). No subset of `nodes` goes further, since it averages these."""
     judged = tabulate(solution, nodes)
     certain = (decisive(solution, nodes) & ~judged.overturn)[judged.total > -np.inf]
     beliefs = settled(solution.figures(judged.possible()), certain)
     return float(beliefs.min()), float(beliefs.max())
-
-
-def _discrete(solution: Solution, nodes: Subset) -> bool:
-    return all(name in solution.network.sizes for name in nodes)

@@ -79,16 +79,16 @@ class Survey:
 
     @cached_property
     def small(self) -> list[Row]:
-        """The single nodes and the pairs."""
+        """Return the single nodes and the pairs."""
         return [row for nodes, row in self.rows.items() if len(nodes) <= 2]
 
     @property
     def shows_spans(self) -> bool:
-        """Whether how far each set can move the answer is what there is to show, since no small set can change it."""
+        """Return whether to show how far each set can move the answer, since no small set can change it."""
         return bool(self.spans) and not any(row.changes for row in self.small)
 
     def leading(self, most: int) -> list[str]:
-        """The candidates that matter most, in the order in which figures show them."""
+        """Return the candidates that matter most, in the order in which figures show them."""
         if not self.shows_spans:
             return weakest_nodes(self.small, most)
         width = {nodes: round(high - low, 12) for nodes, (low, high) in self.spans.items()}
@@ -97,13 +97,13 @@ class Survey:
 
     @property
     def best_single(self) -> Subset:
-        """The one node that is worth most, however little that is. It is empty until one has been measured."""
+        """Return the one node that is worth most, however little that is. It is empty until one has been measured."""
         best = min((row for row in self.small if row.size == 1), key=by_worth, default=None)
         return best.nodes if best else ()
 
     @cached_property
     def minimal(self) -> list[Row]:
-        """The sets that can change the answer while no part of them can: the smallest first, then the weakest."""
+        """Return the sets that can change the answer while no part of them can, by size and then by weakness."""
         harmless = {row.nodes[0] for row in self.small if row.size == 1 and row.changes is False}
         changing = (row for row in self.small if row.changes and (row.size == 1 or harmless.issuperset(row.nodes)))
         found = {row.nodes: row for row in chain(changing, self.sets.minimal_rows if self.sets else ())}
@@ -120,7 +120,7 @@ class Survey:
         return 8 * self.gauge.ROW_FLOATS * (len(self.rows) + len(self.spans)) + self.gauge.posterior.nbytes
 
     def ordered(self, nodes: Names) -> Subset:
-        """The candidates among `nodes`, as `rows` has them."""
+        """Return the candidates among `nodes`, as `rows` has them."""
         chosen = set(self.gauge.posterior.network.known(nodes))
         return tuple(name for name in self.candidates if name in chosen)
 
@@ -129,7 +129,7 @@ class Survey:
 
 
 def surveying(found: Survey, depth: Depth) -> Iterator[Survey]:
-    """Ever fuller surveys. A stage that would pass the memory budget is cut short, and the next goes on."""
+    """Yield ever fuller surveys. A stage that would pass the memory budget is cut short, and the next goes on."""
     stages = _STAGES if depth.only is None else {Stage.SUBSETS: _bounded}
     for stage, run in stages.items() if found.candidates else ():
         if stage in found.refusals and stage is not Stage.CHOSEN:
@@ -172,12 +172,12 @@ def _singles(found: Survey, _: Depth) -> Iterator[Survey]:
 def _together(found: Survey, _: Depth) -> Iterator[Survey]:
     if found.together is None:
         gauge = found.gauge
-        nodes = gauge.needed(found.candidates) or found.candidates
+        nodes = gauge.requisite(found.candidates) or found.candidates
         row = found.rows.get(nodes) or (gauge.measure(nodes) if len(nodes) <= 2 else gauge.measure_coarsely(nodes))
         if row.changes is None and found.left_out:
             # The nodes that cannot be observed often shield the hypothesis from most others, so with them the set is
             # smaller. If even that cannot change the answer, nor can the candidates, by Theorem 3.1.
-            wider = gauge.needed(found.candidates + found.left_out)
+            wider = gauge.requisite(found.candidates + found.left_out)
             if (proved := gauge.cleared_by(nodes, wider)) is not None:
                 row, nodes = proved, wider
         extremes = gauge.extremes(nodes) if row.inert else None

@@ -1,4 +1,4 @@
-"""The one verdict: what a survey's rows come to. It is a value, and `wording.verdicts` puts it into sentences."""
+"""The one verdict: what a survey's rows come to. It is a value, which `present` puts into sentences."""
 
 import math
 from collections import Counter
@@ -48,17 +48,17 @@ class Verdict:
 
     @property
     def cleared(self) -> int:
-        """No set of up to this size can change the answer."""
+        """Return the size up to which no set can change the answer."""
         return min(self.reach.settled, self.smallest.size - 1) if self.smallest else self.reach.settled
 
     @property
     def leaves_a_rival(self) -> bool:
-        """Whether the answer is stable and yet uncertain, so that at other stakes the verdict could be another."""
+        """Return whether the answer is stable yet uncertain, so that other stakes could change the verdict."""
         return self.range is not None and self.range[0] < 1
 
     @property
     def useful(self) -> tuple[Row, ...]:
-        """What to observe next, the best first."""
+        """Return what to observe next, the best first."""
         return (self.most_useful, *self.also_useful) if self.most_useful else ()
 
 
@@ -70,6 +70,7 @@ def judge(
     extremes: Interval | None,
     sets: RelevantSets | None,
 ) -> Verdict:
+    """Return the verdict: fragile if a row changes the answer, stable if it is proved that none can, and else open."""
     changing = [row for row in rows if row.changes]
     fewest = min((len(row.nodes) for row in changing), default=0)
     as_small = [row for row in changing if len(row.nodes) == fewest]

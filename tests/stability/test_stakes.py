@@ -50,7 +50,7 @@ def test_overturning_outcomes_searches_and_withdrawals_obey_the_stakes(seed):
         assert (turn.probability, turn.confidence) == pytest.approx((column.sum(), column[new] / column.sum()))
     found = ex.relevant_sets(max_size=7)
     assert (set(found.minimal_relevant), set(found.maximal_irrelevant)) == brute.sets()
-    if needed := ex.gauge().needed(nodes):
+    if needed := ex.gauge().requisite(nodes):
         assert estimate(ex.solution, needed, 0.005).strength == pytest.approx(brute.stability(nodes)[1], abs=0.02)
     for case in finish(reasoning.withdrawing(ex)):
         rest = {name: finding for name, finding in brute.evidence.items() if name not in case.changes}

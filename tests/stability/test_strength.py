@@ -55,7 +55,7 @@ def test_every_way_to_scan_agrees_with_brute_force(seed, method, monkeypatch):
     if method == "small budget":
         with mi.memory_budget(40_000):
             wanted = subsets(brute.candidates, min(size, 3))
-            rows = [row for part in measure.measuring(ex.solution, wanted) for row in part]
+            rows = [row for part in ex.gauge().measuring(wanted) for row in part]
         assert sorted(row.nodes for row in rows) == sorted(wanted)
     else:
         rows = ex.scan(size)

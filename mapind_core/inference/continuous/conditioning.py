@@ -26,12 +26,12 @@ class Group(NamedTuple):
 
 
 def likelihood_factors(network: Network, evidence: Evidence) -> list[Factor]:
-    """The log density of the continuous findings, given the discrete nodes, up to a constant."""
+    """Return the log density of the continuous findings, given the discrete nodes, up to a constant."""
     return [_factor(network, evidence, group) for group in groups(network, evidence)]
 
 
 def groups(network: Network, evidence: Evidence, targets: Iterable[str] = ()) -> list[Group]:
-    """The groups among the continuous findings, the continuous `targets` and their ancestors. The rest are barren."""
+    """Group the continuous findings, the continuous `targets` and their ancestors. The other nodes are barren."""
     links: dict[str, list[str]] = {name: [] for name in (*evidence.values, *targets)}
     waiting = list(links)
     for name in waiting:
@@ -57,19 +57,18 @@ def groups(network: Network, evidence: Evidence, targets: Iterable[str] = ()) ->
 
 
 def discrete_parents_of(network: Network, evidence: Evidence, nodes: Iterable[str]) -> tuple[str, ...]:
+    """Return the discrete parents of continuous nodes, but for those that are observed or have one state."""
     parents = (parent for name in nodes for parent in network.continuous(name).discrete_parents)
-    return tuple(
-        dict.fromkeys(parent for parent in parents if parent not in evidence.states and network.sizes[parent] > 1)
-    )
+    return tuple(name for name in dict.fromkeys(parents) if name not in evidence.states and network.sizes[name] > 1)
 
 
 def count_cases(network: Network, nodes: Iterable[str]) -> int:
-    """How many assignments some discrete nodes have. Each is one case of a batch."""
+    """Return how many assignments some discrete nodes have. Each is one case of a batch."""
     return math.prod(network.sizes[name] for name in nodes)
 
 
 def every_case(network: Network, nodes: Sequence[str]) -> dict[str, Indices]:
-    """Each node's state in every assignment of them all, the last node changing fastest."""
+    """Return each node's state in every assignment of them all, the last node changing fastest."""
     number, states = np.arange(count_cases(network, nodes)), {}
     for name in reversed(nodes):
         number, states[name] = np.divmod(number, network.sizes[name])
@@ -77,18 +76,16 @@ def every_case(network: Network, nodes: Sequence[str]) -> dict[str, Indices]:
 
 
 def naming(network: Network, purpose: str, nodes: Iterable[str]) -> Mention:
-    """The purpose of some work, for a refusal, with the first few nodes in place of `{}`."""
+    """Return the purpose of some work, for a refusal, with the first few nodes in place of `{}`."""
     mention = network.mention(*nodes, most=4)
     return Mention.of(purpose.format(mention), purpose.format(mention.labelled))
 
 
 def no_density(network: Network, name: str) -> MapindError:
-    return MapindError(
-        "Node ",
-        network.mention(name),
-        " is left with a variance of zero, so it has no density with which to weigh the states of "
-        "discrete nodes. Give it a small variance, or observe the discrete nodes that it depends on.",
-    )
+    """Return the error for a node that the findings fix exactly, where its density is needed."""
+    fault = " is left with a variance of zero, so it has no density with which to weigh the states of discrete nodes. "
+    advice = "Give it a small variance, or observe the discrete nodes that it depends on."
+    return MapindError("Node ", network.mention(name), fault, advice)
 
 
 def _factor(network: Network, evidence: Evidence, group: Group) -> Factor:
@@ -123,10 +120,6 @@ def _ruled_out(network: Network, evidence: Evidence, group: Group, fit: Fit) -> 
     tied = dict.fromkeys(other for node in rigid for other in (*node.parents, node.name))
     others = [other for other in tied if other in evidence.hard and other != name]
     given = (" given ", network.mention(*others)) if others else ()
-    return ImpossibleEvidence(
-        "The finding ",
-        network.mention(name),
-        f" = {value:.12g} cannot be true: the node has no variance left",
-        *given,
-        f", and must be {value - fit.misfit[0, first]:.12g}. Change or retract a finding.",
-    )
+    fault = f" = {value:.12g} cannot be true: the node has no variance left"
+    advice = f", and must be {value - fit.misfit[0, first]:.12g}. Change or retract a finding."
+    return ImpossibleEvidence("The finding ", network.mention(name), fault, *given, advice)

@@ -22,12 +22,12 @@ class Densities:
 
     @cached_property
     def log_heights(self) -> Array:
-        """Of each weighted component at its own mean."""
+        """Return the log density of each weighted component at its own mean."""
         spreads = np.diagonal(self.lower, axis1=-2, axis2=-1) * math.sqrt(2 * math.pi)
         return np.asarray(self.log_weights - np.log(spreads).sum(-1))
 
     def log_at(self, points: Array) -> Array:
-        """The log density at (density, point, node). It levels off some 37 standard deviations from every component."""
+        """Return the log density at (density, point, node). It levels off 37 spreads from every component."""
         heights, total = self.log_heights, np.full((1, 1), 1e-300)
         top = heights.max(1, keepdims=True)
         step = max(2**16 // max(points.size, 1), 1)  # components at once
@@ -47,7 +47,7 @@ class Densities:
 
 
 def normalised(logs: Array) -> tuple[Array, Array]:
-    """Logs made to sum to one along the last axis, and the log of what they summed to."""
+    """Return the logs, shifted so that their probabilities sum to one along the last axis, and the log of the sum."""
     top = logs.max(-1, keepdims=True)
     total = top + np.log(np.exp(logs - top).sum(-1, keepdims=True))
     return logs - total, total[..., 0]

@@ -47,14 +47,14 @@ class _Row(NamedTuple):
 
 
 def floats_to_condition(cases: int, nodes: int) -> int:
-    """The most memory that `condition` needs."""
+    """Return the most memory that `condition` needs."""
     return 4 * cases * nodes * (nodes + 2)
 
 
 def condition(
     network: Network, nodes: Sequence[str], values: Values, states: States, cases: int, wanted: Sequence[str] = ()
 ) -> tuple[Gaussians, Fit]:
-    """The unobserved nodes `wanted`, given the observed members of `nodes`, and the fit of those."""
+    """Return the distribution of the nodes `wanted`, given the observed members of `nodes`, and the fit of those."""
     order = _parents_first(network, [*(name for name in nodes if name in values), *wanted], values)
     uses = Counter([*wanted, *(parent for node in order for parent in node.continuous_parents)])
     state = _Filter(network, values, states, cases)
@@ -154,9 +154,8 @@ class _Filter:
         rows = self._stacked([self.free[name] for name in nodes])
         std = length(rows.root)
         rigid = _floor(rows, np.where(self.noiseless_finding[:, None], rows.spread, std))
-        return Gaussians(
-            tuple(nodes), rows.mean, rows.root, np.where(self.noiseless_node[:, None], rigid, PRECISION * std)
-        )
+        floor = np.where(self.noiseless_node[:, None], rigid, PRECISION * std)
+        return Gaussians(tuple(nodes), rows.mean, rows.root, floor)
 
     def _stacked(self, rows: Sequence[_Row]) -> _Row:
         """Several rows as one, with an axis of nodes after that of the cases."""

@@ -24,22 +24,23 @@ class Gaussians:
 
     @property
     def std(self) -> Array:
+        """Return the standard deviations, as (case, node)."""
         return length(self.root)
 
     def of(self, nodes: Sequence[str]) -> "Gaussians":
-        """The marginal distribution of some nodes, in the order given."""
+        """Return the marginal distribution of some nodes, in the order given."""
         place = {name: i for i, name in enumerate(self.nodes)}
         rows = [place[name] for name in nodes]
         return Gaussians(tuple(nodes), self.mean[:, rows], self.root[:, rows], self.floor[:, rows])
 
 
 def length(vectors: Array) -> Array:
-    """The Euclidean norm along the last axis."""
+    """Return the Euclidean norm along the last axis."""
     return np.asarray(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)))
 
 
 def orthonormalise(rows: Array, floor: Array) -> tuple[Array, Array]:
-    """Gram-Schmidt: (..., row, noise) as `lower @ basis`, with `lower` triangular.
+    """Factor (..., row, noise) into `lower @ basis` by Gram-Schmidt, with `lower` triangular.
 
     A row that adds no more than its `floor` to the rows above has a zero on the diagonal and a zero row in the basis.
     """

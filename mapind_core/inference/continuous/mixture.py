@@ -45,7 +45,7 @@ class Mixture:
 
 
 def mixture(posterior: Posterior, nodes: Sequence[str]) -> Mixture:
-    """The joint posterior of nodes of either kind, none with a hard finding. Its components are costed first."""
+    """Return the joint posterior of nodes of either kind. None of them may have a hard finding."""
     network, evidence = posterior.network, posterior.evidence
     discrete = tuple(name for name in nodes if network.is_discrete(name))
     continuous = [name for name in nodes if not network.is_discrete(name)]
@@ -76,14 +76,14 @@ def mixture(posterior: Posterior, nodes: Sequence[str]) -> Mixture:
 
 
 def count_components(posterior: Posterior, nodes: Sequence[str]) -> int:
-    """How many components the joint posterior of these nodes has, counting impossible ones. One means a Gaussian."""
+    """Count the components of these nodes' joint posterior, impossible ones too. One means a Gaussian."""
     network = posterior.network
     discrete_parents = coupled(posterior, [name for name in nodes if not network.is_discrete(name)]).discrete_parents
     return count_cases(network, {*discrete_parents, *filter(network.is_discrete, nodes)})
 
 
 def moments(posterior: Posterior) -> dict[str, Moments]:
-    """The mean and standard deviation of every continuous node. Past the budget they are estimates, and say so."""
+    """Return every continuous node's mean and standard deviation. Past the budget they are marked as estimates."""
     network, evidence = posterior.network, posterior.evidence
     continuous = [name for name in network.nodes if not network.is_discrete(name)]
     found = {name: Moments(value, 0.0) for name, value in evidence.values.items()}
@@ -100,9 +100,8 @@ def moments(posterior: Posterior) -> dict[str, Moments]:
     for nodes, group in parts:
         weights = tables.get(group.discrete_parents) if group.discrete_parents else np.ones(1)
         if weights is not None:
-            require_room(
-                floats_to_condition(weights.size, len(group.nodes)), naming(network, "The posterior of {}", nodes)
-            )
+            floats = floats_to_condition(weights.size, len(group.nodes))
+            require_room(floats, naming(network, "The posterior of {}", nodes))
             states = evidence.states | every_case(network, group.discrete_parents)
             normal, _ = condition(network, group.nodes, evidence.values, states, weights.size, nodes)
             found |= _moments(nodes, weights.ravel(), normal.mean, normal.std)
@@ -112,7 +111,7 @@ def moments(posterior: Posterior) -> dict[str, Moments]:
 
 
 def coupled(posterior: Posterior, targets: Sequence[str]) -> Group:
-    """All that the continuous targets depend on, as one group."""
+    """Return all that the continuous targets depend on, as one group."""
     network, evidence, wanted = posterior.network, posterior.evidence, set(targets)
     nodes = [name for group in groups(network, evidence, targets) if wanted & set(group.nodes) for name in group.nodes]
     return Group(tuple(nodes), discrete_parents_of(network, evidence, nodes))

@@ -41,7 +41,7 @@ class _Leaders(NamedTuple):
 
 
 def highest_points(densities: Densities) -> tuple[Indices, Array]:
-    """The points that tie for the highest in each density: their owners in rising order, and (point, node).
+    """Return the points that tie for the highest in each density: their owners in rising order, and (point, node).
 
     Every density has at least one. A peak is listed once for each climb that reached it.
     """
@@ -67,7 +67,7 @@ def highest_points(densities: Densities) -> tuple[Indices, Array]:
 
 
 def floats_to_search(density: Densities) -> tuple[int, int]:
-    """The memory and the work that `highest_points` takes for each density like this one."""
+    """Return the memory and the work that `highest_points` takes for each density like this one."""
     _, components, nodes = density.means.shape
     if components == 1 or not nodes:
         return nodes, nodes
@@ -78,7 +78,7 @@ def floats_to_search(density: Densities) -> tuple[int, int]:
 
 
 def starts(densities: Densities, merits: Array, most: int) -> tuple[Indices, Array]:
-    """Where to climb from: owners, and (node, point). Up to `most` components are chosen, by their log `merits`."""
+    """Return the owners and (node, point) places to climb from, for up to `most` components chosen by log `merits`."""
     count, _, nodes = densities.means.shape
     chosen = np.arange(count)[:, None], _leading(densities, merits, most)
     overall = np.einsum("sj,sja->sa", np.exp(densities.log_weights), densities.means)
@@ -100,20 +100,21 @@ class Terrain:
         self.precision = np.ascontiguousarray(precision.mT)  # (node, node, component, density)
 
     def heights(self, owners: Indices, points: Array) -> Array:
+        """Return the log density of each point under its owner."""
         found = np.empty(len(owners))
         for some in self._slices(len(owners)):
             found[some] = self._terms(owners[some], points[:, some])[0]
         return found
 
     def leaders(self, points: Array) -> _Leaders:
-        """The peak above one point of each density."""
+        """Climb from one point of each density, and return the peaks that are reached."""
         owners = np.arange(points.shape[1])
         points, heights = self.climb(owners, points)
         _, terms, _, precision = self._terms(owners, points)
         return _Leaders(points, heights, np.einsum("jp,abjp->abp", terms / terms.sum(0), precision))
 
     def climb(self, owners: Indices, points: Array, leaders: _Leaders | None = None) -> tuple[Array, Array]:
-        """The local maximum above each point, and its height. A climb that is given up has a height of -inf."""
+        """Return the local maximum above each point, and its height, which is -inf if the climb is given up."""
         points, heights = points.copy(), np.empty(len(owners))
         moving = np.arange(len(owners))
         for _ in range(MOST_STEPS):

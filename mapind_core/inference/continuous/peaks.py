@@ -30,7 +30,7 @@ class Peak:
 
 
 def tied_modes(density: Densities) -> Array:
-    """The distinct points of one density that tie for the highest, as (point, node), in order of their values."""
+    """Return the distinct points of one density that tie for the highest, as (point, node), sorted by value."""
     points = _without_repeats(highest_points(density)[1])
     if len(points) > 1:  # Climbs end at different places on a flat top. Any dip at all tells two ties apart.
         summits, _, _ = _summits(Terrain(density), points, depth=-1e-9, grids=1)
@@ -39,7 +39,7 @@ def tied_modes(density: Densities) -> Array:
 
 
 def peaks(density: Densities, mode: Array, origin: Array, frame: Array) -> list[Peak]:
-    """The peak at `mode`, then the others by falling share. They are given in the units `origin + frame @ point`."""
+    """Return the peak at `mode`, then the others by falling share, in the units `origin + frame @ point`."""
     terrain, (_, components, nodes) = Terrain(density), density.means.shape
     maxima, _ = terrain.climb(*starts(density, density.log_weights, max(TERMS_TO_LIST // components, FEWEST_STARTS)))
     points = _without_repeats(np.vstack([mode, maxima.T]))

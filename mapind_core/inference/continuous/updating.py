@@ -26,6 +26,7 @@ class Observations(NamedTuple):
     values: Array  # (outcome, continuous member)
 
     def at(self, rows: Indices | slice) -> "Observations":
+        """Return some of the outcomes."""
         return Observations(self.states[rows], self.values[rows])
 
 
@@ -49,26 +50,25 @@ class Update:
 
     @classmethod
     def of(cls, posterior: Posterior, hypothesis: Sequence[str], nodes: Sequence[str]) -> "Update":
+        """Prepare the joint posterior of the hypothesis and `nodes`, which are R."""
         network = posterior.network
         discrete = tuple(name for name in nodes if network.is_discrete(name))
         continuous = tuple(name for name in nodes if not network.is_discrete(name))
         joint = mixture(posterior, (*nodes, *hypothesis))
-        require_room(
-            8 * joint.gaussians.mean.size * len(joint.gaussians.nodes),
-            naming(network, "The posterior of {}", hypothesis),
-        )
+        floats = 8 * joint.gaussians.mean.size * len(joint.gaussians.nodes)
+        require_room(floats, naming(network, "The posterior of {}", hypothesis))
         shape = count_cases(network, discrete), -1
         weights, cases = joint.log_weights.reshape(shape), joint.cases.reshape(shape)
         return cls(discrete, continuous, weights, cases, *_coordinates(network, joint.gaussians))
 
     @cached_property
     def known(self) -> int:
-        """How many of the coordinates are R's."""
+        """Return how many of the coordinates are R's."""
         return int((self.pivots < len(self.continuous)).sum())
 
     @property
     def floats(self) -> int:
-        """The memory, and so the work, that conditioning on one outcome takes."""
+        """Return the memory, and so the work, that conditioning on one outcome takes."""
         return int(self.cases.shape[1] * (len(self.pivots) + 2) ** 2)
 
     def draw(self, uniform: Array, evenness: float = 0.0, spread: float = 1.0) -> tuple[Observations, Array]:
@@ -89,11 +89,11 @@ class Update:
         return Observations(possible[picked] // self.cases.shape[1], values), weights[picked] / chances[picked]
 
     def shares(self, outcomes: Observations) -> Array:
-        """log P(component | r, e), as (outcome, component)."""
+        """Return log P(component | r, e), as (outcome, component)."""
         return self._conditioned(outcomes)[0]
 
     def densities(self, outcomes: Observations) -> tuple[Densities, Array]:
-        """f(H | r, e) over H's coordinates, and as (outcome, node) the values of H at which those are zero."""
+        """Return f(H | r, e) over H's coordinates, and as (outcome, node) the values of H where those are zero."""
         shares, z, place = self._conditioned(outcomes)
         case, k, count = self.cases[outcomes.states], self.known, len(self.continuous)
         means = self.mean[case, k:] + np.einsum("sjab,sjb->sja", self.lower[case, k:, :k], z)
@@ -102,7 +102,7 @@ class Update:
 
     @property
     def hypothesis_frame(self) -> Array:
-        """(node of H, coordinate of H)."""
+        """Return the matrix from H's coordinates to its values, as (node, coordinate)."""
         return self.frame[len(self.continuous) :, self.known :]
 
     @cached_property

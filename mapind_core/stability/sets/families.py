@@ -15,7 +15,7 @@ class _Partial(NamedTuple):
 
 
 def members(mask: int) -> Iterator[int]:
-    """Each member as a mask of its own, lowest first."""
+    """Yield each member as a mask of its own, lowest first."""
     while mask:
         lowest = mask & -mask
         yield lowest
@@ -23,11 +23,12 @@ def members(mask: int) -> Iterator[int]:
 
 
 def within(inner: int, outer: int) -> bool:
+    """Return whether `inner` is a subset of `outer`."""
     return not inner & ~outer
 
 
 def maximal(masks: Iterable[int]) -> list[int]:
-    """The sets that lie in no other, largest first."""
+    """Return the sets that lie in no other, largest first."""
     kept: list[int] = []
     for mask in sorted(set(masks), key=lambda mask: (-mask.bit_count(), mask)):
         if not any(within(mask, other) for other in kept):
@@ -36,7 +37,7 @@ def maximal(masks: Iterable[int]) -> list[int]:
 
 
 def largest_avoiding(universe: int, forbidden: list[int], most_steps: float = math.inf) -> list[int] | None:
-    """All maximal sets that hold no forbidden set, or None if that takes too many steps.
+    """Return all maximal sets that hold no forbidden set, or None if that takes too many steps.
 
     They are the complements of the minimal hitting sets, found as in Murakami and Uno's MMCS: each member that is left
     out must be the only one left out of some forbidden set.

@@ -22,6 +22,7 @@ class NodeClass(Enum):
 def classify(
     candidates: Iterable[str], untried: Iterable[str], idle: Iterable[str], minimal: Iterable[Row]
 ) -> dict[str, NodeClass]:
+    """Give each candidate its class, from the minimal relevant sets and from what was not tried or cannot matter."""
     classes = dict.fromkeys(candidates, NodeClass.NOT_NEEDED)
     classes |= dict.fromkeys(untried, NodeClass.NOT_TRIED)
     classes |= dict.fromkeys(idle, NodeClass.CANNOT_MATTER)
@@ -54,6 +55,7 @@ class RelevantSets:
         return classify(self.candidates, self.untried, self.cannot_matter, self.minimal_rows)
 
     def to_frame(self) -> "pd.DataFrame":
+        """Return a data frame with a row for each minimal relevant and each large irrelevant set."""
         import pandas as pd
 
         kinds = {

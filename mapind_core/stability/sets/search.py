@@ -30,7 +30,7 @@ MOST_GROWN = 5
 def searching(
     gauge: Gauge, max_size: int, strict: bool = False, known: Mapping[Subset, Row] | None = None
 ) -> Iterator[RelevantSets]:
-    """Ever fuller results. Sets that are `known` are not measured again.
+    """Search for the minimal relevant sets, and yield ever fuller results. `known` sets are not measured again.
 
     A set is relevant by the paper's definition, or if `strict`, when a verdict would say that it changes the answer.
     The two differ only for a continuous hypothesis.

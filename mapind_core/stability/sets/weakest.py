@@ -33,7 +33,7 @@ class WeakestSet:
 
 
 def seeking(gauge: Gauge, max_size: int, order: Order) -> Iterator[WeakestSet]:
-    """Ever better results, in short steps."""
+    """Seek the first set by `order` with a local search, and yield ever better results in short steps."""
     candidates, singles = gauge.candidates, list[Row]()
     best, measured = None, 0
     for part in gauge.measuring([(name,) for name in candidates]):

@@ -43,6 +43,7 @@ class Divergence:
 
     @classmethod
     def of(cls, correlations: Array) -> "Divergence":
+        """Prepare the divergence for canonical correlations, given as (set, direction)."""
         explained = np.minimum(correlations, 1)[..., None] ** 2
         left = np.where(explained > 1 - 1e-15, 1e-300, 1 - explained)
         rest = 0.5 - 1j * _OMEGA
@@ -54,15 +55,15 @@ class Divergence:
         return Divergence(self.correlations[rows], self.narrowing[rows], self.moving[rows])
 
     def at(self, z: Array) -> Array:
-        """The divergence at (set, point, direction)."""
+        """Return the divergence at (set, point, direction)."""
         return _bits(self.narrowing[:, None] - (z * z) @ self.moving)
 
     def mean(self) -> Array:
-        """Over z ~ N(0, I)."""
+        """Return the mean divergence over z ~ N(0, I)."""
         return _bits(self.narrowing - np.log(1 + 2 * self.moving).sum(1) / 2)
 
     def reach(self, start: Array, axis: int, epsilon: float) -> Array:
-        """How far from (set, direction) `start`, which is zero on `axis`, the divergence stays within ε along it."""
+        """Return how far the divergence stays within ε along `axis`, from a `start` that is zero on that axis."""
         from scipy.optimize.elementwise import find_root
 
         if epsilon >= 1:
@@ -80,7 +81,7 @@ class Divergence:
         return np.asarray(np.sqrt(np.where(_bits(fixed) >= epsilon, 0, squares)))
 
     def strength_in_a_plane(self, epsilon: float) -> Array:
-        """Integrate over the second direction, as z = edge · sin φ so that the integrand is smooth at the edge."""
+        """Return P(JS ≤ ε) for two directions. The second is integrated as z = edge · sin φ, which is smooth."""
         count = len(self.correlations)
         edge = np.minimum(self.reach(np.zeros((count, 2)), 1, epsilon), 6.5)[:, None]
         angles = (np.arange(12) + 0.5) * math.pi / 24
@@ -91,7 +92,7 @@ class Divergence:
         return np.asarray(np.minimum(terms.mean(1) * math.sqrt(math.pi / 2), 1))
 
     def worst_direction(self, d: float) -> Array:
-        """The (set, direction) unit vector along which the divergence at distance d is largest.
+        """Return the (set, direction) unit vector along which the divergence at distance d is largest.
 
         It has always been the first canonical direction, but that is not proved: other axes, and directions near to
         the first and far from it, are tried too.
@@ -107,7 +108,7 @@ class Divergence:
 
 
 def between(before: Densities, after: Densities, rng: np.random.Generator) -> Array:
-    """The divergence of each density in `after` from the one in `before`, both in the same coordinates.
+    """Return the divergence of each density in `after` from the one in `before`, both in the same coordinates.
 
     It is by quadrature, except between mixtures of several nodes, where it is an unbiased estimate.
     """
@@ -128,7 +129,7 @@ def between(before: Densities, after: Densities, rng: np.random.Generator) -> Ar
 
 
 def floats_between(components: int, nodes: int) -> tuple[int, int]:
-    """The memory and the work of `between` for one density, given the components of both together."""
+    """Return the memory and the work of `between` for one density, given the components of both together."""
     points = components * len(_KNOTS) * len(_GAUSS[0]) if nodes == 1 else _POINTS
     if components == 2:
         return DIVERGENCE_FLOATS * nodes, DIVERGENCE_FLOATS * nodes

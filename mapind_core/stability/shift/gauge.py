@@ -24,10 +24,8 @@ class ShiftGauge(Gauge):
     samples on those that are plainly harmless.
     """
 
-    COLUMNS = (
-        *("nodes", "strength", "mean_distance", "independent"),
-        *("worst_distance", "independent_at_worst", "coverage", "exact"),
-    )
+    COLUMNS = ("nodes", "strength", "mean_distance", "independent", "worst_distance", "independent_at_worst",
+               "coverage", "exact")  # fmt: skip
     ROW_FLOATS = 100
     criterion: Criterion
 
@@ -48,7 +46,7 @@ class ShiftGauge(Gauge):
     def _measure(self, nodes: Subset, rough: bool) -> Shift:
         if nodes and (whole := self._shared or self._gaussian(nodes)):
             return whole.of([nodes])[0]
-        if not (needed := self.needed(nodes)):
+        if not (needed := self.requisite(nodes)):
             return Shift(nodes, self.criterion, 0.0, 1.0, moves=False)
         if part := self._gaussian(needed):  # The figures of §3.5 are about R as given, which is not Gaussian.
             row = part.of([needed])[0]
@@ -83,7 +81,7 @@ class ShiftGauge(Gauge):
 
     @property
     def relevance_is_monotone(self) -> bool:
-        """The mode and the density given part of R are averages of those given all of it, and each distance is convex.
+        """Return True for a Gaussian posterior, where the convexity of each distance proves it.
 
         That holds in a Gaussian posterior only: a mixture's mode is no average.
         """
@@ -91,15 +89,15 @@ class ShiftGauge(Gauge):
 
     @property
     def change_is_monotone(self) -> bool:
-        """A larger set adds an independent normal move, which makes a ball less likely (Anderson's inequality).
+        """Return True where Anderson's inequality proves it: a further normal move makes a ball less likely.
 
         Nothing like that is proved for Jensen-Shannon.
         """
         return self.relevance_is_monotone and self.criterion.distance != JENSEN_SHANNON
 
     def response(self, nodes: Subset, whole: bool = False) -> Response:
-        """Unless the `whole` set is wanted, the members that make no difference beside the others are left out."""
-        return Response.of(self.belief, nodes if whole else self.needed(nodes) or nodes[:1])
+        """Return how the posterior answers to a set, less its redundant members unless it is wanted `whole`."""
+        return Response.of(self.belief, nodes if whole else self.requisite(nodes) or nodes[:1])
 
     @cached_property
     def _shared(self) -> GaussianShifts | None:

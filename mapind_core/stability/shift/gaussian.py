@@ -45,7 +45,7 @@ class GaussianShifts:
     standard_error: float
 
     def of(self, sets: Sequence[tuple[str, ...]]) -> list[Shift]:
-        """One shift for each set. The sets must be of one size."""
+        """Return one shift for each set. The sets must be of one size."""
         size, noises = len(sets[0]), self.joint.root.shape[2]
         directions = min(size, len(self.hypothesis))
         each = size * (4 * noises + 2 * size) + 4 * len(self.hypothesis) * size + DIVERGENCE_FLOATS * directions

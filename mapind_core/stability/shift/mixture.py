@@ -46,6 +46,7 @@ class Belief:
 
     @classmethod
     def of(cls, posterior: Posterior, hypothesis: tuple[str, ...]) -> "Belief":
+        """Find the posterior density of the hypothesis, with its modes and spread."""
         update = Update.of(posterior, hypothesis, ())
         densities, frame = update.densities(NOTHING)[0], update.frame
         weights, means = np.exp(densities.log_weights[0]), densities.means[0] @ frame.T
@@ -54,7 +55,7 @@ class Belief:
 
     @cached_property
     def peaks(self) -> list[Peak]:
-        """Each distinct peak, with the probability near it and that part's spread: h* first, then by falling share.
+        """Return each distinct peak, with the probability and spread near it: h* first, then by falling share.
 
         For one node, a peak's part is all that lies between the valleys on either side, and the figures are exact.
         For several nodes they are approximate: each component is attributed to the peaks at which it is high.
@@ -75,6 +76,7 @@ class Response:
 
     @classmethod
     def of(cls, belief: Belief, nodes: Sequence[str]) -> "Response":
+        """Prepare to condition on `nodes`, or refuse if the mixture has too many components."""
         posterior, network = belief.posterior, belief.posterior.network
         outcomes = count_cases(network, filter(network.is_discrete, nodes))
         components = count_components(posterior, (*nodes, *belief.hypothesis)) // outcomes
@@ -83,7 +85,7 @@ class Response:
         return cls(belief, Update.of(posterior, belief.hypothesis, nodes))
 
     def modes(self, outcomes: Observations) -> Array:
-        """(outcome, node). Of peaks that tie, the nearest to h* counts: a tie keeps the explanation."""
+        """Return the modes as (outcome, node). Of peaks that tie, the nearest to h* counts, so a tie keeps h*."""
         densities, origins = self.update.densities(outcomes)
         owners, points = highest_points(densities)
         values = origins[owners] + points @ self.update.hypothesis_frame.T
@@ -94,7 +96,7 @@ class Response:
         return values[nearest_first[np.searchsorted(owners, np.arange(len(origins)))]]
 
     def distances(self, outcomes: Observations, criterion: Criterion, rng: np.random.Generator) -> Array:
-        """(outcome,). Only Jensen-Shannon between mixtures of several nodes draws on `rng`."""
+        """Return each outcome's distance. Only Jensen-Shannon between mixtures of several nodes uses `rng`."""
         memory, _ = self.cost(criterion)
         require_room(4 * memory, "Conditioning the mixture on one outcome")
         parts = (outcomes.at(rows) for rows in batches(len(outcomes.states), memory))
@@ -105,7 +107,7 @@ class Response:
         return criterion.size(moves * criterion.scales(self.belief.std))
 
     def cost(self, criterion: Criterion) -> tuple[int, int]:
-        """The memory and the work of one outcome's distance, in floats."""
+        """Return the memory and the work of one outcome's distance, in floats."""
         components, nodes = self.update.cases.shape[1], len(self.update.pivots) - self.update.known
         if criterion.distance == JENSEN_SHANNON:
             memory, work = divergence.floats_between(components + self.belief.densities.means.shape[1], nodes)
@@ -114,7 +116,7 @@ class Response:
         return self.update.floats + memory, self.update.floats + work
 
     def listed(self) -> tuple[Observations, Array]:
-        """Every possible outcome of a discrete R, and its probability."""
+        """Return every possible outcome of a discrete R, and its probability."""
         states = np.flatnonzero(self.update.log_weights.max(1) > -np.inf)
         return Observations(states, np.zeros((len(states), 0))), np.exp(self.update.log_weights[states]).sum(1)
 
@@ -141,7 +143,7 @@ class Response:
 def mixture_shift(
     response: Response, nodes: tuple[str, ...], criterion: Criterion, standard_error: float, rough: bool
 ) -> Shift:
-    """Exact for a discrete R. Otherwise sampled until the errors are small enough, or the work is too much.
+    """Find the shift exactly for a discrete R, and else sample until the errors are small or the work too much.
 
     The smallest mean distances take the most samples and decide nothing, so they are less precise if `rough`.
     """
@@ -180,10 +182,9 @@ def _plainly_harmless(found: Averages, epsilon: float) -> bool:
 
 
 def sampled_shift(response: Response, nodes: tuple[str, ...], criterion: Criterion, samples: int, seed: int) -> Shift:
-    """The paper's estimator: the mean distance over independent draws of R, and the share of them within ε."""
-    require_room(
-        samples * (4 + 3 * len(nodes) + len(response.belief.hypothesis)), f"{samples:,} samples", "Draw fewer."
-    )
+    """Run the paper's estimator: the mean distance over independent draws of R, and the share of them within ε."""
+    floats_each = 4 + 3 * len(nodes) + len(response.belief.hypothesis)
+    require_room(samples * floats_each, f"{samples:,} samples", "Draw fewer.")
     rng, update = np.random.default_rng(seed), response.update
     parts = batches(samples, response.cost(criterion)[0])
     drawn = (update.draw(rng.random((rows.stop - rows.start, 1 + update.known)))[0] for rows in parts)

@@ -15,12 +15,12 @@ MOST_SIGNS = 20  # hypothesis nodes up to which every vector of signs is tried
 
 
 def strength_on_a_line(unit_distance: Array, epsilon: float) -> Array:
-    """P(unit_distance · |z| ≤ ε)."""
+    """Return P(unit_distance · |z| ≤ ε)."""
     return np.asarray(special.erf(epsilon / unit_distance / math.sqrt(2)))
 
 
 def euclidean_mean(loadings: Array) -> Array:
-    """From √x = ∫ (1 − exp(−tx)) t^(−3/2) dt / 2√π, by the trapezoid rule in log t."""
+    """Return E|δ|₂, from √x = ∫ (1 − exp(−tx)) t^(−3/2) dt / 2√π, by the trapezoid rule in log t."""
     spreads = length(loadings.mT)
     t, step = np.exp(np.arange(-50, 50, 0.5)), 0.5
     log_transform = -np.log1p(2 * t[:, None] * (spreads / spreads[:, :1])[:, None] ** 2).sum(-1) / 2
@@ -28,7 +28,7 @@ def euclidean_mean(loadings: Array) -> Array:
 
 
 def euclidean_strength(loadings: Array, epsilon: float) -> Array:
-    """The distribution function of a weighted sum of χ² terms, by Abate and Whitt's inversion of its Laplace transform.
+    """Return P(|δ|₂ ≤ ε), by Abate and Whitt's inversion of the Laplace transform of a weighted χ² sum.
 
     The result is good to about 1e-9.
     """
@@ -43,11 +43,12 @@ def euclidean_strength(loadings: Array, epsilon: float) -> Array:
 
 
 def manhattan_mean(loadings: Array) -> Array:
+    """Return E|δ|₁ = √(2/π) Σ |row|₂."""
     return np.asarray(math.sqrt(2 / math.pi) * length(loadings).sum(1))
 
 
 def manhattan_strength_in_a_plane(loadings: Array, epsilon: float) -> Array:
-    """The z that keep the length within ε form a polygon. What lies beyond each side is a difference of Owen's T."""
+    """Return P(|δ|₁ ≤ ε). Those z form a polygon, and beyond each side lies a difference of Owen's T."""
     normals, corners = _polygon(loadings)
     facing = np.arctan2(normals[..., 1], normals[..., 0])
     with np.errstate(divide="ignore"):
@@ -61,13 +62,13 @@ def manhattan_strength_in_a_plane(loadings: Array, epsilon: float) -> Array:
 
 
 def manhattan_worst_in_a_plane(loadings: Array) -> Array:
-    """The longest of the sums ±row ± row ..., as (set, direction). Only those that face a side can be longest."""
+    """Return the longest of the sums ±row ± row ..., as (set, direction). The longest faces a side of the polygon."""
     normals, _ = _polygon(loadings)
     return np.asarray(normals[np.arange(len(normals)), length(normals).argmax(1)])
 
 
 def manhattan_worst(rows: Array) -> tuple[Array, float]:
-    """The longest of the sums ±row ± row ... of one set's (node, direction), and a bound on its length.
+    """Return the longest of the sums ±row ± row ... of one set's (node, direction), and a bound on its length.
 
     The problem is NP-hard. Past MOST_SIGNS nodes the sum is the best of many climbs, and the bound may be above it.
     """

@@ -36,14 +36,14 @@ class Snapshot:
     distance: float  # from the posterior before
 
     def density(self, node: int) -> tuple[Array, Array]:
-        """One node's density as values and heights, with points enough about each component. Empty if it is fixed."""
+        """Return one node's density as values and heights, which are empty if the node is fixed."""
         means, spreads = self.means[:, node], length(self.roots[:, node])
         if not (spreads > 1e-9 * np.ptp(means)).all():
             return np.zeros(0), np.zeros(0)
         return _density(self.weights, means, spreads)
 
     def ellipse(self, component: int, spreads: float) -> Array:
-        """For two nodes, the (point, node) outline of one component at that Mahalanobis distance."""
+        """Return the (point, node) outline of one component of two nodes, at that Mahalanobis distance."""
         turn, radii, _ = np.linalg.svd(np.hstack([self.roots[component], np.zeros((2, 2))]), full_matrices=False)
         angles = np.linspace(0, 2 * np.pi, 97)
         return np.asarray(self.means[component] + spreads * np.c_[np.cos(angles), np.sin(angles)] * radii @ turn.T)
@@ -57,6 +57,7 @@ class Profile:
 
     @classmethod
     def of(cls, response: Response, shift: Shift, choice: int | None = None) -> "Profile":
+        """Open up a shift, at the given assignment of R's discrete members or else at the likeliest."""
         outcomes, chances = response.listed()
         return cls(response, shift, int(outcomes.states[chances.argmax()]) if choice is None else choice)
 
@@ -66,28 +67,29 @@ class Profile:
 
     @property
     def varying(self) -> tuple[str, ...]:
-        """R's continuous members, which the line runs through. Empty if the findings have fixed them all."""
+        """Return R's continuous members, which the line runs through, or none if the findings fix them all."""
         return self.response.update.continuous if self.response.update.known else ()
 
     @property
     def span(self) -> float:
-        """How far along the line is worth showing, on each side."""
+        """Return how far along the line is worth showing, on each side."""
         return float(np.clip(np.ceil(self.shift.d) + 1, 3.5, 40))
 
     @cached_property
     def choices(self) -> dict[int, float]:
-        """The likeliest assignments of R's discrete members, by number, with their probabilities."""
+        """Return the likeliest assignments of R's discrete members, by number, with their probabilities."""
         outcomes, chances = self.response.listed()
         return {int(outcomes.states[i]): float(chances[i]) for i in np.argsort(-chances, kind="stable")[:MOST_CHOICES]}
 
     def states(self, choice: int) -> dict[str, str]:
+        """Return the states of R's discrete members in the assignment of this number."""
         network, names = self.response.belief.posterior.network, self.response.update.discrete
         indices = np.unravel_index(choice, [network.sizes[name] for name in names]) if names else ()
         return {name: network.discrete(name).states[int(i)] for name, i in zip(names, indices, strict=True)}
 
     @cached_property
     def line(self) -> tuple[Array, Array]:
-        """The mean of R's continuous members, and what one step along the line adds to them."""
+        """Return the mean of R's continuous members, and what one step along the line adds to them."""
         update, (weights, cases) = self.response.update, self._components
         known, count = update.known, len(update.continuous)
         middle = weights @ update.mean[cases]
@@ -106,7 +108,7 @@ class Profile:
 
     @cached_property
     def reading(self) -> tuple[float, float]:
-        """A position is shown as `origin + scale * position`: the value, for one node, and else the position itself."""
+        """Return the origin and scale by which a position is shown: as the value for one node, else as itself."""
         return (float(self.line[0][0]), float(self.line[1][0])) if len(self.varying) == 1 else (0.0, 1.0)
 
     @cached_property
@@ -115,6 +117,7 @@ class Profile:
         return _snapshot(Response(belief, belief.update), NOTHING, {}, belief.modes[0], 0.0)
 
     def at(self, position: float) -> Snapshot:
+        """Return the posterior after the outcome at this position on the line."""
         outcomes = self._along(np.array([position]))
         values = dict(zip(self.response.update.continuous, outcomes.values[0].tolist(), strict=True))
         outcome: dict[str, str | float] = {**self.states(self.choice), **values}
@@ -123,20 +126,20 @@ class Profile:
 
     @cached_property
     def landmarks(self) -> list[Snapshot]:
-        """The posteriors at -d, at R's mean and at +d; or, where R does not vary along a line, at each choice."""
+        """Return the posteriors at -d, at R's mean and at +d, or at each choice if R does not vary along a line."""
         if self.varying:
             return [self.at(side * min(self.shift.d, self.span)) for side in (-1, 0, 1)]
         return [replace(self, choice=choice).at(0) for choice in self.choices]
 
     @cached_property
     def extremes(self) -> list[Snapshot]:
-        """Posteriors that between them reach as far, and as high, as any that the line or the choices show."""
+        """Return posteriors that between them reach as far, and as high, as any along the line or the choices."""
         positions = np.linspace(-self.span, self.span, 8) if self.varying else ()
         return [self.before, *self.landmarks, *map(self.at, positions)]
 
     @cached_property
     def tolerance(self) -> Array | None:
-        """How far each node's mode may move, by itself, within ε. None where the distance is not about the mode."""
+        """Return how far each node's mode may move alone within ε, or None if the distance does not tell."""
         criterion, std = self.shift.criterion, self.response.belief.std
         if criterion.distance != JENSEN_SHANNON:
             return criterion.epsilon * (std if criterion.standardised else np.ones_like(std))
@@ -147,13 +150,13 @@ class Profile:
 
     @cached_property
     def distance_curve(self) -> tuple[Array, Array]:
-        """Positions along the line, and the distance at each."""
+        """Return positions along the line, and the distance at each."""
         positions = np.linspace(-self.span, self.span, 401)
         return positions, self._distances(self._along(positions))
 
     @cached_property
     def safe_stretches(self) -> list[tuple[float, float]]:
-        """The stretches of the distance curve that are within ε. A mixture can have several."""
+        """Return the stretches of the distance curve that are within ε. A mixture can have several."""
         positions, distances = self.distance_curve
         excess = distances - self.shift.epsilon
         i = np.flatnonzero(np.diff(excess <= 0))
@@ -167,14 +170,14 @@ class Profile:
 
     @cached_property
     def outcome_density(self) -> tuple[Array, Array]:
-        """Where one node varies, its density as values and heights."""
+        """Return the density of the one node that varies, as values and heights."""
         update, (weights, cases) = self.response.update, self._components
         scale = update.frame[0, 0]
         return _density(weights, update.origin[0] + scale * update.mean[cases, 0], scale * update.lower[cases, 0, 0])
 
     @cached_property
     def strength_curve(self) -> tuple[Array, Array]:
-        """Values of ε, and the strength at each. It is read from a few thousand outcomes, unless R is discrete."""
+        """Return values of ε and the strength at each, from a few thousand outcomes unless R is discrete."""
         update, criterion = self.response.update, self.shift.criterion
         affordable = int(np.clip(MIXTURE_WORK / 20 / self.response.cost(criterion)[1], 256, 4096))
         if update.continuous or len(update.cases) > affordable:

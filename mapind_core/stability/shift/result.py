@@ -17,19 +17,9 @@ class Shift(Row):
     """The row of a continuous hypothesis. The fields from `worst_distance` on are None for a mixture."""
 
     FIELDS = (
-        *(
-            "nodes",
-            "distance",
-            "epsilon",
-            "changes",
-            "independent",
-            "mean_distance",
-            "mean_interval",
-            "strength",
-            "exact",
-        ),
-        *("interval", "d", "independent_at_worst", "worst_distance", "worst_point", "coverage"),
-    )
+        "nodes", "distance", "epsilon", "changes", "independent", "mean_distance", "mean_interval", "strength",
+        "exact", "interval", "d", "independent_at_worst", "worst_distance", "worst_point", "coverage",
+    )  # fmt: skip
 
     nodes: tuple[str, ...]
     criterion: Criterion
@@ -68,7 +58,7 @@ class Shift(Row):
 
     @property
     def changes(self) -> bool | None:
-        """The mean alone would pass a jump of any size that has a chance under 20%, so the ε-strength counts too."""
+        """Judge by the mean and by the ε-strength, since the mean alone would pass a jump with a chance under 20%."""
         low, high = self.interval or (self.strength, self.strength)
         if high < STEADY_STRENGTH or self.relevant:
             return True
@@ -80,7 +70,7 @@ class Shift(Row):
 
     @property
     def sure(self) -> bool:
-        """Outcomes that can be listed may all lie within ε. A Gaussian reading can always be far enough out."""
+        """Return whether nothing moves, or every listed outcome is within ε. A Gaussian reading can always pass ε."""
         return not self.moves or (self.listed and self.strength == 1)
 
     @property
@@ -89,15 +79,17 @@ class Shift(Row):
 
     @property
     def independent(self) -> bool | None:
-        """ε-MAP-independence by §3.4. None if the mean distance is an estimate too close to ε to tell."""
+        """Return ε-MAP-independence by §3.4, or None if the mean distance is an estimate too close to ε."""
         return self._within(*(self.mean_interval or (self.mean_distance, self.mean_distance)))
 
     @property
     def independent_at_worst(self) -> bool | None:
-        """The condition of §3.5. None for a mixture, and where the worst distance is only known to be near ε."""
+        """Return the condition of §3.5, or None for a mixture or a worst distance only known to be near ε."""
         if self.worst_distance is None or self.worst_bound is None:
             return None
         return self._within(self.worst_distance, self.worst_bound)
 
     def _within(self, low: float, high: float) -> bool | None:
-        return True if high <= self.epsilon else False if low > self.epsilon else None
+        if high <= self.epsilon:
+            return True
+        return False if low > self.epsilon else None
