@@ -1,18 +1,42 @@
+"""Nobody waits for a library that their work does not need."""
+
+import ast
 import subprocess
 import sys
 from pathlib import Path
 
-import mapind_core
+import pytest
 
+import mapind_core as mi
+
+PACKAGE = Path(mi.__file__)
 DISCRETE_QUESTION = """
-import sys
 import mapind_core as mi
 answer = mi.explain(mi.example("asia"), {"dysp": "yes"}, ["bronc"])
 assert mi.survey(answer).verdict.tone == "fragile" and answer.plan(max_tests=2).first.test
-print(*{"scipy", "pandas"} & set(sys.modules))
 """
 
 
+def imported_by(script):
+    """Run a script in a new process, and return the modules that it imported."""
+    listing = f"{script}\nimport sys\nprint(*sys.modules)"
+    output = subprocess.check_output([sys.executable, "-c", listing], cwd=PACKAGE.parents[1], text=True)
+    return set(output.splitlines()[-1].split())
+
+
+@pytest.mark.parametrize("command", [[], ["dashboard"], ["explain"], ["cases"]], ids=str)
+def test_help_needs_no_engine(command):
+    modules = imported_by(f"from mapind_core.cli import main; main({[*command, '--help']})")
+    assert "typer" in modules
+    assert not modules & {"numpy", "networkx", "mapind_core.network", "mapind_core.inference"}
+
+
 def test_a_discrete_question_imports_neither_scipy_nor_pandas():
-    root = Path(mapind_core.__file__).parents[1]
-    assert subprocess.check_output([sys.executable, "-c", DISCRETE_QUESTION], cwd=root, text=True).split() == []
+    assert not imported_by(DISCRETE_QUESTION) & {"scipy", "pandas"}
+
+
+def test_a_type_checker_sees_the_names_that_a_script_gets():
+    imports = [node for node in ast.walk(ast.parse(PACKAGE.read_text("utf-8"))) if isinstance(node, ast.ImportFrom)]
+    typed = {alias.asname: node.module for node in imports for alias in node.names if alias.asname}
+    assert typed == mi._MODULES
+    assert all(callable(getattr(mi, name)) and name in dir(mi) for name in mi.__all__)

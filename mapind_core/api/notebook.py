@@ -7,10 +7,10 @@ import jinja2
 import plotly.graph_objects as go
 from markupsafe import escape
 
+from mapind_core.api.cases import Cases
 from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.work import finish
-from mapind_core.data.cases.results import Cases
 from mapind_core.data.judging.metrics import Estimated
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.explain import Explanation
@@ -104,7 +104,7 @@ def case_plot(cases: Cases, kind: str = "cases", node: str | None = None) -> go.
         raise MapindError("case_plot draws what run_cases() returns.")
     if kind == "cases":
         return case_figures.scatter(cases)
-    kinds = ("confusion", "calibration", "roc") if cases.sheet.query.discrete else ("known",)
+    kinds = ("confusion", "calibration", "roc") if cases.sheet.question.discrete else ("known",)
     if kind not in (*kinds, "strength"):
         raise MapindError(f"For this hypothesis, kind must be one of {listed(['cases', *kinds, 'strength'])}.")
     if (judgement := cases.judgement) is None:

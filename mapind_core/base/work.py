@@ -125,16 +125,20 @@ def finish(work: Work[T], seconds: float = math.inf, label: str = "Working", unt
 class Watch:
     label: str
     progress: float | None = None
+    silence: float = 0  # the seconds that pass before the line is shown
 
 
 _watching = ContextVar("watching", default=False)
 
 
 @contextmanager
-def watched(label: str) -> Iterator[Watch]:
-    """Show a line of progress in the terminal or notebook, if the block takes more than a few seconds."""
-    watch = Watch(label)
-    if _watching.get() or not _attended():
+def watched(label: str, at_once: bool = False) -> Iterator[Watch]:
+    """Show a line of progress in the terminal or notebook, if the block takes more than a few seconds.
+
+    With `at_once`, the line is shown from the start, wherever standard error goes.
+    """
+    watch = Watch(label, silence=0 if at_once else SILENT_SECONDS)
+    if _watching.get() or not (at_once or _attended()):
         yield watch
         return
     ended = threading.Event()
@@ -158,7 +162,7 @@ def _attended() -> bool:
 
 def _tick(watch: Watch, ended: threading.Event) -> None:
     started, width = monotonic(), 0
-    ended.wait(SILENT_SECONDS)
+    ended.wait(watch.silence)
     with suppress(OSError, ValueError):  # A closed stream is no reason to fail the work.
         while not ended.is_set():
             share = "" if watch.progress is None else f"{watch.progress:.0%}, "

@@ -7,8 +7,8 @@ import typer
 
 from mapind_core.base.errors import MapindError, closest
 from mapind_core.cli import explain, run_cases
-from mapind_core.cli.common import say
 from mapind_core.cli.dashboard import dashboard
+from mapind_core.cli.output import say
 
 HELP = """Would this explanation change if we looked at something else?
 
@@ -39,7 +39,7 @@ app.command(epilog=run_cases.EXAMPLES, short_help="Explain each row of a CSV or 
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """A mistake is one line on standard error. The status is 2 for the form of the command, and 1 for its content."""
+    """Run the command. A mistake is one line on standard error, with status 2 for its form and 1 for its content."""
     try:
         words = _with_lists(_with_command(sys.argv[1:] if arguments is None else arguments))
         status = app(words, "mapind", standalone_mode=False)
@@ -63,7 +63,7 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 
 def _with_lists(arguments: list[str]) -> list[str]:
-    """Once the files are named, `-H a b` is `-H a -H b`."""
+    """Rewrite `-H a b` as `-H a -H b`, once the files are named."""
     if any(word.startswith("-") for word in arguments[: 3 if arguments[0] == "cases" else 2]):
         return arguments
     words, option = list[str](), ""

@@ -15,7 +15,6 @@ import typer
 
 from mapind_core.base.assets import APP_FOLDER
 from mapind_core.base.errors import MapindError
-from mapind_core.cli.common import opened_file
 from mapind_core.lessons import FOLDER_VARIABLE
 
 LOCAL = "127.0.0.1"
@@ -38,6 +37,8 @@ def dashboard(
 ) -> None:
     """Would this explanation change if we looked at something else? Opens the dashboard."""
     if file is not None:
+        from mapind_core.cli.reading import opened_file  # It is slow to import, and --help does not need it.
+
         opened_file(file)  # a fault is better reported here than in a browser that has yet to open
     environment = ONE_THREAD | dict(os.environ)
     if lessons is not None:
@@ -61,7 +62,7 @@ def dashboard(
 
 
 def server_command(host: str, port: int, file: Path | None = None) -> list[str]:
-    """The server's command line. Its options are flags, since those outrank a user's own config and environment."""
+    """Return the server's command line. It uses flags, since those outrank a user's own config and environment."""
     config = tomllib.loads((APP_FOLDER / ".streamlit" / "config.toml").read_text("utf-8"))
     del config["theme"]
     config["server"] |= {"address": host, "port": port, "headless": True}

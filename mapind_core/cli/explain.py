@@ -7,18 +7,9 @@ from typing import Annotated
 
 import typer
 
-from mapind_core.base.disk import write_atomically
-from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import COMMAND_SECONDS
-from mapind_core.base.work import TimeLimit, Work, finish
-from mapind_core.cli import common, json_output
-from mapind_core.explanation.dossier import compiling
-from mapind_core.explanation.explain import explain as explained
-from mapind_core.planning.result import AnyPlan
-from mapind_core.present import summary
-from mapind_core.present.answer.voices import voice
-from mapind_core.sensitivity_analysis.doubts import Doubts
-from mapind_core.stability.survey import Depth
+from mapind_core.cli import options
+from mapind_core.cli.output import check_not_input, say
 
 EXAMPLES = """\b
 Examples:
@@ -31,7 +22,7 @@ Examples:
 
 
 def explain(
-    network: common.NetworkFile,
+    network: options.NetworkFile,
     evidence: Annotated[
         list[str] | None,
         typer.Option(
@@ -41,9 +32,9 @@ def explain(
             help="A finding: node=state, node=a|b (one of these), node=a:0.8|b:0.1 (likelihoods) or node=3.5.",
         ),
     ] = None,
-    hypothesis: common.Hypothesis = None,
-    candidates: common.Candidates = None,
-    stakes: common.Stake = None,
+    hypothesis: options.Hypothesis = None,
+    candidates: options.Candidates = None,
+    stakes: options.Stake = None,
     costs: Annotated[
         list[str] | None, typer.Option("--cost", metavar="NODE=COST", help="What a test costs. By default, nothing.")
     ] = None,
@@ -65,9 +56,9 @@ def explain(
     seconds: Annotated[
         float, typer.Option(min=0, help="Stop searching after about this long, and say how far it went.")
     ] = COMMAND_SECONDS,
-    distance: common.Distance = None,
-    epsilon: common.Epsilon = None,
-    standardise: common.Standardise = False,
+    distance: options.Distance = None,
+    epsilon: options.Epsilon = None,
+    standardise: options.Standardise = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of the summary.")] = False,
     report: Annotated[Path | None, typer.Option(metavar="OUT.html", help="Also write a report for a reader.")] = None,
 ) -> None:
@@ -75,21 +66,38 @@ def explain(
 
     A saved workspace brings its own question, which is used unless -e or -H is given.
     """
+    # These are imported here so that --help answers at once.
+    from mapind_core.base.disk import write_atomically
+    from mapind_core.base.work import TimeLimit, Work, finish
+    from mapind_core.cli import json_output, reading
+    from mapind_core.explanation.dossier import compiling
+    from mapind_core.explanation.explain import answer
+    from mapind_core.planning.result import AnyPlan
+    from mapind_core.present import summary
+    from mapind_core.present.answer.voices import voice
+    from mapind_core.sensitivity_analysis.doubts import Doubts
+    from mapind_core.stability.survey import Depth
+
     if report is not None:
-        common.check_not_input(report, network)
-    workspace = common.opened(network)
+        check_not_input(report, network)
+    workspace = reading.opened(network)
     model, settings, own_question = workspace.network, workspace.settings, bool(evidence or hypothesis)
-    if not (asked := common.nodes(model, hypothesis or ()) or workspace.hypothesis):
-        raise MapindError("Name a node to explain, with -H.")
-    criterion = common.criterion(workspace, asked, distance, epsilon, standardise)
-    findings = common.evidence(model, evidence or ()) if own_question else workspace.evidence
-    explanation = explained(model, findings, asked, common.stakes(workspace, asked, stakes or ()))
-    free = common.nodes(model, candidates or ()) or replace(workspace, evidence=findings, hypothesis=asked).candidates
-    explanation = explanation.reframed(free, criterion)
+    question = reading.question(
+        workspace,
+        hypothesis=hypothesis,
+        candidates=candidates,
+        stakes=stakes,
+        distance=distance,
+        epsilon=epsilon,
+        standardise=standardise,
+    )
+    findings = reading.evidence(model, evidence or ()) if own_question else workspace.evidence
+    explanation = answer(replace(question, evidence=findings))
+    free = explanation.candidates(reading.nodes(model, candidates) if candidates else None)
     planning: Work[AnyPlan] = explanation.planning(
         free,
         settings.max_tests if max_tests is None else max_tests,
-        {**workspace.costs, **common.costs(model, costs or ())},
+        {**workspace.costs, **reading.costs(model, costs or ())},
         settings.wrong if wrong is None else wrong,
     )
     doubts = Doubts(settings.row_cases if cases is None else cases, settings.share if share is None else share)
@@ -108,7 +116,7 @@ def explain(
         typer.echo(json.dumps(json_output.as_json(words, dossier), indent=2))
         return
     for line in summary.lines(words, dossier):
-        common.say(line)
+        say(line)
     if report is not None:
-        common.say()
-        common.say(f"Wrote the report to {report}.")
+        say()
+        say(f"Wrote the report to {report}.")

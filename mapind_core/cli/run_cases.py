@@ -1,24 +1,15 @@
 """`mapind cases`: a table in, and the same table out with its results."""
 
 import signal
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from mapind_core.base.errors import MapindError
-from mapind_core.base.typed_text import words
-from mapind_core.cli import common
-from mapind_core.data.cases.results import checked_query, prepared, tallied
-from mapind_core.data.cases.running import check_jobs
-from mapind_core.data.cases.tally import Tally
-from mapind_core.data.tables.matching import read_table, with_missing
-from mapind_core.data.tables.table import Table
-from mapind_core.data.tables.table_output import save_rows
-from mapind_core.present import sentences
+from mapind_core.cli import options
+from mapind_core.cli.output import check_not_input, say
 
 EXAMPLES = """\b
 Examples:
@@ -30,12 +21,12 @@ Examples:
 
 
 def cases(
-    network: common.NetworkFile,
+    network: options.NetworkFile,
     table: Annotated[Path, typer.Argument(metavar="CASES", help="A CSV or xlsx file with a column for each node.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .csv, .tsv or .xlsx file to write.")],
-    hypothesis: common.Hypothesis = None,
-    candidates: common.Candidates = None,
-    stakes: common.Stake = None,
+    hypothesis: options.Hypothesis = None,
+    candidates: options.Candidates = None,
+    stakes: options.Stake = None,
     hidden: Annotated[
         list[str] | None,
         typer.Option("--hidden", metavar="COLUMN", help="A test to treat as not yet measured. Repeat for more."),
@@ -43,9 +34,9 @@ def cases(
     max_size: Annotated[
         int | None, typer.Option(min=1, max=2, help="Try only single nodes (1), or only those and pairs (2).")
     ] = None,
-    distance: common.Distance = None,
-    epsilon: common.Epsilon = None,
-    standardise: common.Standardise = False,
+    distance: options.Distance = None,
+    epsilon: options.Epsilon = None,
+    standardise: options.Standardise = False,
     decimal: Annotated[str | None, typer.Option(help="point or comma, for numbers such as 1.234 and 1,234.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The workbook's sheet to read.")] = None,
     missing: Annotated[
@@ -67,46 +58,59 @@ def cases(
     A column for a hypothesis node is the known answer, and never evidence. A row that is impossible or mistyped gets
     its reason in the column `error`, and stops nothing.
     """
+    # These are imported here so that --help answers at once.
+    from mapind_core.api.cases import WordedTally
+    from mapind_core.base.phrases import count
+    from mapind_core.base.typed_text import words
+    from mapind_core.base.work import Watch, watched
+    from mapind_core.cli import reading
+    from mapind_core.data.cases.results import prepared, tallied
+    from mapind_core.data.cases.running import check_jobs
+    from mapind_core.data.cases.table_run import TableRun
+    from mapind_core.data.tables.matching import read_table, with_missing
+    from mapind_core.data.tables.table_output import save_rows
+    from mapind_core.present import sentences
+    from mapind_core.present.cases.output import Output
+
     check_jobs(jobs)
-    common.check_not_input(output, network, table)
-    workspace = common.opened(network)
+    check_not_input(output, network, table)
+    workspace = reading.opened(network)
     model = workspace.network
-    if not (asked := common.nodes(model, hypothesis or ()) or workspace.hypothesis):
-        raise MapindError("Name a node to explain, with -H.")
-    observable = common.nodes(model, candidates or ()) or [n for n in model.nodes if n not in workspace.unobservable]
-    criterion = common.criterion(workspace, asked, distance, epsilon, standardise)
-    query = checked_query(model, asked, observable, max_size, criterion, common.stakes(workspace, asked, stakes or ()))
-    read = read_table(table, model, sheet, decimal, common.columns(model, columns or ()), header=header)
-    read = _with_codes(read, missing or ())
-    matched = prepared(query, read, common.headings(model, read.headings, hidden or ()), cross_validate)
-    tally = Tally(matched)
+    question = reading.question(
+        workspace,
+        hypothesis=hypothesis,
+        candidates=candidates,
+        stakes=stakes,
+        distance=distance,
+        epsilon=epsilon,
+        standardise=standardise,
+    )
+    run = TableRun.of(question, max_size)
+    read = read_table(table, model, sheet, decimal, reading.columns(model, columns or ()), header=header)
+    for word in missing or ():
+        heading, _, codes = word.rpartition("=")  # A heading may hold an equals sign.
+        read = with_missing(read, {heading: words(codes)} if heading else words(word))
+    matched = prepared(run, read, reading.headings(model, read.headings, hidden or ()), cross_validate)
+    tally, results = WordedTally(matched.run, matched.validation.basis), Output.of(matched)
 
-    def rows() -> Iterator[Sequence[object]]:
+    def rows(watch: Watch) -> Iterator[Sequence[object]]:
         # The notes are printed from here, so that they come only once the output file is known to be writable.
-        for note in filter(None, [sentences.not_entered(model), *matched.notes]):
-            common.say(note, err=True)
-        yield matched.layout.columns
-        for cells, case in tallied(matched, tally, jobs, progress=sys.stderr.isatty()):
-            yield matched.layout.row(cells, case)
+        for note in filter(None, [sentences.not_entered(model), *results.notes()]):
+            say(note, err=True)
+        yield results.header
+        for cells, case in tallied(matched, tally, jobs, watch):
+            yield results.row(cells, case)
 
-    with _unwinding_on_signals():
-        save_rows(output, rows())
+    with _unwinding_on_signals(), watched("Running the cases") as watch:
+        save_rows(output, rows(watch))
     for line in tally.lines("name its column with --hidden"):
-        common.say(line)
-    common.say(f"Wrote {sentences.count(matched.table.count, 'row')} to {output}.")
-
-
-def _with_codes(table: Table, options: Iterable[str]) -> Table:
-    """Each word lists codes, for every column or after "heading=" for one. A heading may hold an equals sign."""
-    for word in options:
-        heading, _, codes = word.rpartition("=")
-        table = with_missing(table, {heading: words(codes)} if heading else words(word))
-    return table
+        say(line)
+    say(f"Wrote {count(matched.table.count, 'row')} to {output}.")
 
 
 @contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
-    """Python dies at once of these signals. As an exception, they let it end its workers and remove its drafts."""
+    """Turn the signals that end Python at once into an exception, so that it ends its workers and removes drafts."""
 
     def leave(number: int, _: object) -> None:
         raise SystemExit(128 + number)

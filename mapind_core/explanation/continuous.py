@@ -82,12 +82,6 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         return {"std": self.std, "peaks": [asdict(peak) for peak in self.peaks]}
 
     @property
-    def figures(self) -> tuple[float, ...]:
-        """Each node's spread about the answer's own peak, and then that peak's share."""
-        top = self.belief.peaks[0]
-        return *top.std.tolist(), top.share
-
-    @property
     def criterion(self) -> Criterion:
         """The question's criterion as it reads best."""
         return self.question.criterion.in_own_units(self.belief.std)

@@ -127,10 +127,9 @@ class DiscreteExplanation(BaseExplanation[Plan]):
         return details
 
     @property
-    def figures(self) -> tuple[float, float]:
-        """The probability, and its margin over the next. With stakes, the next may be the more probable."""
-        second = next((p for _, p in self.ranked[1:2]), 0.0)
-        return self.probability, self.probability - second
+    def margin(self) -> float:
+        """By how much the answer is more probable than the next. With stakes, the next may be the more probable."""
+        return self.probability - (self.ranked[1][1] if len(self.ranked) > 1 else 0.0)
 
     @cached_property
     def solution(self) -> Solution:

@@ -1,12 +1,14 @@
 """Figures that a sentence contrasts can be told apart, and those that were sampled say so."""
 
-from collections import Counter
-
 import pandas as pd
 import pytest
 
 import mapind_core as mi
 from mapind_core.base import marks
+from mapind_core.data.cases.answers import FRAGILE, NOT_KNOWN
+from mapind_core.data.cases.table_run import TableRun
+from mapind_core.data.cases.tally import Tally
+from mapind_core.data.judging.judgement import Basis
 from mapind_core.explanation.taxonomy.decision import decision_curve
 from mapind_core.present import pictures, sentences
 from mapind_core.present.answer.voices import voice
@@ -14,6 +16,7 @@ from mapind_core.present.cases import needs, tallies
 from mapind_core.present.sensitivity import numbers, tipping
 from mapind_core.present.shift import shift_curves, shift_sentences
 from mapind_core.present.taxonomy import case_sentences, taxonomy_figures
+from mapind_core.question import Question
 from tests.oracle import network_of
 from tests.reading import texts
 
@@ -56,14 +59,15 @@ def test_a_tie_is_not_told_as_two_equal_numbers():
 
 
 def test_no_headline_counts_at_least_none():
-    counts = tallies.Counts(True, None, False, Counter({tallies.NOT_KNOWN: 1}))
+    counts = Tally(TableRun(Question(PUMP, hypothesis=("fault",)), hidden=("flow",)), Basis())
+    counts.groups[NOT_KNOWN] = 1
     assert (
         tallies.headline(counts)
         == "It is not settled whether more observations could change the answer in the one case."
     )
-    hidden = needs.Needs(PUMP, ("flow",), Counter({(tallies.NOT_KNOWN, False): 2}))
-    assert marks.plain(needs.headline(hidden, counts)).endswith("Flow could change the answer in any of the 2 cases.")
-    counts.groups[tallies.FRAGILE] = 1
+    counts.needs.cases[NOT_KNOWN, False] = 2
+    assert marks.plain(needs.headline(counts)).endswith("Flow could change the answer in any of the 2 cases.")
+    counts.groups[FRAGILE] = 1
     assert tallies.headline(counts).startswith("In at least 1 of 2 cases")
 
 

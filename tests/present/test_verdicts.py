@@ -101,7 +101,9 @@ def test_each_peak_is_given_with_its_share_and_its_own_spread():
     ex = mi.explain(mi.example("pump"), {"vibration": 5.5}, "flow")
     expected = "51.2% lies near 116 L/min, give or take 12.6 L/min; 48.8% lies near 195 L/min, give or take 18.8 L/min."
     assert voice(ex).spread().endswith(expected) and voice(ex).spread() in voice(ex).sureness()
-    assert ex.figures == pytest.approx((12.6, 0.512), abs=0.05) and ex.std["flow"] > 39
+    assert (ex.peaks[0].std["flow"], ex.peaks[0].share) == pytest.approx((12.6, 0.512), abs=0.05) and ex.std[
+        "flow"
+    ] > 39
     assert voice(example("river")).spread() == "Give or take 2.00 °C (one standard deviation)."
 
 

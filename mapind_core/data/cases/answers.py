@@ -1,55 +1,31 @@
 """One case: its explanation and its verdict, cut down to a few plain values."""
 
-from collections.abc import Collection, Generator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import NamedTuple
 
-from mapind_core.base.criterion import Criterion
 from mapind_core.base.errors import MapindError
-from mapind_core.base.work import Pause, Work, inside
+from mapind_core.base.work import Work, inside
+from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.judging.record import Band
+from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.explanation.explain import Explanation, explain
+from mapind_core.explanation.explain import Explanation
+from mapind_core.explanation.explain import answer as explained
 from mapind_core.inference.certainty import settled
 from mapind_core.network.findings import Finding, Findings
-from mapind_core.network.model import Network
-from mapind_core.network.stakes import Weights
-from mapind_core.present.cases.tallies import FRAGILE, NO, NOT_KNOWN, NOTHING_LEFT, STABLE, STABLE_SO_FAR, UNLIKELY, YES
-from mapind_core.present.stability import surveys
 from mapind_core.stability import verdict as verdicts
-from mapind_core.stability.survey import Depth, Survey, surveying
+from mapind_core.stability.survey import Depth, Stage, Survey, surveying
 
-
-@dataclass(frozen=True)
-class Query:
-    """What is asked of every case."""
-
-    network: Network
-    hypothesis: tuple[str, ...]
-    observable: tuple[str, ...]  # A case's candidates are those of them that it leaves unknown.
-    max_size: int | None
-    criterion: Criterion
-    stakes: Weights | None = None
-    hidden: tuple[str, ...] = ()  # the tests whose columns count as not yet measured; they are observable
-
-    @property
-    def discrete(self) -> bool:
-        return self.network.is_discrete(self.hypothesis[0])
-
-    def explain(self, findings: Findings) -> Explanation:
-        return explain(self.network, findings, self.hypothesis, self.stakes).reframed(criterion=self.criterion)
-
-    def surveying(self, explanation: Explanation, nodes: Collection[str], max_size: int | None) -> Work[Survey]:
-        """A row has no column for how few of many candidates would do, so it leaves out the search for that."""
-        unknown = set(explanation.question.unknown)
-        start = explanation.reframed([name for name in nodes if name in unknown]).empty_survey()
-        return surveying(start, Depth(only=max_size, search=0, spans=False))
+# The verdicts, as the file of results spells them.
+FRAGILE, STABLE, NOT_KNOWN, NOTHING_LEFT = "fragile", "stable", "not known", "nothing to observe"
+STABLE_SO_FAR = {1: "stable for single nodes", 2: "stable for singles and pairs"}
+YES, NO, UNLIKELY = "yes", "no", "unlikely"  # With NOT_KNOWN, whether the hidden tests could change an answer.
 
 
 class Asked(NamedTuple):
     """All that a row's answer depends on."""
 
-    fold: int  # which of the sheet's queries answers it
+    fold: int  # which of the sheet's runs answers it
     findings: Findings
     results: Findings  # of the hidden tests, where the row has them
 
@@ -63,11 +39,14 @@ class Need(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """Plain values only, since they are kept by the thousand and sent between processes."""
+    """A row's result. It holds plain values only, since thousands are kept and sent between processes."""
 
     assignment: tuple[str | float, ...] = ()
-    sureness: tuple[float, ...] = ()  # as the explanation's `figures`
-    chances: tuple[tuple[float, ...], ...] = ()  # of each state of each discrete hypothesis node
+    probability: float | None = None  # This and the next two are for a discrete answer.
+    margin: float | None = None  # over the next answer
+    chances: tuple[tuple[float, ...], ...] = ()  # of each state of each hypothesis node
+    spreads: tuple[float, ...] = ()  # each continuous node's standard deviation about the answer's own peak
+    peak_share: float | None = None  # the share of the density that lies in that peak
     verdict: str = ""
     smallest: tuple[str, ...] = ()  # This and the next are empty if no set that was tried can change the answer.
     weakest: tuple[str, ...] = ()
@@ -77,8 +56,14 @@ class Answer(NamedTuple):
     worth: float | None = None  # of observing `next`: its gain, or its mean distance
     exact: bool = True  # False if the figures of any set were estimated
     need: Need = Need()
+    cut_short: tuple[tuple[Stage, str], ...] = ()  # the stages of the survey that were refused, and why
     error: str = ""
     labelled_error: str = ""  # the same for a screen
+
+    @property
+    def has_error(self) -> bool:
+        """Whether anything went wrong, even if there is an answer."""
+        return bool(self.error or self.cut_short)
 
     @property
     def group(self) -> str:
@@ -87,24 +72,27 @@ class Answer(NamedTuple):
 
     @property
     def strength(self) -> float | None:
-        """None where no set that was tried changes the answer, but a larger one might."""
+        """The weakest set's strength, or None where no set that was tried changes the answer but a larger might."""
         return None if self.verdict in STABLE_SO_FAR.values() else self.strength_so_far
 
     @property
     def band(self) -> Band:
+        """How stable the answer is, for judging."""
         if self.verdict == FRAGILE:
             return Band.of_fragile(self.strength or 0)
         bands = {STABLE: Band.STABLE, NOT_KNOWN: Band.NOT_KNOWN, NOTHING_LEFT: Band.NOTHING_LEFT}
         return bands.get(self.verdict, Band.STABLE_SO_FAR)
 
     def failing(self, *reason: str) -> "Answer":
-        """With one more reason in its error. The parts are those of a `MapindError`."""
+        """Add a reason to the error. The parts are those of a `MapindError`."""
         error = MapindError(*reason)
         plain, labelled = f"{self.error} {error}", f"{self.labelled_error} {error.labelled}"
         return self._replace(error=plain.strip(), labelled_error=labelled.strip())
 
 
 class Case(NamedTuple):
+    """A row's result, and how it compares with the known answer."""
+
     row: int  # as a spreadsheet numbers it
     answer: Answer
     known: tuple[Finding | None, ...] = ()  # by hypothesis node; empty if the row has no known answer
@@ -112,30 +100,55 @@ class Case(NamedTuple):
     score_after: float | None = None  # the same, of the answer with the hidden results
 
 
-def answering(query: Query, asked: Asked) -> Work[Answer]:
+def explanation_of(run: TableRun, findings: Findings) -> Explanation:
+    """Answer the run's question for one row."""
+    return explained(replace(run.question, evidence=findings))
+
+
+def surveying_row(explanation: Explanation, max_size: int | None) -> Work[Survey]:
+    """Survey a row, without the search for how few of many candidates would do, which has no column."""
+    return surveying(explanation.empty_survey(), Depth(only=max_size, search=0, spans=False))
+
+
+def answering(run: TableRun, asked: Asked) -> Work[Answer]:
+    """Explain and survey one row. A refusal becomes the answer's error."""
     try:
-        explanation = query.explain(asked.findings)
-        answer = Answer(tuple(explanation.assignment.values()), explanation.figures, _chances(explanation))
-        work = query.surveying(explanation, query.observable, query.max_size)
+        explanation = explanation_of(run, asked.findings)
+        answer = _with_figures(explanation)
+        work = surveying_row(explanation, run.max_size)
     except MapindError as error:
         yield Answer().failing(*error.args)
         return
     survey = yield from inside(work)
-    answer = _surveyed(answer, survey, query.max_size)
-    if query.hidden:
-        answer = yield from _with_need(answer, query, explanation, survey, asked.results)
+    answer = _surveyed(answer, survey, run.max_size)
+    if run.hidden:
+        # The hidden tests are surveyed apart from the other candidates, and together whatever `max_size` is.
+        if run.max_size or set(survey.candidates) != set(run.hidden):
+            tests = [name for name in explanation.question.unknown if name in run.hidden]
+            survey = yield from inside(surveying_row(explanation.reframed(tests), None))
+        answer = _with_need(answer, explanation, survey, asked.results)
     yield answer
 
 
-def _chances(explanation: Explanation) -> tuple[tuple[float, ...], ...]:
-    return tuple(explanation.marginals.values()) if isinstance(explanation, DiscreteExplanation) else ()
+def _with_figures(explanation: Explanation) -> Answer:
+    """Return the assignment, with the figures that say how sure its kind of answer is."""
+    match explanation:
+        case DiscreteExplanation():
+            chances = tuple(explanation.marginals.values())
+            return Answer(tuple(explanation.assignment.values()), explanation.probability, explanation.margin, chances)
+        case ContinuousExplanation():
+            peak = explanation.peaks[0]
+            return Answer(
+                tuple(explanation.assignment.values()), spreads=tuple(peak.std.values()), peak_share=peak.share
+            )
 
 
 def _surveyed(answer: Answer, survey: Survey, max_size: int | None) -> Answer:
     verdict = survey.verdict
     answer = answer._replace(verdict=_label(verdict, max_size or 2), exact=not verdict.reach.estimated)
-    if refusals := surveys.refusals(survey):
-        answer = answer.failing(" ".join(refusals))
+    # Nobody asked for all the candidates together, so it is no error that this set was too large.
+    refused = [(stage, error.labelled) for stage, error in survey.refusals.items() if stage is not Stage.TOGETHER]
+    answer = answer._replace(cut_short=tuple(refused))
     if answer.group == STABLE:
         answer = answer._replace(strength_so_far=1.0)
     if (weakest := verdict.weakest) and answer.verdict != NOT_KNOWN:
@@ -148,13 +161,10 @@ def _surveyed(answer: Answer, survey: Survey, max_size: int | None) -> Answer:
     return answer
 
 
-def _with_need(
-    answer: Answer, query: Query, explanation: Explanation, survey: Survey, results: Findings
-) -> Generator[Pause, None, Answer]:
-    """The hidden tests are surveyed apart from the other candidates, and together whatever `max_size` is."""
-    if query.max_size or set(survey.candidates) != set(query.hidden):
-        survey = yield from inside(query.surveying(explanation, query.hidden, None))
-    could = {verdicts.FRAGILE: YES, verdicts.STABLE: NO if query.discrete else UNLIKELY, verdicts.OPEN: NOT_KNOWN}
+def _with_need(answer: Answer, explanation: Explanation, survey: Survey, results: Findings) -> Answer:
+    """Add whether the hidden tests could change the answer, by their own survey, and whether their results did."""
+    discrete = explanation.question.discrete
+    could = {verdicts.FRAGILE: YES, verdicts.STABLE: NO if discrete else UNLIKELY, verdicts.OPEN: NOT_KNOWN}
     need = Need(could[survey.verdict.tone])
     if not results:
         return answer._replace(need=need)
@@ -162,13 +172,13 @@ def _with_need(
         then = explanation.what_if(results)
     except MapindError as error:
         return answer._replace(need=need).failing("The hidden results cannot be used. ", *error.args)
-    if then.overturns and query.discrete:
+    if then.overturns and discrete:
         need = Need(YES)  # A result that did change the answer proves what sampling may have missed.
     return answer._replace(need=Need(need.could, then.overturns, tuple(then.assignment.values())))
 
 
 def _label(verdict: verdicts.Verdict, size: int) -> str:
-    """`size` is that of the largest sets which all had to be tried."""
+    """Name the verdict. `size` is that of the largest sets which all had to be tried."""
     if not verdict.candidates:
         return NOTHING_LEFT
     if verdict.tone == verdicts.OPEN:

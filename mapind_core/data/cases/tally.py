@@ -1,32 +1,73 @@
 """What a table of cases comes to, counted as the rows go by."""
 
-from mapind_core.base import marks
-from mapind_core.data.cases.answers import Case
-from mapind_core.data.cases.sheet import Sheet
-from mapind_core.data.judging.judgement import WEAK, Judgement
-from mapind_core.data.judging.record import Record
-from mapind_core.present.cases import judgements, needs, tallies
-from mapind_core.present.cases.needs import Needs
-from mapind_core.present.cases.tallies import FRAGILE, STABLE_SO_FAR, Counts
+from collections import Counter
+from dataclasses import dataclass, field
+
+from mapind_core.data.cases.answers import FRAGILE, STABLE_SO_FAR, Case
+from mapind_core.data.cases.table_run import TableRun
+from mapind_core.data.judging.judgement import WEAK, Basis, Judgement
+from mapind_core.data.judging.record import ScoredCases
+from mapind_core.network.model import Network
 
 
-class Tally(Counts):
-    def __init__(self, sheet: Sheet) -> None:
-        query = sheet.query
-        super().__init__(query.discrete, query.max_size, bool(query.stakes))
-        self.needs, self._basis = Needs(query.network, query.hidden), sheet.validation.basis
-        self._record = Record(query.network, query.hypothesis)
-        self._stakes = query.stakes or {}
+@dataclass
+class Needs:
+    """What the hidden tests could do, and did, over all the cases."""
+
+    network: Network
+    tests: tuple[str, ...]
+    cases: Counter[tuple[str, bool | None]] = field(default_factory=Counter)  # by whether they could, and did
+    scored: int = 0  # cases with both a known answer and a result. The next four are sums over these.
+    before: float = 0.0
+    after: float = 0.0
+    risen: int = 0
+    fallen: int = 0
+
+    def could(self, answer: str) -> int:
+        """Count the cases with this answer to whether the tests could change them."""
+        return sum(cases for (could, _), cases in self.cases.items() if could == answer)
+
+    def did(self, answer: bool | None) -> int:
+        """Count the cases that the tests changed (True), left alone (False) or have no result in (None)."""
+        return sum(cases for (_, did), cases in self.cases.items() if did is answer)
+
+    def add(self, case: Case) -> None:
+        """Count one more case."""
+        self.cases[case.answer.need.could, case.answer.need.did] += 1
+        if case.score is not None and case.score_after is not None:
+            self.scored += 1
+            self.before += case.score
+            self.after += case.score_after
+            self.risen += case.score_after > case.score
+            self.fallen += case.score_after < case.score
+
+
+class Tally:
+    """The counts of a run. It keeps no row, so a long table takes little memory."""
+
+    def __init__(self, run: TableRun, basis: Basis) -> None:
+        self.question, self.max_size = run.question, run.max_size
+        self.groups = Counter[str]()  # cases by verdict; those with no answer are under ""
+        self.near = 0  # fragile cases that a single node or a pair can change
+        self.shaky = 0  # fragile cases whose strength is in one of the WEAK bands
+        self.bounded = 0  # stable cases whose larger sets are not all settled
+        self.estimated = 0
+        self.errors = 0
+        self.first_failure: Case | None = None
+        self.needs = Needs(run.question.network, run.hidden)
+        self._basis = basis
+        self._scored = ScoredCases(run.question.network, run.question.hypothesis)
         self._judgement: Judgement | None = None
 
     @property
     def judgement(self) -> Judgement | None:
-        """Of the rows so far. It has a copy of the record, so the rows that come later leave it as it is."""
-        if self._judgement is None and len(self._record):
-            self._judgement = Judgement(self._record.copy(), self._stakes, self._basis)
+        """How well the rows so far agree with their known answers. Rows that come later leave it as it is."""
+        if self._judgement is None and len(self._scored):
+            self._judgement = Judgement(self._scored.copy(), self.question.stakes, self._basis)
         return self._judgement
 
     def add(self, case: Case) -> None:
+        """Count one more case."""
         answer = case.answer
         self.groups[answer.group] += 1
         if answer.verdict == FRAGILE:
@@ -35,28 +76,10 @@ class Tally(Counts):
         self.bounded += answer.verdict in STABLE_SO_FAR.values()
         self.estimated += not answer.exact
         if case.score is not None:
-            sureness = answer.chances or [(spread,) for spread in answer.sureness[:-1]]
-            self._record.add(answer.band, case.score, case.known, answer.assignment, sureness)
+            self._scored.add(answer.band, case.score, case.known, answer.assignment, answer.chances, answer.spreads)
             self._judgement = None
         if answer.need.could:
-            self._add_need(case)
-        if answer.error:
+            self.needs.add(case)
+        if answer.has_error:
             self.errors += 1
-            self.first_error = self.first_error or f"row {case.row:,}: {answer.error}"
-
-    def lines(self, hiding: str = "name its column in hidden=") -> list[str]:
-        """`hiding` says how the reader can treat a column as not yet measured."""
-        lines = judgements.lines(self.judgement) if self.judgement else []
-        if self.needs.cases:
-            lines += [needs.headline(self.needs, self), *needs.details(self.needs, self.judgement)]
-        lines += [tallies.headline(self), *tallies.details(self, hiding), tallies.failures(self)]
-        return [marks.quoted(line) for line in lines if line]
-
-    def _add_need(self, case: Case) -> None:
-        self.needs.cases[case.answer.need.could, case.answer.need.did] += 1
-        if case.score is not None and case.score_after is not None:
-            self.needs.scored += 1
-            self.needs.before += case.score
-            self.needs.after += case.score_after
-            self.needs.risen += case.score_after > case.score
-            self.needs.fallen += case.score_after < case.score
+            self.first_failure = self.first_failure or case

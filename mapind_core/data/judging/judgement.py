@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mapind_core.data.judging.metrics import Classified, Estimated, Mean
-from mapind_core.data.judging.record import Band, Record, is_right
+from mapind_core.data.judging.record import Band, ScoredCases, is_right
 from mapind_core.inference.objectives import most_probable
 from mapind_core.network import stakes
 from mapind_core.network.model import Network
@@ -50,7 +50,7 @@ class Costs(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Judgement:
-    record: Record  # It has at least one case.
+    record: ScoredCases  # It has at least one case.
     stakes: Weights
     basis: Basis
 

@@ -35,7 +35,7 @@ class Band(IntEnum):
         return cls(bisect((0.7, 0.9, 0.99), strength + 1e-9))
 
 
-class Record:
+class ScoredCases:
     """For each case, its band and its score; and for each hypothesis node in it, four entries:
 
     known       the state's number, or the value. NaN where it is missing, or allows several states
@@ -56,9 +56,9 @@ class Record:
     def __len__(self) -> int:
         return len(self._scores)
 
-    def copy(self) -> "Record":
-        """Only whole cases are taken, since another thread may be adding one."""
-        other, cases = Record(self.network, self.hypothesis), len(self)
+    def copy(self) -> "ScoredCases":
+        """Return a copy. Only whole cases are taken, since another thread may be adding one."""
+        other, cases = ScoredCases(self.network, self.hypothesis), len(self)
         other.allowed = self.allowed.copy()
         other._bands, other._scores = self._bands[:cases], self._scores[:cases]
         other._entries = self._entries[: cases * len(self.hypothesis) * self.ENTRIES]
@@ -70,18 +70,19 @@ class Record:
         score: float,
         known: Sequence[Finding | None],
         answer: Sequence[str | float],
-        sureness: Sequence[Sequence[float]],
+        chances: Sequence[Sequence[float]],
+        spreads: Sequence[float],
     ) -> None:
-        """The last three go by hypothesis node. `sureness` has each state's probability, or a spread alone."""
+        """Add a case. The last four go by hypothesis node; discrete nodes have `chances`, and others `spreads`."""
         self._bands.append(band)
         if self.discrete:
             self.allowed[allowed := allowed_by(known)] += 1
-            for states, right, given, chances in zip(self._states, allowed, answer, sureness, strict=True):
+            for states, right, given, shares in zip(self._states, allowed, answer, chances, strict=True):
                 own = states.index(str(given))
                 truth = states.index(right[0]) if len(right) == 1 else math.nan
-                self._entries.extend((truth, own, chances[own], sum(chances[:own]) + sum(chances[own + 1 :])))
+                self._entries.extend((truth, own, shares[own], sum(shares[:own]) + sum(shares[own + 1 :])))
         else:
-            for value, given, (spread,) in zip(known, answer, sureness, strict=True):
+            for value, given, spread in zip(known, answer, spreads, strict=True):
                 self._entries.extend((value if isinstance(value, float) else math.nan, float(given), spread, math.nan))
         self._scores.append(score)  # It comes last, since it is what counts the case.
 
@@ -94,11 +95,12 @@ class Record:
         return np.array(self._scores)
 
     def entries(self) -> Array:
-        """As (entry, hypothesis node, case)."""
+        """Return the entries, with the axes (entry, hypothesis node, case)."""
         return np.array(self._entries).reshape(len(self), len(self.hypothesis), self.ENTRIES).T
 
 
 def allowed_by(known: Sequence[Finding | None]) -> Allowed:
+    """Return the states that each node's known answer allows."""
     return tuple(() if right is None else tuple(states_left(right)) for right in known)
 
 

@@ -13,7 +13,7 @@ from mapind_core.network.names import Names
 HEAD_ROWS = 100  # filled rows, among which the header is looked for
 _TITLE_ROWS = 10  # the most that a title as wide as the table is taken to have
 
-Record = tuple[int, list[str]]  # a row's number, from 1 as in a spreadsheet, and its cells
+NumberedRow = tuple[int, list[str]]  # a row's number, from 1 as in a spreadsheet, and its cells
 Head = dict[int, list[str]]  # the first rows that hold anything, by their number, without stray spaces
 Header = int | str | tuple[int, int] | list[int]  # as a user names it: 3, (1, 2), "1-2" or "none"
 
@@ -34,7 +34,7 @@ def header_rows(given: Header | None) -> range | None:
     )
 
 
-def head(records: Iterable[Record]) -> Head:
+def head(records: Iterable[NumberedRow]) -> Head:
     filled = ((number, cells) for number, cells in records if "".join(cells).strip())
     return {number: [cell.strip() for cell in cells] for number, cells in islice(filled, HEAD_ROWS)}
 

@@ -12,7 +12,7 @@ from typing import Any
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import check_cells
 from mapind_core.base.numerals import unambiguous
-from mapind_core.data.tables.header import Head, Record, find_header, head
+from mapind_core.data.tables.header import Head, NumberedRow, find_header, head
 from mapind_core.data.tables.pacing import CELLS_A_STEP
 
 DELIMITERS = ("\t", ";", ",", "|")  # Of those that fit equally well, the first is the least likely inside a cell.
@@ -23,7 +23,7 @@ _HEAD_CHARACTERS = 1_000_000  # in which the header is looked for
 class Source:
     """Where a table's rows come from."""
 
-    records: Callable[[], Iterator[Record]]  # all of them, from the top
+    records: Callable[[], Iterator[NumberedRow]]  # all of them, from the top
     header: range  # the numbers of its rows
     length: int  # about how many rows there are
     delimiter: str = ""  # none if the cells come apart already, as in a sheet or a frame
@@ -49,7 +49,7 @@ def is_frame(source: object) -> bool:
 def from_frame(frame: Any, given: range | None) -> Source:
     """Its rows are numbered as in a file, where the header is row 1."""
 
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[NumberedRow]:
         yield 1, list(map(cell_text, frame.columns))
         size = CELLS_A_STEP // (len(frame.columns) + 1) + 1
         for start in range(0, len(frame), size):
@@ -76,14 +76,14 @@ def cell_text(value: object) -> str:
 
 
 def _head_of_text(text: str, delimiter: str) -> Head:
-    def records() -> Iterator[Record]:
+    def records() -> Iterator[NumberedRow]:
         with suppress(MapindError):  # If this proves to be the delimiter, reading the whole will name the row.
             yield from _split(text[:_HEAD_CHARACTERS], delimiter, strict=False)
 
     return head(records())
 
 
-def _split(text: str, delimiter: str, strict: bool = True) -> Iterator[Record]:
+def _split(text: str, delimiter: str, strict: bool = True) -> Iterator[NumberedRow]:
     # A StringIO would copy the text, at four bytes a character.
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))
     number = 0

@@ -14,7 +14,7 @@ _WORTH_A_LOOK = re.compile(rb"[<:]f[\s/>]|mergeCell|\shidden=[\"'][1t]")
 
 
 @dataclass
-class Layout:
+class SheetLayout:
     """Rows and columns are counted from 1."""
 
     merged_down: dict[int, dict[int, int]] = field(default_factory=dict)  # first row: {column: last row}
@@ -23,12 +23,12 @@ class Layout:
     hidden_columns: list[range] = field(default_factory=list)
 
 
-def reading_layout(xml: bytes, never_calculated: bool) -> Work[Layout]:
+def reading_layout(xml: bytes, never_calculated: bool) -> Work[SheetLayout]:
     """In a workbook that was `never_calculated`, a formula's value of 0 is only its writer's placeholder."""
     from defusedxml.ElementTree import iterparse
     from openpyxl.utils import range_boundaries
 
-    layout, row, file = Layout(), 0, io.BytesIO(xml)
+    layout, row, file = SheetLayout(), 0, io.BytesIO(xml)
     for seen, (_, element) in enumerate(iterparse(file) if _WORTH_A_LOOK.search(xml) else ()):
         hidden = element.get("hidden") in ("1", "true")
         if element.tag == f"{_MAIN}row":

@@ -15,7 +15,7 @@ from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.limits import check_cells
 from mapind_core.base.numerals import DECIMALS, Marks, is_number
 from mapind_core.base.work import Pause, Work, finish
-from mapind_core.data.tables.header import Header, Record, header_rows
+from mapind_core.data.tables.header import Header, NumberedRow, header_rows
 from mapind_core.data.tables.missing import NO_CODES, Codes
 from mapind_core.data.tables.pacing import CELLS_A_STEP, portion
 from mapind_core.data.tables.records import Source, from_frame, from_text, is_frame
@@ -64,7 +64,7 @@ class Table:
     def nbytes(self) -> int:
         return sum(map(len, self.blocks))
 
-    def rows(self) -> Iterator[Record]:
+    def rows(self) -> Iterator[NumberedRow]:
         """Each row's number, and a cell for each column."""
         for number, cells in islice(chain.from_iterable(map(pickle.loads, self.blocks)), self.count):
             if self.places is not None:
@@ -211,7 +211,7 @@ def _gathering(name: str, source: Source, decimal: str | None, header: Header | 
     yield replace(table, header_given=header is not None)
 
 
-def _headings(rows: Iterable[Record]) -> tuple[str, ...]:
+def _headings(rows: Iterable[NumberedRow]) -> tuple[str, ...]:
     """In a header of several rows, a column is named by the highest that has anything for it."""
     columns = zip_longest(*(cells for _, cells in rows), fillvalue="")
     return tuple(next(filter(None, map(str.strip, cells)), "") for cells in columns)
@@ -228,10 +228,10 @@ class _Body:
         self.source, self.headings = source, _trimmed(list(headings))
         self.named = {column: folded(heading) for column, heading in enumerate(headings) if heading}
         self.blocks: list[bytes] = []
-        self.waiting: list[Record] = []  # for the next block
+        self.waiting: list[NumberedRow] = []  # for the next block
         self.waiting_cells = 0
         self.width, self.count = len(self.headings), 0
-        self.last: Record = (0, [])  # the last row that holds anything
+        self.last: NumberedRow = (0, [])  # the last row that holds anything
         self.filled = self.filled_before = 0  # the count at that row, and at the one before it that holds anything
         self.first_short = self.first_repeat = self.first_empty_line = self.first_empty = 0
         self.before_empty = 0  # the count before the first row of empty cells

@@ -12,9 +12,9 @@ from typing import Any
 from mapind_core.base.errors import MapindError, TooLarge, listed
 from mapind_core.base.limits import MAX_FILE_BYTES, check_cells
 from mapind_core.base.work import Work, inside
-from mapind_core.data.tables.header import HEAD_ROWS, Record, find_header, head, named_in
+from mapind_core.data.tables.header import HEAD_ROWS, NumberedRow, find_header, head, named_in
 from mapind_core.data.tables.records import Source, cell_text
-from mapind_core.data.tables.sheet_layout import MAX_ROWS, Layout, reading_layout
+from mapind_core.data.tables.sheet_layout import MAX_ROWS, SheetLayout, reading_layout
 from mapind_core.network.names import Names
 
 UNCOMPUTED = "#UNCOMPUTED!"  # stands before a formula that has no stored value, which must not pass for a gap
@@ -77,7 +77,7 @@ def _likeliest(sheets: dict[str, Any], names: Collection[str]) -> str:
     expected = Names(names)
 
     def promise(title: str) -> tuple[bool, int, bool]:
-        rows = head(islice(_records(sheets[title], Layout()), HEAD_ROWS)).values()
+        rows = head(islice(_records(sheets[title], SheetLayout()), HEAD_ROWS)).values()
         named = max((named_in(cells, expected) for cells in rows), default=0)
         wide_rows = sum(len(set(cells) - {""}) > 1 for cells in rows)
         return sheets[title].sheet_state == "visible", named, wide_rows > 1
@@ -85,7 +85,7 @@ def _likeliest(sheets: dict[str, Any], names: Collection[str]) -> str:
     return next(iter(sheets)) if len(sheets) == 1 else max(islice(sheets, _MOST_SHEETS), key=promise)
 
 
-def _hidden(layout: Layout, header: int, headings: list[str]) -> Iterator[str]:
+def _hidden(layout: SheetLayout, header: int, headings: list[str]) -> Iterator[str]:
     """Hidden rows are read, so that the results line up with the sheet. The user may not know of them, though."""
     if rows := sorted(row for row in layout.hidden_rows if row > header):
         yield f"Hidden or filtered rows are read like the rest: {listed(rows, 5)}. Delete them to leave them out."
@@ -106,7 +106,7 @@ def _values(sheet: Any) -> Iterator[tuple[object, ...]]:
         yield from some
 
 
-def _records(sheet: Any, layout: Layout) -> Iterator[Record]:
+def _records(sheet: Any, layout: SheetLayout) -> Iterator[NumberedRow]:
     """A cell that is merged down several rows has its text in each of them that holds anything else."""
     merged: dict[int, tuple[int, str]] = {}  # column: its last row, and its text
     cells = characters = 0

@@ -6,15 +6,16 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from mapind_core.data.cases.answers import Query
-from mapind_core.data.cases.results import Cases
+from mapind_core.base.phrases import count
+from mapind_core.data.cases.answers import FRAGILE, STABLE
+from mapind_core.data.cases.results import Results
+from mapind_core.data.cases.tally import Needs
 from mapind_core.explanation.explain import Explanation
 from mapind_core.present import sentences, theme
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.cases.needs import CHANGED, HELD, OPEN, UNRECORDED, Needs
-from mapind_core.present.cases.tallies import FRAGILE, STABLE
-from mapind_core.present.sentences import count
+from mapind_core.present.cases.needs import CHANGED, HELD, OPEN, UNRECORDED, kinds
 from mapind_core.present.stability import heatmaps
+from mapind_core.question import Question
 from mapind_core.stability.row import weakest_nodes
 from mapind_core.stability.survey import Survey
 
@@ -25,14 +26,14 @@ _LOOKS = {FRAGILE: (theme.ORANGE, "circle"), STABLE: (theme.TEAL, "diamond")}
 _NEEDS = {CHANGED: theme.SCALE[3], HELD: theme.SCALE[1], UNRECORDED: theme.SCALE[0], OPEN: theme.GREY}
 
 
-def weakest(cases: Cases) -> list[int]:
-    """The cases for a heatmap."""
+def weakest(cases: Results) -> list[int]:
+    """Choose the cases for a heatmap."""
     return [alike[0] for alike in cases.groups()[:MOST_CASES]]
 
 
-def scatter(cases: Cases, height: int = 480) -> go.Figure:
-    """Strength against probability, or against the first hypothesis node's value if that is continuous."""
-    query, shown, traces = cases.sheet.query, cases.groups(), []
+def scatter(cases: Results, height: int = 480) -> go.Figure:
+    """Plot strength against probability, or against the first hypothesis node's value if that is continuous."""
+    question, shown, traces = cases.sheet.question, cases.groups(), []
     if len(shown) > MOST_POINTS:  # the weakest, and an even spread of the rest
         first = MOST_POINTS // 10
         shown = shown[:first] + shown[first :: math.ceil(len(shown) / (MOST_POINTS - first))]
@@ -44,7 +45,7 @@ def scatter(cases: Cases, height: int = 480) -> go.Figure:
                 "type": "scatter",
                 "mode": "markers",
                 "name": "Fragile" if group == FRAGILE else "Stable in the sets tried",
-                "x": [(answer.sureness if query.discrete else answer.assignment)[0] for _, answer in own],
+                "x": [answer.assignment[0] if answer.probability is None else answer.probability for _, answer in own],
                 "y": [answer.strength_so_far for _, answer in own],
                 "customdata": [alike[0] for alike, _ in own],
                 "hovertext": [_hover(cases, alike) for alike, _ in own],
@@ -53,13 +54,13 @@ def scatter(cases: Cases, height: int = 480) -> go.Figure:
             }
         )
     share: dict[str, Any] = {"tickformat": ".0%"}
-    value = theme.axis(f"Most probable value of {query.network.title(query.hypothesis[0])[:40]}")
+    value = theme.axis(f"Most probable value of {question.network.title(question.hypothesis[0])[:40]}")
     estimated = any(cases.results[alike[0]].answer.interval for alike in shown)
-    strength = f"{'Strength' if query.discrete else 'ε-strength'} of the weakest set tried"
+    strength = f"{'Strength' if question.discrete else 'ε-strength'} of the weakest set tried"
     return theme.figure(
         traces,
         height,
-        xaxis=theme.axis("Probability of the explanation", **share) if query.discrete else value,
+        xaxis=theme.axis("Probability of the explanation", **share) if question.discrete else value,
         yaxis=theme.axis(f"{strength} (some are estimates)" if estimated else strength, range=[-0.03, 1.04], **share),
         margin={"l": 8, "r": 14, "t": 30, "b": 8},
         showlegend=True,
@@ -67,9 +68,9 @@ def scatter(cases: Cases, height: int = 480) -> go.Figure:
     )
 
 
-def heatmap(cases: Cases, singles: Mapping[int, tuple[Explanation, Survey]], height: int = 480) -> go.Figure:
-    """Cases down and nodes across: what each node could do alone. A blank is observed, or cannot be."""
-    query, network = cases.sheet.query, cases.sheet.query.network
+def heatmap(cases: Results, singles: Mapping[int, tuple[Explanation, Survey]], height: int = 480) -> go.Figure:
+    """Show what each node (across) could do alone in each case (down). A blank is observed, or cannot be."""
+    question, network = cases.sheet.question, cases.sheet.question.network
     nodes = weakest_nodes((row for _, survey in singles.values() for row in survey.small), heatmaps.MOST_NODES)
     place = {name: i for i, name in enumerate(nodes)}
     labels, cells = [f"Row {cases.results[i].row:,}" for i in singles], []
@@ -82,47 +83,50 @@ def heatmap(cases: Cases, singles: Mapping[int, tuple[Explanation, Survey]], hei
                 cells.append(heatmaps.Cell(place[name], line, row.inert, row.strength, "", hover, i))
     rough = {row.nodes[0] for _, survey in singles.values() for row in survey.small if not row.exact} & place.keys()
     titles = [f"≈ {network.title(name)}" if name in rough else network.title(name) for name in place]
-    figure = heatmaps.grid(cells, titles, labels, _measure(query), min(height, 200 + 40 * len(labels)), written=False)
+    figure = heatmaps.grid(
+        cells, titles, labels, _measure(question), min(height, 200 + 40 * len(labels)), written=False
+    )
     return figure.update_xaxes(title_text="≈ marks a column with estimates from sampling") if rough else figure
 
 
 def needed(needs: Needs) -> go.Figure:
-    """The cases, by what the hidden tests did or could do."""
-    kinds = needs.kinds
+    """Plot the cases by what the hidden tests did or could do."""
+    counted = kinds(needs)
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": list(kinds.values()),
-        "y": list(kinds),
-        "marker": {"color": [_NEEDS.get(kind, theme.TEAL) for kind in kinds]},
+        "x": list(counted.values()),
+        "y": list(counted),
+        "marker": {"color": [_NEEDS.get(kind, theme.TEAL) for kind in counted]},
         "hoverinfo": "skip",
     }
     counts = [
         {"x": cases, "y": kind, "text": f"{cases:,}", "xanchor": "left", "xshift": 4, "showarrow": False}
-        for kind, cases in kinds.items()
+        for kind, cases in counted.items()
     ]
     return theme.figure(
         [bars],
-        16 + 30 * len(kinds),
-        xaxis=theme.axis(visible=False, range=[0, 1.12 * max(kinds.values())]),
+        16 + 30 * len(counted),
+        xaxis=theme.axis(visible=False, range=[0, 1.12 * max(counted.values())]),
         yaxis=theme.axis(autorange="reversed", showgrid=False, ticksuffix="  "),
         annotations=counts,
     )
 
 
-def _measure(query: Query) -> heatmaps.Measure:
-    return "strength" if query.discrete else "ε-strength"
+def _measure(question: Question) -> heatmaps.Measure:
+    return "strength" if question.discrete else "ε-strength"
 
 
-def _hover(cases: Cases, alike: list[int]) -> str:
-    query, (row, answer, *_) = cases.sheet.query, cases.results[alike[0]]
+def _hover(cases: Results, alike: list[int]) -> str:
+    question, case = cases.sheet.question, cases.results[alike[0]]
+    row, answer = case.row, case.answer
     lines = [f"Row {row:,}, and {count(len(alike) - 1, 'other')} like it" if len(alike) > 1 else f"Row {row:,}"]
-    said = sentences.diagnosis(query.network, dict(zip(query.hypothesis, answer.assignment, strict=True)), 3)
-    lines.append(f"{said} ({sentences.chance(answer.sureness[0])})" if query.discrete else said)
+    said = sentences.diagnosis(question.network, dict(zip(question.hypothesis, answer.assignment, strict=True)), 3)
+    lines.append(said if answer.probability is None else f"{said} ({sentences.chance(answer.probability)})")
     if answer.weakest and answer.strength is not None:
         strength = (sentences.roughly if answer.interval else sentences.chance)(answer.strength)
-        lines.append(f"Smallest set that can change it: {sentences.names(query.network, answer.smallest, 3)}")
-        lines.append(f"Weakest set: {sentences.names(query.network, answer.weakest, 3)}, strength {strength}")
+        lines.append(f"Smallest set that can change it: {sentences.names(question.network, answer.smallest, 3)}")
+        lines.append(f"Weakest set: {sentences.names(question.network, answer.weakest, 3)}, strength {strength}")
     else:
         lines.append(answer.verdict.capitalize())
     return "<br>".join(theme.literal(line, 120) for line in lines)

@@ -10,11 +10,11 @@ import pandas as pd
 from mapind_core.base.errors import MapindError
 from mapind_core.base.numerals import is_number
 from mapind_core.data.cases.answers import Case
-from mapind_core.data.cases.output import Column
-from mapind_core.data.cases.results import Cases
+from mapind_core.data.cases.results import Results
 from mapind_core.data.tables.cells import Reader
 from mapind_core.present import sentences
 from mapind_core.present.cases import needs
+from mapind_core.present.cases.output import Column, Output, error_text
 
 MOST_ADDED = 60  # columns of results. Only the probabilities of very many states go past it.
 LONGEST = 60  # characters of a cell that is quoted
@@ -28,54 +28,54 @@ class Shown(NamedTuple):
     percents: list[str]  # the columns that hold chances, out of 100
 
 
-def every_case(cases: Cases, most: int) -> Shown:
-    """The first rows: a column that may name the case, the answer beside the known one, the results, the findings."""
-    sheet, having = cases.sheet, cases.sheet.layout.having
-    naming, known = _naming(cases), _columns_of(cases, sheet.query.hypothesis)
-    results = [column for column in sheet.layout.added if column.role in ("figure", "after")][:MOST_ADDED]
+def every_case(cases: Results, most: int) -> Shown:
+    """Show the first rows: what may name the case, the answer beside the known one, the results and the findings."""
+    sheet, output = cases.sheet, Output.of(cases.sheet)
+    naming, known = _naming(cases), _columns_of(cases, sheet.question.hypothesis)
+    results = [column for column in output.added if column.role in ("figure", "after")][:MOST_ADDED]
     others = [place for place in range(sheet.table.width) if place not in (*naming, *known)]
-    order: list[int | Column] = [*naming, *having("answer"), *known, *having("score")]
-    order += [*results, *having("error"), *others]
+    order: list[int | Column] = [*naming, *output.having("answer"), *known, *output.having("score")]
+    order += [*results, *output.having("error"), *others]
     return _shown(cases, range(min(most, len(cases))), order)
 
 
-def who_needed(cases: Cases, most: int) -> Shown:
-    """The rows whose answer the hidden tests changed, and then those where they could have."""
-    query, having = cases.sheet.query, cases.sheet.layout.having
+def who_needed(cases: Results, most: int) -> Shown:
+    """Show the rows whose answer the hidden tests changed, and then those where they could have."""
+    question, output = cases.sheet.question, Output.of(cases.sheet)
     kinds = {i: _kind(case) for i, case in enumerate(cases.results) if case.answer.need.could}
     needed = sorted((i for i in kinds if kinds[i] in _NEEDED), key=lambda i: _NEEDED.index(kinds[i]))
-    before = [column._replace(title=f"{column.title} before") for column in having("answer")]
-    tests, known = _columns_of(cases, query.hidden), _columns_of(cases, query.hypothesis)
+    before = [column._replace(title=f"{column.title} before") for column in output.having("answer")]
+    tests, known = _columns_of(cases, cases.sheet.run.hidden), _columns_of(cases, question.hypothesis)
     kind = Column("", "What the tests did", _kind)
-    return _shown(cases, needed[:most], [*_naming(cases), kind, *before, *tests, *having("after"), *known])
+    return _shown(cases, needed[:most], [*_naming(cases), kind, *before, *tests, *output.having("after"), *known])
 
 
-def errors(cases: Cases) -> dict[str, list[int]]:
-    """Each message, with the numbers of the rows that have it."""
+def errors(cases: Results) -> dict[str, list[int]]:
+    """Return each message, with the numbers of the rows that have it."""
     rows: dict[str, list[int]] = {}
     for case in cases.results:
-        if case.answer.error:
-            rows.setdefault(case.answer.labelled_error, []).append(case.row)
+        if case.answer.has_error:
+            rows.setdefault(error_text(case, labelled=True), []).append(case.row)
     return rows
 
 
-def about(cases: Cases, index: int) -> tuple[str, str]:
-    """Which row a case is, and what the table has for it that is no evidence."""
+def about(cases: Results, index: int) -> tuple[str, str]:
+    """Say which row a case is, and what the table has for it that is no evidence."""
     sheet, cells, case = cases.sheet, cases.cells(index), cases.results[index]
 
     def said(places: Iterable[int], remark: str = "") -> list[str]:
-        """Each cell that holds anything, under its node's label or else its heading."""
+        """Quote each cell that holds anything, under its node's label or else its heading."""
         found = []
         for place in places:
             reader = sheet.readers.get(place)
-            title = sheet.query.network.title(reader.name) if reader else sheet.table.columns[place]
+            title = sheet.question.network.title(reader.name) if reader else sheet.table.columns[place]
             if cell := _labelled(reader, cells[place]).strip()[:LONGEST]:
                 found.append(f"{title}: {cell}{remark}" if title else cell)
         return found
 
     name = "".join(f" ({each})" for each in said(_naming(cases)))
-    unused = said(_columns_of(cases, sheet.query.hypothesis), " (the known answer)")
-    unused += said(_columns_of(cases, sheet.query.hidden), " (not yet measured)")
+    unused = said(_columns_of(cases, sheet.question.hypothesis), " (the known answer)")
+    unused += said(_columns_of(cases, sheet.run.hidden), " (not yet measured)")
     facts = [f"It also has {'; '.join(unused)}."] if unused else []
     if sheet.validation.folds:
         facts.append("Figures here are not cross-validated, so they can differ from the table's.")
@@ -86,17 +86,17 @@ def _kind(case: Case) -> str:
     return needs.kind(case.answer.need.could, case.answer.need.did)
 
 
-def _naming(cases: Cases) -> list[int]:
-    """The first column that is no node's, if there is one."""
+def _naming(cases: Results) -> list[int]:
+    """Return the first column that is no node's, if there is one."""
     return [place for place in range(cases.sheet.table.width) if place not in cases.sheet.readers][:1]
 
 
-def _columns_of(cases: Cases, nodes: Sequence[str]) -> list[int]:
+def _columns_of(cases: Results, nodes: Sequence[str]) -> list[int]:
     return [place for place, reader in cases.sheet.readers.items() if reader.name in nodes]
 
 
-def _shown(cases: Cases, indices: Sequence[int], order: Sequence[int | Column]) -> Shown:
-    """`order` has the input's columns by their places, and added ones. An added column with nothing in it goes."""
+def _shown(cases: Results, indices: Sequence[int], order: Sequence[int | Column]) -> Shown:
+    """Make the frame. `order` has input columns by their places, and added ones, which are left out if empty."""
     sheet, wanted = cases.sheet, set(indices)
     numbered = zip(range(max(indices, default=-1) + 1), sheet.table.rows(), strict=False)
     rows = {i: cells for i, (_, cells) in numbered if i in wanted}
@@ -117,16 +117,16 @@ def _shown(cases: Cases, indices: Sequence[int], order: Sequence[int | Column]) 
     return Shown(frame, list(indices), [title for title, (*_, chance) in zip(titles, columns, strict=True) if chance])
 
 
-def _title(cases: Cases, place: int) -> str:
+def _title(cases: Results, place: int) -> str:
     sheet = cases.sheet
     if (reader := sheet.readers.get(place)) is None:
         return sheet.table.columns[place]
-    title = sheet.query.network.title(reader.name)
-    return f"{title}, known" if reader.name in sheet.query.hypothesis else title
+    title = sheet.question.network.title(reader.name)
+    return f"{title}, known" if reader.name in sheet.question.hypothesis else title
 
 
 def _labelled(reader: Reader | None, text: str) -> str:
-    """A state by its label, and nothing for a gap. A measured number, or a mistyped cell, stays as it was written."""
+    """Return a state's label, and nothing for a gap. A measured number or a mistyped cell stays as it was written."""
     if reader is not None:
         with suppress(MapindError):
             if (found := reader.cell(text)) is None:
@@ -137,7 +137,7 @@ def _labelled(reader: Reader | None, text: str) -> str:
 
 
 def _percent(probability: object) -> float | None:
-    """Only a certainty may be rounded to 100."""
+    """Return a chance out of 100. Only a certainty may be rounded to 100."""
     if not isinstance(probability, float):
         return None
     return 100.0 if probability == 1 else min(100 * probability, 99.9)

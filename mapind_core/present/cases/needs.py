@@ -1,48 +1,29 @@
 """Who needed the hidden tests, in sentences."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 
-from mapind_core.data.judging.judgement import Judgement
-from mapind_core.network.model import Network
+from mapind_core.base.phrases import count
+from mapind_core.data.cases.answers import NO, NOT_KNOWN, UNLIKELY, YES
+from mapind_core.data.cases.tally import Needs, Tally
 from mapind_core.present.cases import judgements
-from mapind_core.present.cases.tallies import NO, NOT_KNOWN, UNLIKELY, YES, Counts, any_of
-from mapind_core.present.sentences import count, names
+from mapind_core.present.cases.tallies import any_of, change
+from mapind_core.present.sentences import names
 
 CHANGED, HELD, UNRECORDED = "Changed it", "Could have, but did not", "Could have; no result in the table"
 OPEN, NEEDLESS, IMPROBABLE = "Not known whether it could", "Could not change it", "Was unlikely to"
 KINDS = (CHANGED, HELD, UNRECORDED, OPEN, IMPROBABLE, NEEDLESS)
 
 
-@dataclass
-class Needs:
-    """The figures that the sentences are made from."""
-
-    network: Network
-    tests: tuple[str, ...]
-    cases: Counter[tuple[str, bool | None]] = field(default_factory=Counter)  # by whether they could, and did
-    scored: int = 0  # cases with both a known answer and a result. The next four are sums over these.
-    before: float = 0.0
-    after: float = 0.0
-    risen: int = 0
-    fallen: int = 0
-
-    def could(self, answer: str) -> int:
-        return sum(cases for (could, _), cases in self.cases.items() if could == answer)
-
-    def did(self, answer: bool | None) -> int:
-        return sum(cases for (_, did), cases in self.cases.items() if did is answer)
-
-    @property
-    def kinds(self) -> dict[str, int]:
-        """The cases of each kind that has any."""
-        found = Counter[str]()
-        for (could, did), cases in self.cases.items():
-            found[kind(could, did)] += cases
-        return {each: found[each] for each in KINDS if found[each]}
+def kinds(needs: Needs) -> dict[str, int]:
+    """Count the cases of each kind that has any."""
+    found = Counter[str]()
+    for (could, did), cases in needs.cases.items():
+        found[kind(could, did)] += cases
+    return {each: found[each] for each in KINDS if found[each]}
 
 
 def kind(could: str, did: bool | None) -> str:
+    """Name what the hidden tests came to in one case."""
     if did:
         return CHANGED
     if could == YES:
@@ -50,27 +31,31 @@ def kind(could: str, did: bool | None) -> str:
     return {NOT_KNOWN: OPEN, UNLIKELY: IMPROBABLE, NO: NEEDLESS}[could]
 
 
-def headline(needs: Needs, counts: Counts) -> str:
+def headline(tally: Tally) -> str:
+    """Say in how many cases the hidden tests could change the answer, and in how many they did."""
+    needs, effect = tally.needs, change(tally.question)
     tests, could = names(needs.network, needs.tests, 3), needs.could(YES)
     if needs.could(NOT_KNOWN) and not could:
-        unsettled = f"It is not settled whether {tests} could {counts.change} in {any_of(needs.cases.total())}."
+        unsettled = f"It is not settled whether {tests} could {effect} in {any_of(needs.cases.total())}."
         return f"{unsettled} That did happen in {needs.did(True):,}." if needs.did(True) else unsettled
     least = "at least " if needs.could(NOT_KNOWN) else ""
     cases = f"{least}{could:,} of {count(needs.cases.total(), 'case')}"
     if needs.did(None) == needs.cases.total():
-        return f"{tests} could {counts.change} in {cases}."
-    return f"{tests} could {counts.change} in {cases}, and did in {needs.did(True):,}."
+        return f"{tests} could {effect} in {cases}."
+    return f"{tests} could {effect} in {cases}, and did in {needs.did(True):,}."
 
 
-def details(needs: Needs, judgement: Judgement | None) -> list[str]:
+def details(tally: Tally) -> list[str]:
+    """Say what became of the other cases, and whether the tests made the answers better."""
+    needs, judgement = tally.needs, tally.judgement
     which, they = ("the test", "it") if len(needs.tests) == 1 else ("the tests", "they")
-    kinds = {
+    others = {
         f"no result of {which} could": needs.could(NO),
         f"{they} {'was' if they == 'it' else 'were'} unlikely to": needs.could(UNLIKELY),
         f"it is not known whether {they} could": needs.could(NOT_KNOWN),
         "the table has no result to try": needs.did(None),
     }
-    lines = [f"In {cases:,}, {said}." for said, cases in kinds.items() if cases]
+    lines = [f"In {cases:,}, {said}." for said, cases in others.items() if cases]
     if surprises := needs.cases[UNLIKELY, True]:
         lines.append(f"It moved in {surprises:,} of the cases where that was unlikely.")
     if judgement and needs.scored:

@@ -8,11 +8,13 @@ from typing import Any
 
 import streamlit as st
 
-from mapind_core.data.cases.results import Cases
+from mapind_core.data.cases.answers import FRAGILE, YES
+from mapind_core.data.cases.results import Results
 from mapind_core.data.tables.table_output import csv_bytes
 from mapind_core.present import sentences
 from mapind_core.present.cases import case_figures as figures
 from mapind_core.present.cases import case_tables, needs, tallies
+from mapind_core.present.cases.output import file_rows
 from mapind_core.present.pictures import source
 from mapind_core.present.stability import heatmaps
 from pages.parts.cases import case_judging
@@ -25,23 +27,23 @@ OPEN_ERRORS = 3  # up to here, the list is open
 LETTER_WIDTH = 7  # pixels, in a table's cell
 
 
-def conclusion(cases: Cases, sampled: bool) -> None:
-    """`sampled` rows were drawn from the network itself."""
+def conclusion(cases: Results, sampled: bool) -> None:
+    """Show the cards at the top. `sampled` rows were drawn from the network itself."""
     tally, total, cards = cases.tally, cases.sheet.table.count, []
     extent = f" (The first {len(cases):,} of {total:,} rows)" if len(cases) < total else ""
     if cases.judgement:
         cards.append(case_judging.card(cases.judgement, extent, sampled))
     if tally.needs.cases:
-        said = " ".join(needs.details(tally.needs, cases.judgement))
-        tone: text.Tone = "fragile" if tally.needs.could(tallies.YES) else "open"
-        cards.append(text.card(f"Who needed the test?{extent}", needs.headline(tally.needs, tally), said, tone=tone))
+        said = " ".join(needs.details(tally))
+        tone: text.Tone = "fragile" if tally.needs.could(YES) else "open"
+        cards.append(text.card(f"Who needed the test?{extent}", needs.headline(tally), said, tone=tone))
     else:
         cards.append(text.card(f"Would these explanations change?{extent}", *_stability(cases), tone=_tone(cases)))
     text.conclusion(*cards)
 
 
-def details(cases: Cases, key: Hashable, sampled: bool) -> None:
-    """All that stands below the conclusion. `key` stands for the cases."""
+def details(cases: Results, key: Hashable, sampled: bool) -> None:
+    """Show all that stands below the conclusion. `key` stands for the cases."""
     which = source(cases.sheet.table.name, len(cases), cases.sheet.table.count, sampled)
     _errors(cases)
     _needed(cases, which)
@@ -51,16 +53,16 @@ def details(cases: Cases, key: Hashable, sampled: bool) -> None:
     _table(cases)
 
 
-def _stability(cases: Cases) -> tuple[str, str]:
+def _stability(cases: Results) -> tuple[str, str]:
     return tallies.headline(cases.tally), " ".join(tallies.details(cases.tally, HIDING))
 
 
-def _tone(cases: Cases) -> text.Tone:
-    return "fragile" if cases.tally.groups[tallies.FRAGILE] else "open"
+def _tone(cases: Results) -> text.Tone:
+    return "fragile" if cases.tally.groups[FRAGILE] else "open"
 
 
-def _errors(cases: Cases) -> None:
-    """Each message in whole, which a table's cell has no room for."""
+def _errors(cases: Results) -> None:
+    """List each message in whole, which a table's cell has no room for."""
     if not (found := case_tables.errors(cases)):
         return
     label = f"{sentences.count(cases.tally.errors, 'row')} with an error"
@@ -72,7 +74,7 @@ def _errors(cases: Cases) -> None:
             text.caption(f"The file of results has {sentences.count(len(found) - MOST_ERRORS, 'more message')}.")
 
 
-def _needed(cases: Cases, which: str) -> None:
+def _needed(cases: Results, which: str) -> None:
     if not cases.tally.needs.cases:
         return
     shown = case_tables.who_needed(cases, charts.SHOWN_ROWS)
@@ -84,7 +86,7 @@ def _needed(cases: Cases, which: str) -> None:
         text.caption(f"Showing the first {len(shown.cases):,} such rows. The file of results has them all.")
 
 
-def _plots(cases: Cases, key: Hashable, which: str) -> None:
+def _plots(cases: Results, key: Hashable, which: str) -> None:
     if not (different := len(cases.groups())):
         return
     if cases.tally.needs.cases:  # The hidden tests have taken this card's place at the top.
@@ -111,20 +113,20 @@ def _plots(cases: Cases, key: Hashable, which: str) -> None:
             text.caption(extent)
 
 
-def _table(cases: Cases) -> None:
+def _table(cases: Results) -> None:
     text.heading("Every case", "Tick a row to open it.")
     shown = case_tables.every_case(cases, charts.SHOWN_ROWS)
     _rows(cases, shown, "case-table")
     with st.container(horizontal=True, vertical_alignment="center"):
         name = f"{Path(cases.sheet.table.name).stem}-results.csv"
-        charts.download("Download CSV", lambda: csv_bytes(cases.rows()), name, "text/csv", "cases-csv")
+        charts.download("Download CSV", lambda: csv_bytes(file_rows(cases)), name, "text/csv", "cases-csv")
         if len(cases) > len(shown.cases):
             text.caption(f"Showing the first {len(shown.cases):,} rows. The file has all {len(cases):,}.")
         if len(cases) < cases.sheet.table.count:
             text.caption("The run was stopped, so the file lacks the rows that it did not reach.")
 
 
-def _rows(cases: Cases, shown: case_tables.Shown, key: str, **looks: Any) -> None:
+def _rows(cases: Results, shown: case_tables.Shown, key: str, **looks: Any) -> None:
     def ticked() -> None:
         for line in st.session_state[key].selection.rows[:1]:
             opened_case.open_row(cases, shown.cases[line])

@@ -7,14 +7,17 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mapind_core.base.errors import labelled
-from mapind_core.data.cases.answers import Query
-from mapind_core.data.cases.results import accumulating, checked_query
-from mapind_core.data.cases.sheet import hideable, with_hidden
+from mapind_core.data.cases.results import accumulating
+from mapind_core.data.cases.sheet import hideable
+from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.cases.validation import Validation, validating
 from mapind_core.data.learning.sampling import trial_table
 from mapind_core.data.tables.cells import headings
 from mapind_core.data.tables.table import Table
+from mapind_core.network.model import Network
 from mapind_core.present import sentences
+from mapind_core.present.cases.output import Output
+from mapind_core.question import Question
 from mapind_core.session.jobs import SLICE
 from mapind_core.session.workspace import Workspace
 from pages.parts.cases import case_results
@@ -37,12 +40,9 @@ def show(workspace: Workspace) -> None:
         with lead:
             _welcome(workspace)
     elif (read := table_upload.table("cases", network)) and (table := column_choices.decided("cases", read, network)):
-        observable = [name for name in network.nodes if name not in workspace.unobservable]
-        criterion = workspace.criterion
-        query = checked_query(network, workspace.hypothesis, observable, size, criterion, workspace.stakes)
-        query = _with_tests_hidden(query, table)
-        if validation := _validation(query, table, cross_validate):
-            _run(query, table, validation, lead)
+        run = _with_tests_hidden(TableRun.of(workspace.question, size), table)
+        if validation := _validation(run.question, table, cross_validate):
+            _run(run, table, validation, lead)
 
 
 def _options(workspace: Workspace) -> tuple[int | None, bool]:
@@ -91,46 +91,50 @@ def _welcome(workspace: Workspace) -> None:
     text.conclusion(text.card("Many cases at once", "Which explanations would change?", advice, known, tone="open"))
 
 
-def _with_tests_hidden(query: Query, table: Table) -> Query:
-    """The choice outlives a table or a hypothesis that lacks one of its columns."""
-    options, label = list(hideable(query, table)), "Not yet measured"
+def _with_tests_hidden(run: TableRun, table: Table) -> TableRun:
+    """Offer the columns to hide. The choice outlives a table or a hypothesis that lacks one of its columns."""
+    options, label = list(hideable(run.question, table)), "Not yet measured"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(width="content"):
             text.show(text.tag("b", label))
         looks = {"placeholder": "Choose columns, to ask who needed those tests", "label_visibility": "collapsed"}
         hidden = bindings.local("cases-hidden", ())
-        chosen = pickers.several(label, options, hidden, query.network.title, wrap=True, **looks)
-    return with_hidden(query, chosen)
+        chosen = pickers.several(label, options, hidden, run.question.network.title, wrap=True, **looks)
+    return run.with_hidden(chosen)
 
 
-def _validation(query: Query, table: Table, cross_validate: bool) -> Validation | None:
-    """This is a job of its own, so that hiding a test or changing the stakes does not learn the folds again."""
-    network = query.network
+def _validation(question: Question, table: Table, cross_validate: bool) -> Validation | None:
+    """Learn the folds in a job of their own, so that hiding a test or changing the stakes does not repeat it."""
+    network = question.network
     if network.origin is None or _is_sampled():
         return Validation()
-    key = _looks(query), network.origin, query.hypothesis, table.checksum, cross_validate
+    key = (
+        question.key(without=("unobservable", "stakes", "criterion")),
+        _looks(network),
+        network.origin,
+        table.checksum,
+        cross_validate,
+    )
     label = "Learning the network again, fold by fold" if cross_validate else "Looking at the table"
-    return table_upload.result("case-folds", key, label, partial(validating, query, table, cross_validate))
+    return table_upload.result("case-folds", key, label, partial(validating, question, table, cross_validate))
 
 
-def _run(query: Query, table: Table, validation: Validation, lead: DeltaGenerator) -> None:
-    asked = query.hypothesis, query.observable, query.hidden, query.max_size, query.criterion, repr(query.stakes)
+def _run(run: TableRun, table: Table, validation: Validation, lead: DeltaGenerator) -> None:
     # The key leaves out the cards' positions, so that moving one does not run the table again.
-    key = _looks(query), asked, validation.basis, table.name, table.checksum
-    job = progress.job("cases", key, partial(accumulating, query, table, validation), wait=3 * SLICE)
+    key = run.key(), _looks(run.question.network), validation.basis, table.name, table.checksum
+    job = progress.job("cases", key, partial(accumulating, run, table, validation), wait=3 * SLICE)
     progress.show(job, "Running the cases", lambda cases: f"{len(cases):,} of {table.count:,}.")
     if not (cases := job.latest):
         return
     with lead:
         case_results.conclusion(cases, _is_sampled())
     about = f"{table.name}: {sentences.count(table.count, 'row')}. The evidence in the sidebar is not used here."
-    text.caption(" ".join([about, *map(labelled, cases.sheet.notes)]))
+    text.caption(" ".join([about, *map(labelled, Output.of(cases.sheet).notes())]))
     if not job.running:
         case_results.details(cases, key, _is_sampled())
 
 
-def _looks(query: Query) -> Hashable:
-    """A key for the network's numbers, and for all the words of it that the results show."""
-    network = query.network
+def _looks(network: Network) -> Hashable:
+    """Return a key for the words of the network that the results show, which a question's key leaves out."""
     states = tuple(network.discrete(name).state_words() for name in network.sizes)
-    return network.checksum, tuple(headings(network)), states, tuple(node.units for node in network)
+    return tuple(headings(network)), states, tuple(node.units for node in network)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from mapind_core.data.cases.results import Cases
+from mapind_core.data.cases.results import Results
 from mapind_core.network.findings import Findings
 from mapind_core.present.cases import case_tables
 from mapind_core.session.workspace import Workspace
@@ -37,7 +37,7 @@ class Opened:
         return same_network and workspace.open_case is None and not undone
 
 
-def open_row(cases: Cases, index: int) -> None:
+def open_row(cases: Results, index: int) -> None:
     """Make the case the workspace's evidence, as one step that can be undone."""
     before, case = state.workspace(), cases.results[index]
     if not case.answer.assignment:

@@ -130,6 +130,12 @@ def test_each_long_call_on_a_table_is_watched(monkeypatch):
     assert shown["Running the cases"] == shown["Learning"] == 1
 
 
+@pytest.mark.parametrize("progress", [False, True])
+def test_progress_that_is_asked_for_is_shown_even_without_a_terminal(capsys, progress):
+    mi.run_cases(ASIA, mi.sample(ASIA, 50), "lung", jobs=1, progress=progress)
+    assert ("Running the cases: " in capsys.readouterr().err) == progress
+
+
 def test_the_page_asks_about_a_near_heading():
     page = Page("cases", mi.Workspace(ASIA, hypothesis=("lung",)))
     (box,) = page.app.main.file_uploader

@@ -46,7 +46,7 @@ def test_results_give_the_same_results_twice_round(network, table, hypothesis, h
         cases.save(path := tmp_path / f"results.{suffix}")
         cases = mi.run_cases(network, path, hypothesis, max_size=1, hidden=hidden)
         assert texts(cases) == texts(first) and cases.tally.lines() == first.tally.lines()
-        assert "earlier results" in cases.sheet.notes[0]
+        assert "earlier results" in cases.sheet.cautions[0]
 
 
 def test_an_answer_is_no_finding_for_another_question_and_no_data_to_learn_from():

@@ -6,7 +6,7 @@ import pytest
 
 import mapind_core as mi
 from mapind_core.base.errors import MapindError
-from mapind_core.cli import common
+from mapind_core.cli import reading
 from mapind_core.formats import links
 from mapind_core.formats.saved.schema import Place
 from mapind_core.network.model import Network
@@ -51,7 +51,7 @@ def test_python_takes_what_has_one_reading(network):
 @pytest.mark.parametrize("text", ["3", "3.0", " 03", "3e0", "3|15", "3:0.5|15:1"])
 def test_the_command_and_a_table_ask(network, text):
     with pytest.raises(MapindError, match=ASKS):
-        common.evidence(network, [f"t={text}"])
+        reading.evidence(network, [f"t={text}"])
     assert f"{ASKS} For the whole column, head it 't (state)' or 't (value)'." in read(network, [text])[0]
 
 
@@ -81,7 +81,7 @@ def test_names_still_serve_the_engine_and_saved_work(tmp_path):
     assert [turn.outcome for turn in outcomes] == [{"t": "3"}, {"t": "2"}]
     work = Workspace(graded()).observe(outcomes[0].outcome)
     mi.save_workspace(work, tmp_path / "work.mapind.json")
-    assert common.opened_file(tmp_path / "work.mapind.json").evidence == {"t": "3"}
+    assert reading.opened_file(tmp_path / "work.mapind.json").evidence == {"t": "3"}
     linked, _ = links.read(links.write(work, Place(), lambda: work), lambda: work)
     assert linked.evidence == {"t": "3"}
 
