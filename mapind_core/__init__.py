@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from mapind_core.api.notebook import graph as graph
     from mapind_core.api.notebook import heatmap as heatmap
     from mapind_core.api.notebook import shift_plot as shift_plot
+    from mapind_core.api.report import report as report
     from mapind_core.base.errors import MapindError as MapindError
     from mapind_core.base.limits import memory_budget as memory_budget
     from mapind_core.data.learning.learn import fit as fit
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
     from mapind_core.network.model import Network as Network
     from mapind_core.network.nodes import ContinuousNode as ContinuousNode
     from mapind_core.network.nodes import DiscreteNode as DiscreteNode
-    from mapind_core.present.report import report as report
     from mapind_core.session.workspace import Workspace as Workspace
 else:
     # Each name is imported when it is first used, so that nobody waits for a library that they do not need.
@@ -52,7 +52,7 @@ else:
         "mapind_core.network.graph": ("d_separated",),
         "mapind_core.network.model": ("Network",),
         "mapind_core.network.nodes": ("ContinuousNode", "DiscreteNode"),
-        "mapind_core.present.report": ("report",),
+        "mapind_core.api.report": ("report",),
         "mapind_core.session.workspace": ("Workspace",),
     }
     _MODULES = {name: module for module, names in _NAMES.items() for name in names}

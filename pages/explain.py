@@ -26,9 +26,8 @@ def show_heatmap() -> None:
         charts.show(heatmaps.of_survey(voice, survey, colouring.read(), picked), "heatmap", pick, picture)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.caption(heatmap_extent(survey, heatmaps.MOST_NODES))
-        if survey.criterion:
-            surveys.tolerance_box(workspace, survey.criterion)
-        elif survey.small and not survey.shows_spans:
+        surveys.tolerance_box(workspace, voice)
+        if voice.GAIN and survey.small and not survey.shows_spans:
             pickers.segments("Colour by", ["strength", "gain"], colouring, label_visibility="collapsed")
 
 
@@ -44,7 +43,7 @@ with right:
         text.heading(heading, "Click a cell to see how." if survey.small and not survey.stage else "")
         surveys.show_progress(workspace)
     surveys.show_refusals(survey)
-    if survey.verdict.leaves_a_rival and not workspace.stakes:
+    if survey.verdict.leaves_a_rival and voice.OFFERS_STAKES:
         stakes.offer()
     if survey.candidates:
         show_heatmap()

@@ -1,19 +1,22 @@
 """What to test next, in what order, and when to stop."""
 
+from typing import Any
+
+import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from mapind_core.base.limits import PAGE_SECONDS
-from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.planning.result import Plan
 from mapind_core.present import sentences
-from mapind_core.present.planning import plan_figures
+from mapind_core.present.answer.presenters import PlanPresenter
+from mapind_core.present.planning import trees
 from mapind_core.session import plan_steps
 from pages.parts.plan import costs, plans
 from pages.parts.shell import frame, state, surveys
 from pages.parts.widgets import actions, cards, charts, pictures, progress, text
 
 workspace = frame.enter()
-explanation = frame.explanation(workspace)
+frame.explanation(workspace)
 network, voice, job = workspace.network, surveys.voice(workspace), plans.job(workspace)
 
 
@@ -21,25 +24,23 @@ def follow(action: actions.Action) -> None:
     state.act(lambda now: plan_steps.follow(now, action["findings"]))
 
 
-def show_tree(plan: Plan) -> None:
+def show_tree(tree: Markup, exact: bool) -> None:
     text.heading("The plan", "Click an outcome to enter it, and the plan goes on from there.")
-    picture = pictures.buttons("plan", *lead, key=plan_figures.KEY)
-    data = {"markup": str(plan_figures.tree(voice, plan, clickable=True)), "picture": picture}
+    picture = pictures.buttons("plan", *lead, key=trees.KEY)
+    data = {"markup": str(tree), "picture": picture}
     actions.mount("plan/tree.js", "plan-tree", data, follow, "plan/tree.css")
     text.caption("Under each outcome is its chance at that step. Orange endings have another answer than today's.")
-    if not plan.exact:
+    if not exact:
         text.caption("Clicking a range enters a typical value from it. Enter the true reading in the sidebar.")
 
 
-def show_singles(explanation: DiscreteExplanation) -> None:
+def show_singles(plan: PlanPresenter[Any]) -> None:
     text.heading("Each test by itself", "Other tools rank tests by ", text.term("mutual information"), ".")
-    start = explanation.single_tests
+    start = voice.explanation.single_tests
     singles = progress.job("singles", workspace.key(without=["criterion"]), start, budget=PAGE_SECONDS, shared=network)
     progress.show(singles, "Trying each test")
     if singles.latest:
-        charts.table(
-            plan_figures.singles(voice, singles.latest, dict(workspace.costs)), "tests.csv", key="single-tests"
-        )
+        charts.table(pd.DataFrame(plan.single_tests(singles.latest, workspace.costs)), "tests.csv", key="single-tests")
         if untried := len(workspace.candidates) - len(singles.latest):
             text.caption(f"Left out, as too large to compute: {sentences.count(untried, 'test')}.")
 
@@ -58,15 +59,16 @@ with st.container(horizontal=True, vertical_alignment="center", key="plan-contro
 if workspace.costs and workspace.settings.wrong == 1:
     text.notice(f"Under Costs, say what {costs.loss(workspace)} costs, in the same unit as the tests.")
 
-if (plan := job.latest) is not None and workspace.candidates:
-    if isinstance(plan, Plan) and plan.first.test is not None:
-        show_tree(plan)
+if job.latest is not None and workspace.candidates:
+    plan = voice.plan(job.latest)
+    if job.latest.opening and (tree := plan.tree(clickable=True)):
+        show_tree(tree, job.latest.exact)
     with st.container(key="table-panels"):
         left, right = st.columns([2, 3])
     with left:
-        measure, bars = plan_figures.budgets(voice, plan)
+        measure, bars = plan.budgets()
         text.heading("What more tests buy", measure)
         pictures.show(charts.bars(bars, leading=len(bars), stacked=True), pictures.buttons("budgets", f"{measure}."))
-    if isinstance(explanation, DiscreteExplanation):
+    if plan.RANKS_SINGLE_TESTS:
         with right:
-            show_singles(explanation)
+            show_singles(plan)

@@ -6,9 +6,9 @@ import streamlit as st
 
 from mapind_core.base.assets import WEB
 from mapind_core.base.errors import MapindError
-from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.formats.examples import catalogue
 from mapind_core.present import sentences, theme
+from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.network.graph import Look, Mark
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.stability.surveys import heatmap_extent
@@ -55,14 +55,14 @@ def listed() -> tuple[str, ...]:
 
 
 workspace = frame.enter()
-if all(map(workspace.network.is_discrete, workspace.hypothesis)):
+if workspace.discrete:
     offer_a_way_in(workspace)
     st.stop()
-explanation = frame.explanation(workspace)
-assert isinstance(explanation, ContinuousExplanation)
+frame.explanation(workspace)
 st.html(WEB / "shift.css")
 network, candidates = workspace.network, workspace.candidates
-voice, survey = surveys.voice(workspace), surveys.current(workspace)
+voice, survey = surveys.voice(workspace).require(ContinuousVoice), surveys.current(workspace)
+explanation = voice.explanation
 
 if not candidates:
     text.conclusion(cards.answer(voice), cards.verdict(voice, survey))

@@ -57,8 +57,7 @@ with right:
         looks = {"placeholder": "Try any set of nodes", "label_visibility": "collapsed", "wrap": True}
         any_set = bindings.Binding("any-set", lambda: outcomes.picked(state.workspace()), pick)
         pickers.several("Try any set", candidates, any_set, network.title, **looks)
-        if survey.criterion:
-            surveys.tolerance_box(workspace, survey.criterion)
+        surveys.tolerance_box(workspace, voice)
     surveys.show_progress(workspace)
     surveys.show_refusals(survey)
     if sets and not survey.stage and not sets.complete and (size := sets.searched_size + 1) <= len(candidates):

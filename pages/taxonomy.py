@@ -30,10 +30,11 @@ ANSWERS = {
     "sentences": support.plain_sentences,
     "cut-down": support.cut_down,
 }
+CONTINUOUS_ANSWERS = ANSWERS | {"update": reasoning.continuous_update}
 
 workspace = frame.enter()
 st.html(WEB / "taxonomy.css")
-continuous = not all(map(workspace.network.is_discrete, workspace.hypothesis))
+continuous = not workspace.discrete
 kind, method = METHODS[tree.chosen()]
 tree.show(method.name, continuous)
 if kind is not MODEL or not workspace.network.nodes:
@@ -48,7 +49,8 @@ with st.container(key="answer"):
     left, right = st.columns([2, 3])
 panel = Panel(workspace, method.name, method.question, left.container(), left, right)
 try:
-    ANSWERS[method.name](panel)
+    answers = CONTINUOUS_ANSWERS if continuous else ANSWERS
+    answers[method.name](panel)
 except MapindError as error:
     with right:
         text.notice(error.labelled, "warning")

@@ -10,7 +10,6 @@ import mapind_core as mi
 from mapind_core.base.marks import plain
 from mapind_core.cli import main
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.planning import plan_sentences
 from mapind_core.present.stability import verdicts
 from tests.oracle import random_case
 from tests.pages.app import Page
@@ -56,7 +55,7 @@ def test_one_question_has_one_verdict(name, tmp_path, capsys):
     survey = mi.survey(ex, tests, epsilon=epsilon)
     verdict, words = survey.verdict, voice(ex.reframed(criterion=survey.criterion))
     told, brief = verdicts.told(words, verdict), verdicts.told(words, verdict, advising=False)
-    checks = plan_sentences.lead(words, ex.plan(tests), bool(survey.left_out))
+    checks = words.plan(ex.plan(tests)).lead(bool(survey.left_out))
 
     page = Page("explain", workspace)
     parts = [f"{heading}: {figures}" for heading, figures in verdicts.parts(words, verdict)]

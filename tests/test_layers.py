@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -103,3 +104,48 @@ def test_that_check_sees_a_page_that_computes(source):
 def test_importing_the_core_leaves_the_slow_libraries_for_later():
     script = "import sys, mapind_core; print(*{'pgmpy', 'streamlit', 'pandas', 'plotly', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=CORE.parent, text=True).split() == []
+
+
+ENGINE = ("inference.", "stability.", "planning.", "sensitivity_analysis.", "explanation.")
+# The engine's functions that only read or rearrange a result, or the graph.
+READING = {"by_weakness", "colliders", "count_subsets", "factorisation", "length", "merged", "scale", "settled"}
+READING |= {"weakest_nodes"}
+RUNNING = MEASURING | {"curve", "doubting_findings", "plan", "planning", "profile", "tipping_points", "what_if"}
+
+
+@pytest.mark.parametrize("path", sorted((CORE / "present").rglob("*.py")), ids=lambda path: path.name)
+def test_the_words_and_figures_take_only_values_from_the_engine(path):
+    names = [name.removeprefix("mapind_core.") for name in imports(path)]
+    imported = {name.rpartition(".")[2] for name in names if name.startswith(ENGINE)}
+    assert {name for name in imported if name.islower()} <= READING  # Classes and constants have capitals.
+    calls = [node.func for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if isinstance(node, ast.Call)]
+    assert not [
+        call for call in map(ast.unparse, calls) if call.rpartition("explanation.")[2] in RUNNING and "." in call
+    ]
+
+
+KINDS = r"(Discrete|Continuous|Staked|Lay)(Explanation|Voice)|Plan|Measurements|TippingPoints|(Joint)?Perturbations?"
+KIND_TEST = re.compile(
+    rf"(isinstance\([^()]*, |cast\(|case )({KINDS}|Doubt|Stability)\b"
+    r"|is_discrete\b.*hypothesis|(if|not) [\w.]*(explanation\.stakes|survey\.criterion)\b"
+)
+
+
+def test_only_the_choice_of_a_voice_asks_which_kind_of_answer_it_is():
+    folders = CORE / "present", CORE / "lessons", CORE / "api", CORE / "cli", CORE.parent / "pages"
+    paths = [path for folder in folders for path in folder.rglob("*.py")]
+    assert [path.name for path in paths if KIND_TEST.search(path.read_text(encoding="utf-8"))] == ["voices.py"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "isinstance(job.latest, TippingPoints)",
+        "cast(DiscreteVoice, voice)",
+        "network.is_discrete(hypothesis[0])",
+        "if voice.explanation.stakes:",
+        "if survey.criterion is None:",
+    ],
+)
+def test_that_check_sees_a_test_of_the_kind(source):
+    assert KIND_TEST.search(source)

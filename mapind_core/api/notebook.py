@@ -12,20 +12,19 @@ from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.work import finish
 from mapind_core.data.judging.metrics import Estimated
-from mapind_core.explanation.continuous import ContinuousExplanation
-from mapind_core.explanation.explain import Explanation
+from mapind_core.explanation.explain import Explanation, checked_explanation
 from mapind_core.inference.marginals import marginals
 from mapind_core.network.graph import ancestral
 from mapind_core.network.model import Network
 from mapind_core.present import web
+from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.cases import case_figures, judging
 from mapind_core.present.network import layout
 from mapind_core.present.network.graph import scene
 from mapind_core.present.shift import shift_curves, shift_posterior
 from mapind_core.present.stability import heatmaps
-from mapind_core.question import Names
-from mapind_core.session.workspace import Workspace
+from mapind_core.question import Names, Question
 from mapind_core.stability.scan import scanning
 
 MOST_CARDS = 20
@@ -51,11 +50,7 @@ def graph(subject: Explanation | Network, nodes: Names | None = None) -> Drawing
     """A card for each node, with its probabilities. By default, the 20 nodes nearest to the question."""
     if not isinstance(subject, Explanation | Network):
         raise MapindError("graph draws a network, or an explanation made with explain().")
-    asked = (
-        Workspace(subject)
-        if isinstance(subject, Network)
-        else Workspace(subject.network, subject.evidence, subject.hypothesis)
-    )
+    asked = Question(subject) if isinstance(subject, Network) else subject.question
     network = asked.network
     shown = network.nodes if nodes is None else network.known(nodes)
     if not shown:
@@ -134,15 +129,16 @@ def shift_plot(
 
     "posterior" is the density before and after, "distance" the move at each outcome, and "strength" that at each ε.
     """
-    if not isinstance(explanation, ContinuousExplanation):
-        raise MapindError(
-            "shift_plot needs the explanation of a continuous hypothesis. For a discrete one, use heatmap."
-        )
+    refusal = MapindError(
+        "shift_plot needs the explanation of a continuous hypothesis. For a discrete one, use heatmap."
+    )
+    asked = checked_explanation(explanation).reframed(
+        criterion=Criterion.of(distance, epsilon, standardise=standardise)
+    )
+    continuous = voice(asked).require(ContinuousVoice, refusal).explanation
     if kind not in ("posterior", "distance", "strength"):
         raise MapindError(f"kind must be 'posterior', 'distance' or 'strength', not {kind!r}.")
-    criterion = Criterion.of(distance, epsilon, standardise=standardise).in_own_units(explanation.belief.std)
-    shift = explanation.shift(nodes, distance, criterion.epsilon, standardise=criterion.standardised)
-    network, profile = explanation.network, explanation.profile(shift)
+    network, profile = continuous.network, continuous.profile(continuous.precise_shift(nodes))
     if kind == "posterior":
         return shift_posterior.at_farthest(network, profile)[1]
     return (shift_curves.distance if kind == "distance" else shift_curves.strength)(network, profile, height=320)

@@ -106,7 +106,7 @@ def explain(
     dossier = finish(compiling(explanation, start, Depth(listing=True), planning, doubts, limit), label="Explaining")
     words = voice(explanation)
     if report is not None:
-        from mapind_core.present.report import rendering  # Plotly is slow to import.
+        from mapind_core.api.report import rendering  # Plotly is slow to import.
 
         # A saved title and notes are about the saved question.
         title, notes = ("", "") if own_question else settings.report_text

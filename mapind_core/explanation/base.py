@@ -3,14 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from mapind_core.base.arguments import between
 from mapind_core.base.criterion import Criterion
-from mapind_core.base.errors import ImpossibleEvidence, MapindError, OtherKind
+from mapind_core.base.errors import MapindError, OtherKind
 from mapind_core.base.work import Work, finish
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.choices import require_choices
@@ -25,6 +23,9 @@ from mapind_core.sensitivity_analysis.findings import FindingDoubts, retracting
 from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf, changed
 from mapind_core.stability.gauge import Gauge
 from mapind_core.stability.survey import Survey
+
+if TYPE_CHECKING:
+    from mapind_core.stability.shift.profile import Profile
 
 P = TypeVar("P", bound=AnyPlan, covariant=True)
 
@@ -105,6 +106,10 @@ class BaseExplanation(ABC, Generic[P]):
         """Return the question's survey, before anything is measured."""
         return Survey(self.gauge(), tuple(name for name in self.question.unknown if name in self.question.unobservable))
 
+    def illustration(self, survey: Survey) -> "Profile | None":
+        """Work out how a useful set would move the answer, if it is a kind that moves."""
+        return None
+
     # Then what should we look at?
 
     def plan(
@@ -147,17 +152,6 @@ class BaseExplanation(ABC, Generic[P]):
         posterior = changed(self.posterior, changes)
         require_choices(self.network, posterior.evidence, self.hypothesis)
         return replace(self.under(posterior), changes=changes)
-
-    @cached_property
-    def other_options(self) -> list[WhatIf]:
-        """The answer under each other option of each choice that was made, where the findings can still happen."""
-        cases = []
-        for name, made in self.posterior.evidence.states.items():
-            for index, option in enumerate(self.network.discrete(name).states if name in self.network.choices else ()):
-                if index != made:
-                    with suppress(ImpossibleEvidence):
-                        cases.append(self.what_if({name: option}))
-        return cases
 
     if not TYPE_CHECKING:
 

@@ -31,6 +31,11 @@ class Comparison:
         return self.question.network
 
     @property
+    def answered(self) -> dict[str, Explanation]:
+        """The answer of each case that has one, by the case's name."""
+        return {case.name: case.explanation for case in self.cases if case.explanation}
+
+    @property
     def progress(self) -> float:
         return sum(case.survey is None or case.survey.stage is None for case in self.cases) / len(self.cases)
 

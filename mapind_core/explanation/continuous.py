@@ -14,6 +14,7 @@ from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.limits import ROUGH_ERROR, STANDARD_ERROR
 from mapind_core.base.work import Work, finish, watched
 from mapind_core.explanation.base import BaseExplanation, checked_error
+from mapind_core.inference.continuous.mixture import count_components
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.nodes import Array
 from mapind_core.planning.measurements import measuring
@@ -31,6 +32,8 @@ from mapind_core.stability.shift.gauge import ShiftGauge
 from mapind_core.stability.shift.mixture import Belief, sampled_shift
 from mapind_core.stability.shift.profile import Profile
 from mapind_core.stability.shift.result import Shift
+from mapind_core.stability.spread import central_range
+from mapind_core.stability.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -78,8 +81,17 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         """Each peak of the density: h* first, then the heaviest. A Gaussian has one."""
         return [NamedPeak(self._named(peak.mode), peak.share, self._named(peak.std)) for peak in self.belief.peaks]
 
+    @property
+    def is_mixture(self) -> bool:
+        """Whether the density has several Gaussian components, so that its peak is found by a search."""
+        return count_components(self.posterior, self.hypothesis) > 1
+
+    def central_range(self, name: str) -> tuple[float, float]:
+        """Return the values between which 95% of a hypothesis node's probability lies."""
+        return central_range(self.posterior, name)
+
     def details(self) -> dict[str, object]:
-        return {"std": self.std, "peaks": [asdict(peak) for peak in self.peaks]}
+        return {"std": self.std, "peaks": [asdict(peak) for peak in self.peaks], "criterion": asdict(self.criterion)}
 
     @property
     def criterion(self) -> Criterion:
@@ -100,6 +112,12 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
     ) -> Shift:
         """How far would observing `nodes` move the explanation? `standard_error` applies to estimates."""
         gauge = self._precise(nodes, Criterion.of(distance, epsilon, d, standardise), checked_error(standard_error))
+        with watched("Measuring the set"):
+            return gauge.measure(gauge.candidates)
+
+    def precise_shift(self, nodes: Names) -> Shift:
+        """Do what `shift` does, by the question's own criterion."""
+        gauge = self._precise(nodes, self.criterion)
         with watched("Measuring the set"):
             return gauge.measure(gauge.candidates)
 
@@ -125,6 +143,13 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         nodes = self.candidates(shift.nodes)
         response = self._precise(nodes, shift.criterion).response(nodes, whole=shift.worst_point is not None)
         return Profile.of(response, shift, choice)
+
+    def illustration(self, survey: Survey) -> Profile | None:
+        if not survey.verdict.useful:
+            return None
+        shift = min(survey.verdict.useful, key=lambda row: row.size)
+        assert isinstance(shift, Shift)
+        return self.profile(shift).worked_out()
 
     def shift_scan(
         self,

@@ -16,7 +16,7 @@ from mapind_core.explanation.base import BaseExplanation, checked_error
 from mapind_core.inference.certainty import NEARLY_ONE, settled
 from mapind_core.inference.objectives import MostProbable, most_probable
 from mapind_core.inference.posterior import Posterior
-from mapind_core.inference.ranking import Ranking
+from mapind_core.inference.ranking import TIE, Ranking
 from mapind_core.network.findings import Evidence
 from mapind_core.planning.planner import planning, worth_testing
 from mapind_core.planning.result import Plan, PlanStep
@@ -104,6 +104,16 @@ class DiscreteExplanation(BaseExplanation[Plan]):
             else:
                 logs = self.posterior.log_table([name])
                 found[name] = tuple(settled(np.exp(logs), (logs == 0) & (np.isfinite(logs).sum() == 1)).tolist())
+        return found
+
+    @property
+    def likeliest_states(self) -> Assignment:
+        """Each hypothesis node's own likeliest state. Of states that tie, it is the one in the answer."""
+        found = {}
+        for name, star in zip(self.hypothesis, self.ranking.best, strict=True):
+            chances = np.array(self.marginals[name])
+            tied = chances >= (1 - TIE) * chances.max()
+            found[name] = self.network.discrete(name).states[star if tied[star] else int(tied.argmax())]
         return found
 
     @cached_property

@@ -1,19 +1,27 @@
 """All that is worked out for one case within one time limit, for the report and the command."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from mapind_core.base.errors import TooLarge
-from mapind_core.base.limits import DETAIL_SHARE, DOUBTING_SHARE, MOST_EXAMPLES, PLANNING_SHARE
-from mapind_core.base.work import TimeLimit, Work, inside
+from mapind_core.base.limits import COMPARING_SHARE, DETAIL_SHARE, DOUBTING_SHARE, MOST_EXAMPLES, PLANNING_SHARE
+from mapind_core.base.work import Pause, TimeLimit, Work, inside
 from mapind_core.explanation.analyses import studying
+from mapind_core.explanation.comparison import Comparison
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.head_start import with_head_start
+from mapind_core.inference.marginals import Marginal, marginals
+from mapind_core.network.graph import ancestral
 from mapind_core.planning.result import AnyPlan
 from mapind_core.sensitivity_analysis.doubts import Doubts, Sensitivity
 from mapind_core.stability.result import Overturn, Stability
 from mapind_core.stability.row import Row, Subset
 from mapind_core.stability.survey import Depth, Survey, surveying
+
+if TYPE_CHECKING:
+    from mapind_core.stability.shift.profile import Profile
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,10 @@ class Dossier:
     survey: Survey
     plan: AnyPlan
     sensitivity: Sensitivity
+    # Only a report shows the rest. `illustrating` adds them, as far as time and memory allow.
+    beliefs: Mapping[str, Marginal] | None = None  # of the nodes that are drawn
+    profile: "Profile | None" = None
+    comparison: Comparison | None = None
 
 
 def compiling(
@@ -34,8 +46,26 @@ def compiling(
     yield Dossier(explanation, _with_examples(survey, limit), plan, sensitivity)
 
 
+def illustrating(
+    dossier: Dossier, drawn: Sequence[str], limit: TimeLimit, comparing: Work[Comparison] | None = None
+) -> Work[Dossier]:
+    """Add what a report's pictures need: the named cases, the marginals of the `drawn` nodes, and a set's profile."""
+    explanation = dossier.explanation
+    if comparing:
+        dossier = replace(dossier, comparison=(yield from inside(limit.part(comparing, COMPARING_SHARE))))
+    yield Pause()
+    with suppress(TooLarge):
+        part = ancestral(explanation.network, [*drawn, *explanation.evidence])
+        dossier = replace(dossier, beliefs=limit.attempt(lambda: marginals(part, explanation.evidence), DETAIL_SHARE))
+    yield Pause()
+    with suppress(TooLarge):
+        profile = limit.attempt(lambda: explanation.illustration(dossier.survey), DETAIL_SHARE)
+        dossier = replace(dossier, profile=profile)
+    yield dossier
+
+
 def _with_examples(survey: Survey, limit: TimeLimit) -> Survey:
-    """The same survey, in which the first of the smallest sets have their overturning outcomes, or none if time is up.
+    """Return the survey with the overturning outcomes of its first smallest sets, or with none if time is up.
 
     Otherwise a row looks for them when a sentence asks, which takes a query or more for each.
     """

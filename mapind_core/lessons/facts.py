@@ -19,6 +19,7 @@ from mapind_core.network.graph import d_connected
 from mapind_core.network.separation_steps import SeparationSteps
 from mapind_core.network.stakes import weight
 from mapind_core.present import sentences
+from mapind_core.present.planning.wording import estimated
 from mapind_core.present.sensitivity import numbers
 from mapind_core.present.shift import shift_sentences
 from mapind_core.question import Names
@@ -222,8 +223,14 @@ class Facts:
 
     def plan(self) -> PlanFacts:
         plan = self._scene.plan
-        right, loss = Figure(plan.right, sentences.chance(plan.right)), _number(self.wrong() * plan.loss)
-        return PlanFacts(plan.first.test, _number(plan.mean_tests), right, loss, _number(plan.total))
+        loss = self.wrong() * plan.loss
+        return PlanFacts(
+            plan.first.test,
+            tests=Figure(plan.mean_tests, estimated(sentences.number(plan.mean_tests), plan.exact_effort)),
+            right=Figure(plan.right, estimated(sentences.chance(plan.right), plan.exact)),
+            loss=Figure(loss, estimated(sentences.number(loss), plan.exact)),
+            total=Figure(plan.total, estimated(sentences.number(plan.total), plan.exact)),
+        )
 
     # Doubt about the numbers and the findings
 

@@ -4,18 +4,16 @@ from collections.abc import Iterator
 
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.analyses import survey
-from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.lessons import figures, schema
 from mapind_core.lessons.facts import Facts
 from mapind_core.lessons.scene import Scene
 from mapind_core.present import sentences
-from mapind_core.present.planning import plan_sentences
-from mapind_core.present.sensitivity import findings, numbers
+from mapind_core.present.sensitivity import findings
 from mapind_core.present.shift import shift_sentences
 
 
 def describe(scene: Scene) -> list[str]:
-    """The main point first. Where the student has left a question without an answer, the reason ends the list."""
+    """Describe a scene, with the main point first. If its question has no answer, the reason ends the list."""
     lines: list[str] = []
     try:
         lines.extend(filter(None, lines_of(scene)))
@@ -34,24 +32,24 @@ def lines_of(scene: Scene) -> Iterator[str]:
     if not scene.workspace.hypothesis:
         return
     if scene.looked:
-        yield from _answering(scene)
+        yield from scene.voice.announcement()
         yield from _looking_back(scene)
-    elif scene.figure in schema.DOUBTING and isinstance(scene.explanation, DiscreteExplanation):
-        yield from _answering(scene)
+    elif scene.figure in schema.DOUBTING and not scene.shifts:
+        yield from scene.voice.announcement()
         yield from _doubting(scene)
     elif scene.measure and set(scene.measure).isdisjoint(scene.workspace.candidates):
-        yield from _answering(scene)
-    elif not isinstance(scene.explanation, DiscreteExplanation):
-        yield from _shifting(scene) if scene.measure else _answering(scene)
+        yield from scene.voice.announcement()
+    elif scene.shifts:
+        yield from _shifting(scene) if scene.measure else scene.voice.announcement()
     elif scene.planned:
         yield from _planning(scene)
     else:
-        yield from _answering(scene)
+        yield from scene.voice.announcement()
         yield from _overturning(scene)
 
 
 def figure_missing(scripted: Scene) -> str:
-    """What stands in for a figure once the student asks about something else."""
+    """Return what stands in for a figure once the student asks about something else."""
     subjects = sentences.names(scripted.network, scripted.workspace.hypothesis or tuple(scripted.watch))
     return f"This step's figure is about {subjects} alone. “Put it back” returns to that question."
 
@@ -59,7 +57,7 @@ def figure_missing(scripted: Scene) -> str:
 def _looking_back(scene: Scene) -> Iterator[str]:
     before, now = scene.beforehand, scene.explanation
     seen = f"You have now observed {sentences.names(scene.network, scene.looked)}"
-    if not isinstance(now, DiscreteExplanation):
+    if scene.shifts:
         yield f"{seen}. Before that: {before.voice.answer()}"
         if before.reading is not None and before.workspace.settings.tolerance is not None:
             yield shift_sentences.what_if(scene.network, before.profile, before.snapshot)
@@ -70,29 +68,20 @@ def _looking_back(scene: Scene) -> Iterator[str]:
         yield "The figure shows how things stood before you looked."
 
 
-def _answering(scene: Scene) -> Iterator[str]:
-    answer = f"{scene.voice.answer()} {scene.voice.ties()}".strip()
-    if scene.workspace.stakes:
-        yield answer
-        yield scene.voice.spread()
-    else:
-        yield f"Most probable: {answer}"
-
-
 def _planning(scene: Scene) -> Iterator[str]:
-    headline, *details = plan_sentences.lead(scene.voice, scene.plan, scoped=True)
+    headline, *details = scene.voice.plan(scene.plan).lead(scoped=True)
     yield headline
     yield " ".join([*details, f"On offer: {sentences.names(scene.network, scene.unseen)}."])
-    yield from _answering(scene)
+    yield from scene.voice.announcement()
 
 
 def _doubting(scene: Scene) -> Iterator[str]:
     if scene.figure == "tipping":
         if figures.lines(scene)[:1] == scene.tipping[:1]:  # The sentence is about the nearest point of all.
-            yield numbers.one_number(scene.voice, scene.tipping).headline
+            yield scene.voice.one_number(scene.tipping).told().headline
         return
     if scene.figure in ("rough", "overturning"):
-        said = numbers.all_numbers(scene.voice, scene.rough, survey(scene.discrete, scene.workspace.candidates))
+        said = scene.voice.all_numbers(scene.rough).told(survey(scene.discrete, scene.workspace.candidates))
         details = said.details[1:] if scene.figure == "overturning" else said.details[:1]
     else:
         said = findings.told(scene.voice, scene.records)

@@ -20,7 +20,10 @@ from mapind_core.network.findings import Evidence, Findings
 from mapind_core.network.model import Network
 from mapind_core.network.separation_steps import Nodes, SeparationSteps, separation_steps
 from mapind_core.planning.result import Plan
-from mapind_core.present.answer.voices import AnyVoice, voice
+from mapind_core.present.answer.continuous import ContinuousVoice
+from mapind_core.present.answer.discrete import DiscreteVoice
+from mapind_core.present.answer.voice import AnyVoice
+from mapind_core.present.answer.voices import voice
 from mapind_core.question import hashable
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
 from mapind_core.sensitivity_analysis.rough import Doubt
@@ -147,16 +150,17 @@ class Scene:
         return voice(self.explanation)
 
     @property
+    def shifts(self) -> bool:
+        """Whether the answer is judged by how far it moves."""
+        return self.voice.criterion is not None
+
+    @property
     def discrete(self) -> DiscreteExplanation:
-        if not isinstance(self.explanation, DiscreteExplanation):
-            raise Unasked("This needs a discrete hypothesis.")
-        return self.explanation
+        return self.voice.require(DiscreteVoice, Unasked("This needs a discrete hypothesis.")).explanation
 
     @property
     def continuous(self) -> ContinuousExplanation:
-        if not isinstance(self.explanation, ContinuousExplanation):
-            raise Unasked("This needs a continuous hypothesis.")
-        return self.explanation
+        return self.voice.require(ContinuousVoice, Unasked("This needs a continuous hypothesis.")).explanation
 
     @property
     def unseen(self) -> Nodes:

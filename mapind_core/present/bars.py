@@ -6,7 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from mapind_core.present import theme
-from mapind_core.present.shift.shift_curves import projected
+from mapind_core.present.theme import projected
 
 MOST_BARS = 12
 LABEL_WIDTH, LINE = 36, 19  # characters, and pixels

@@ -8,8 +8,7 @@ from typing import Any
 from mapind_core.network.findings import Findings
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
-from mapind_core.present.answer.continuous import ContinuousVoice
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.cases.judgements import SAMPLED
 from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES, amount
 from mapind_core.stability.shift.profile import Profile
@@ -41,8 +40,8 @@ CAPTIONS = {
     "graph": Caption("The network", about=About.FINDINGS),
     "classes": Caption("Which observations can change the answer", about=About.CANDIDATES),
     "doubted": Caption("Where one wrong number could change the answer"),
-    "answer": Caption("The answer and its runners-up", "Each bar is a probability, given the findings."),
-    "answer-density": Caption("How likely each value is, given the findings"),
+    "answer": Caption("The answer and its runners-up", "Each bar is a probability, given the evidence."),
+    "answer-density": Caption("How likely each value is, given the evidence"),
     "heatmap": Caption("What further observations could do to the answer", about=About.CANDIDATES),
     "membership": Caption(
         "The smallest sets of observations that can change the answer", "Each row is one set.", about=About.CANDIDATES
@@ -102,9 +101,7 @@ def question(about: About, network: Network, hypothesis: Sequence[str], evidence
 
 def answer(about: About, voice: AnyVoice) -> str:
     said = f"{voice.HEADING}: {voice.answer(MOST_NAMED)}"
-    if isinstance(voice, ContinuousVoice) and about >= About.CANDIDATES:
-        return f"{said} The tolerance ε is {voice.amount(voice.criterion.epsilon)}."
-    return said
+    return f"{said} {voice.threshold()}".strip() if about >= About.CANDIDATES else said
 
 
 def measuring(network: Network, profile: Profile) -> str:
@@ -123,7 +120,7 @@ def source(name: str, rows: int, total: int, sampled: bool) -> str:
 
 
 def graph_reading(scene: Mapping[str, Any]) -> str:
-    """How to read the cards of a `views.graph.scene`."""
+    """How to read the cards of a `graph.scene`."""
     cards = scene["nodes"]
     given = "findings and choices" if any(card["choice"] for card in cards) else "findings"
     readings = {

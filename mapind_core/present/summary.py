@@ -1,19 +1,19 @@
 """A dossier as lines for a terminal."""
 
+from mapind_core.base.limits import MOST_EXAMPLES
 from mapind_core.explanation.dossier import Dossier
 from mapind_core.present import sentences
-from mapind_core.present.answer.voices import AnyVoice
-from mapind_core.present.planning import plan_sentences
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sensitivity import three_doubts
 from mapind_core.present.stability import surveys, verdicts
 
-LISTED = 5  # sets, and runners-up
+MOST_RUNNERS_UP = 5
 
 
 def lines(voice: AnyVoice, dossier: Dossier) -> list[str]:
-    survey, plan = dossier.survey, dossier.plan
+    survey, plan = dossier.survey, voice.plan(dossier.plan)
     network, told = voice.network, verdicts.told(voice, survey.verdict)
-    others = [f"{label} ({share})" for label, _, share in voice.bars()[1 : 1 + LISTED]]
+    others = [f"{label} ({share})" for label, _, share in voice.bars()[1 : 1 + MOST_RUNNERS_UP]]
     seen, chosen = sentences.seen_and_chosen(network, voice.explanation.evidence)
     answer = [
         sentences.not_entered(network),
@@ -28,15 +28,15 @@ def lines(voice: AnyVoice, dossier: Dossier) -> list[str]:
     said = [*filter(None, answer), "", told.headline, *told.details]
     if survey.minimal:
         said += ["", "The smallest sets that can change it:"]
-    for row in survey.minimal[:LISTED]:
+    for row in survey.minimal[:MOST_EXAMPLES]:
         figures = f"{voice.STRENGTH} {sentences.strength(row)}, {voice.WORTH.lower()} {voice.worth(row)}"
         said.append(f"  {sentences.names(network, row.nodes)}: {figures}.")
         if example := voice.example(row):
             said.append(f"    {example}")
-    if len(survey.minimal) > LISTED:
-        said.append(f"  And {len(survey.minimal) - LISTED:,} more, which --json lists.")
+    if len(survey.minimal) > MOST_EXAMPLES:
+        said.append(f"  And {len(survey.minimal) - MOST_EXAMPLES:,} more, which --json lists.")
     if survey.candidates:
-        said += ["", "The plan:", *plan_sentences.lines(voice, plan, bool(survey.left_out))]
+        said += ["", "The plan:", *plan.lead(bool(survey.left_out)), *plan.outline()]
     for doubt, found in three_doubts.told(dossier).items():
         said += ["", f"If {doubt.lower()}:", *(f"  {line}" for line in (found.headline, *found.details))]
     return [*said, "", *surveys.reach(voice, survey)]

@@ -10,8 +10,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from mapind_core.base import marks
+from mapind_core.network.model import Network
 
 BLUE = "#2F80D0"  # beliefs, and the explanation as it stands
 ORANGE = "#E06C1B"  # whatever can change the explanation
@@ -28,6 +30,7 @@ SCALE = ("#FCD765", "#F7A03C", "#E4602F", "#BE2F4A", "#8A1F6B")  # from "almost 
 BLUES = ("#BFE3E0", "#6FBFC0", "#2F8FA8", "#1F5C8B")  # for sets that cannot change it, from "hardly moves it" on
 
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
+TEXT = {"size": 14}  # for figures that get projected
 
 
 def literal(text: str, most: int | None = None) -> str:
@@ -74,3 +77,25 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
     """An axis that makes room for its labels and does not zoom. `title` is literal text."""
     themed = {"automargin": True, "fixedrange": True, "zeroline": False, "gridcolor": GRID}
     return themed | {"title": {"text": literal(title)}} | options
+
+
+def faint(colour: str, opacity: float) -> str:
+    """Return a hexadecimal colour with that opacity."""
+    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour), opacity)
+
+
+def projected(figure: go.Figure) -> go.Figure:
+    """Give a figure larger lettering, and stand its curves on their axes."""
+    figure.update_layout(legend_font=TEXT, margin_pad=0)
+    figure.update_xaxes(tickfont=TEXT, title_font=TEXT, title_standoff=6, ticks="outside", tickcolor=GREY)
+    figure.update_xaxes(showline=True, linecolor=GREY)
+    return figure.update_yaxes(tickfont=TEXT, title_font=TEXT, title_standoff=6, ticklabelstandoff=5)
+
+
+def titled(network: Network, name: str, most: int) -> dict[str, Any]:
+    """Return the title of a node's axis, with its units."""
+    units = f" ({literal(network[name].units, 16)})" if network[name].units else ""
+    return {"title": {"text": literal(network.title(name), most) + units}}
+
+
+SAFE = faint(TEAL, 0.2)  # where the answer moves by at most ε

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mapind_core.base.errors import ImpossibleEvidence
+from mapind_core.base.errors import ImpossibleEvidence, TooLarge
 from mapind_core.base.limits import VALUE_HALVINGS, VALUE_REACH, VALUE_STEP, room
 from mapind_core.base.work import Pause, Work
 from mapind_core.inference.certainty import settled
@@ -44,6 +44,9 @@ class FindingDoubt:
 class FindingDoubts(Tried[FindingDoubt]):
     """A choice is not among the findings, since it is not seen."""
 
+    # The answer under each other option of each choice that was made. It is None until they have all been tried.
+    options: tuple[WhatIf, ...] | None = None
+
     @property
     def withdrawn(self) -> tuple[WhatIf, ...]:
         return tuple(doubt.absent for doubt in self.each if doubt.absent)
@@ -79,6 +82,14 @@ def retracting(
             doubt = yield from _asking_again(posterior, ask_again, name, other_values, found.progress)
         found = FindingDoubts((*found.each, doubt), found.total)
         yield found
+    if other_values and (chosen := [name for name in findings if name in posterior.network.choices]):
+        options = []
+        with suppress(TooLarge):
+            for name in chosen:
+                for case in filter(None, _other_values(posterior, ask_again, name)):
+                    options.append(case)
+                    yield Pause(found.progress)
+            yield FindingDoubts(found.each, found.total, tuple(options))
 
 
 def _retracted(solution: Solution, nodes: list[str]) -> dict[str, Array]:

@@ -13,7 +13,6 @@ import mapind_core as mi
 from mapind_core.base.work import finish
 from mapind_core.explanation.taxonomy import decision, evidence, reasoning
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.planning import plan_sentences
 from mapind_core.present.sensitivity.findings import reliance
 from mapind_core.present.taxonomy import case_sentences
 from mapind_core.stability import spread
@@ -245,4 +244,4 @@ def test_plain_sentences_carry_the_computed_figures():
     )
     assert "Only 1 of the 2 findings were tried" in reliance(voice(ex), finish(reasoning.withdrawing(ex))[:1])
     gain = max(brute.stability(row.nodes)[2] for row in rows)
-    assert f"from {right:.1%} to {right + gain:.1%}." in plan_sentences.lead(voice(ex), ex.plan(max_tests=2))[2]
+    assert f"from {right:.1%} to {right + gain:.1%}." in voice(ex).plan(ex.plan(max_tests=2)).lead()[2]

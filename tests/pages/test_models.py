@@ -8,9 +8,9 @@ import pytest
 
 import mapind_core as mi
 from mapind_core import formats
+from mapind_core.api.report import report
 from mapind_core.data.learning.sampling import trial_table
 from mapind_core.present.network import layout
-from mapind_core.present.report import report
 from mapind_core.session import editing, meaning
 from tests.pages.app import Page
 from tests.pages.controls import control

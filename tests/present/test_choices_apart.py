@@ -52,8 +52,11 @@ def test_an_option_that_rules_out_the_findings_is_passed_over():
             mi.DiscreteNode("flow", ("yes", "no"), ("gate",), [[0.5, 0.5], [0, 1]]),
         ]
     )
-    (said,) = findings.options(voice(mi.explain(network, {"gate": "open", "flow": "yes"}, "h")))
-    assert "no other option" in said
+    ex = mi.explain(network, {"gate": "open", "flow": "yes"}, "h")
+    first, *_, last = ex.doubting_findings()
+    assert "no other option" in findings.options(voice(ex), last)[0]
+    for unfinished in None, first:
+        assert findings.options(voice(ex), unfinished) == ["The other options of a choice have not been tried."]
 
 
 def test_a_picture_and_the_taxonomy_do_not_count_a_choice_as_a_finding():
@@ -68,3 +71,11 @@ def test_a_picture_and_the_taxonomy_do_not_count_a_choice_as_a_finding():
 def test_a_comparison_counts_choices_apart():
     cases = {"a": {"spray": "s1", "roots": "sound"}, "b": {"spray": "s0", "roots": "sound"}}
     assert "Their choices differ on Spraying." in Page("cases", replace(WAITING, cases=cases)).text
+
+
+def test_the_first_sheet_lists_only_a_few_choices():
+    gates = [mi.DiscreteNode(f"gate{i}", ("open", "shut"), (), [0.5, 0.5], choice=True) for i in range(6)]
+    network = mi.Network([*gates, mi.DiscreteNode("h", ("a", "b"), (), [0.9, 0.1])])
+    report = mi.report(mi.explain(network, {gate.name: "open" for gate in gates}, "h"))
+    assert len(texts(report, "#summary .findings tr")) == 4 and "And 2 more" in report
+    assert len(texts(report, "#details .findings tr")) == 6

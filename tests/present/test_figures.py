@@ -13,7 +13,7 @@ from mapind_core.explanation.taxonomy.decision import decision_curve
 from mapind_core.present import pictures, sentences
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.cases import needs, tallies
-from mapind_core.present.sensitivity import numbers, tipping
+from mapind_core.present.sensitivity import tipping
 from mapind_core.present.shift import shift_curves, shift_sentences
 from mapind_core.present.taxonomy import case_sentences, taxonomy_figures
 from mapind_core.question import Question
@@ -55,7 +55,7 @@ def test_a_chance_is_told_apart_from_a_threshold():
 def test_a_tie_is_not_told_as_two_equal_numbers():
     tied = mi.explain(network_of(h=("", [0.5, 0.5])), {}, "h")
     assert texts(tipping.lines(voice(tied), tied.tipping_points()[:1]), ".mi-tip") == ["tips just below that"]
-    assert numbers.one_number(voice(tied), tied.tipping_points()).headline.endswith("slightly below the model's 50%.")
+    assert voice(tied).one_number(tied.tipping_points()).told().headline.endswith("slightly below the model's 50%.")
 
 
 def test_no_headline_counts_at_least_none():

@@ -16,6 +16,7 @@ from mapind_core.present import sentences
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.cases import comparison
 from mapind_core.present.stability import set_sentences
+from mapind_core.present.stability.set_sentences import further, overturn
 from mapind_core.session import results
 from tests.pages.app import Page
 from tests.reading import MARKS, seen, starred
@@ -65,7 +66,7 @@ def test_outcomes_that_stand_together_show_every_finding_that_differs():
     varying = [name for name in turns[0].outcome if len({turn.outcome[name] for turn in turns}) > 1]
     assert len(turns[0].outcome) > 6 and varying
     for turn in turns:
-        said = seen(voice(ex).overturn(turn, beside=turns))
+        said = seen(overturn(voice(ex), turn, beside=turns))
         assert all(seen(sentences.assignment(ex.network, {name: turn.outcome[name]})) in said for name in varying)
 
 
@@ -74,9 +75,9 @@ def test_the_outcomes_past_the_first_ten_open_too():
     ex = mi.explain(asked.network, asked.evidence, asked.hypothesis)
     for size, limited in (3, False), (9, True):
         row = ex.stability(ex.candidates(None)[-size:])
-        said = voice(ex).further(row, row.overturning, 2)
+        said = further(voice(ex), row, row.overturning, 2)
         assert seen(said).startswith(f"These are the 2 likeliest. And {min(len(row.overturning), 50) - 2} more.")
-        assert marks.plain(voice(ex).overturn(row.overturning[2])) in marks.plain(said)
+        assert marks.plain(overturn(voice(ex), row.overturning[2])) in marks.plain(said)
         assert ("not listed" in said) == (len(row.overturning) > 50) == limited
 
 

@@ -5,14 +5,13 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
 import mapind_core as mi
 from mapind_core.base.work import finish
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.planning import plan_figures as views
-from mapind_core.present.planning import plan_sentences
 from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import Brute, network_of
 from tests.reading import starred
@@ -24,8 +23,12 @@ CLINIC = network_of(
 EX = mi.explain(CLINIC, {}, "h")
 
 
+def lines(plan):
+    return [*plan.lead(), *plan.outline()]
+
+
 def lead(ex, *candidates, **terms):
-    return list(map(starred, plan_sentences.lead(voice(ex), ex.plan(*candidates, **terms))))
+    return list(map(starred, voice(ex).plan(ex.plan(*candidates, **terms)).lead()))
 
 
 def test_the_lead_says_what_comes_first_when_to_stop_the_effort_and_the_benefit():
@@ -49,12 +52,12 @@ def test_a_test_that_costs_too_much_is_not_called_useless():
 
 def test_a_search_that_has_not_ended_claims_no_proof():
     for plan in list(EX.planning())[:-1]:
-        said = " ".join(plan_sentences.lead(voice(EX), plan))
+        said = " ".join(voice(EX).plan(plan).lead())
         assert "the search has not ended" in said and "does better" not in said and "Stop here" not in said
 
 
 def test_a_search_that_has_not_ended_says_how_far_it_went():
-    said = {plan.searched: plan_sentences.lead(voice(EX), plan) for plan in reversed(list(EX.planning()))}
+    said = {plan.searched: voice(EX).plan(plan).lead() for plan in reversed(list(EX.planning()))}
     assert said[0][0] == "The search has not yet chosen a test." and "not yet tried every single test" in said[0][-1]
     assert "as far as 1 test of the 3 allowed" in said[1][-1] and "as far as 2 tests of the 3" in said[2][-1]
 
@@ -70,8 +73,8 @@ def test_the_effort_is_an_estimate_only_once_a_test_follows_a_reading():
 
 def test_screening_is_told_by_the_mistakes_that_it_saves():
     ex = mi.explain(mi.Network([choice("h", [0.9997, 0.0003]), switched("x", "h", [0, 5], [1, 1])]), {}, "h")
-    *said, positive = plan_sentences.lines(voice(ex), ex.plan())
-    assert re.search(r"an estimated 7[345]\.\d% fewer mistakes", said[2]) and "(<0.1%)" in positive
+    *said, positive = lines(voice(ex).plan(ex.plan()))
+    assert re.search(r"an estimated 7[345]\.\d% fewer mistakes", said[2]) and "(an estimated <0.1%)" in positive
 
 
 def test_measurements_say_how_their_costs_were_weighed():
@@ -81,7 +84,7 @@ def test_measurements_say_how_their_costs_were_weighed():
     said = lead(ex, **terms)
     assert said[0] == "Measure *a* and *b*."
     assert said[2:] == ["It costs 5, or 15 with the uncertainty that is left.", price.format(30)]
-    assert [figure for *_, figure in views.budgets(voice(ex), ex.plan(**terms))[1]] == ["30", "16", "15"]
+    assert [figure for *_, figure in voice(ex).plan(ex.plan(**terms)).budgets()[1]] == ["30", "16", "15"]
     said = lead(ex, costs=terms["costs"])
     assert (said[0], said[-1]) == ("No set of up to 3 measurements is worth what it costs.", price.format(1))
 
@@ -96,10 +99,10 @@ def test_a_plan_with_a_cut_measurement_marks_its_estimates():
     case = mi.example_workspace("pump")
     ex = mi.explain(case.network, case.evidence, case.hypothesis)
     plan = ex.plan(["flow"])
-    *said, branch = plan_sentences.lines(voice(ex), plan)
+    *said, branch = lines(voice(ex).plan(plan))
     assert "to an estimated" in said[2] and "not proved best, since a measured value is cut" in said[3]
     assert "L/min" in branch and branch.count("≈") == 2
-    assert views.budgets(voice(ex), plan)[1][1][::2] == ("Up to 1 test (best found)", f"≈{plan.right:.1%}")
+    assert voice(ex).plan(plan).budgets()[1][1][::2] == ("Up to 1 test (best found)", f"≈{plan.right:.1%}")
 
 
 def test_with_stakes_the_benefit_is_the_loss_that_is_saved():
@@ -109,8 +112,8 @@ def test_with_stakes_the_benefit_is_the_loss_that_is_saved():
 
 
 def test_what_more_tests_buy_is_shown_in_the_measure_that_the_plan_is_chosen_by():
-    assert views.budgets(voice(EX), EX.plan())[0] == "Chance of being right"
-    measure, bars = views.budgets(voice(EX), EX.plan(max_tests=1, costs={"screen": 1, "confirm": 10}, wrong=1000))
+    assert voice(EX).plan(EX.plan()).budgets()[0] == "Chance of being right"
+    measure, bars = voice(EX).plan(EX.plan(max_tests=1, costs={"screen": 1, "confirm": 10}, wrong=1000)).budgets()
     assert "cost" in measure and [figure for *_, figure in bars] == ["200", "130"]
 
 
@@ -124,7 +127,7 @@ def test_a_continuous_answer_gets_measurements_by_the_spread_that_they_leave():
 
 
 def test_each_outcome_of_the_tree_enters_its_whole_path_and_leads_to_the_answer_shown():
-    tree = BeautifulSoup(views.tree(voice(EX), EX.plan(), clickable=True), "html.parser")
+    tree = BeautifulSoup(voice(EX).plan(EX.plan()).tree(clickable=True), "html.parser")
     endings = tree.select(".mi-end")
     assert len(endings) == 3
     for ending in endings:
@@ -136,13 +139,21 @@ def test_names_in_the_tree_stay_text():
     odd = '"><img src=x>'
     network = mi.Network(replace(node, label=odd, state_labels=(odd, f"{odd}2")) for node in CLINIC)
     ex = mi.explain(network, {}, "h")
-    tree = BeautifulSoup(views.tree(voice(ex), ex.plan(), clickable=True), "html.parser")
+    tree = BeautifulSoup(voice(ex).plan(ex.plan()).tree(clickable=True), "html.parser")
     assert not tree.select("img") and tree.button.get_text() == odd
 
 
 def test_single_tests_are_ranked_by_gain_and_then_by_information():
-    table = views.singles(voice(EX), finish(EX.single_tests()), {"screen": 2})
+    table = pd.DataFrame(voice(EX).plan(EX.plan()).single_tests(finish(EX.single_tests()), {"screen": 2}))
     joint = Brute(CLINIC, {}, ["h"]).table(["h", "screen"])
     bits = (joint * np.log2(joint / np.outer(joint.sum(1), joint.sum(0)))).sum()
     assert table.iloc[0].tolist()[::2] == ["confirm", "8.0%", "0"]
     assert table.iloc[1].tolist() == ["screen", "55.0% to 99.3%", "0%", pytest.approx(bits), "2"]
+
+
+def test_an_estimated_bound_is_marked_in_words():
+    ex = mi.explain(mi.Network([choice("h", [0.9997, 0.0003]), switched("x", "h", [0, 5], [1, 1])]), {}, "h")
+    plan = voice(ex).plan(ex.plan())
+    (record,) = plan.single_tests(finish(ex.single_tests()), {})
+    assert record["Gain"] == "an estimated <0.1%"
+    assert "right in an estimated &gt;99.9%" in plan.tree()

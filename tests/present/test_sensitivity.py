@@ -6,6 +6,7 @@ import mapind_core as mi
 from mapind_core.base.work import Pause
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.sensitivity import findings, numbers
+from mapind_core.present.sensitivity.tipping import tried_value
 from mapind_core.sensitivity_analysis import rough, tipping
 from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import network_of
@@ -15,8 +16,8 @@ from tests.reading import starred
 def said(ex, **options):
     found, words = mi.sensitivity(ex, **options), voice(ex)
     survey = mi.survey(ex, options.get("candidates"))
-    every = numbers.all_numbers(words, found.all_numbers, survey)
-    return numbers.one_number(words, found.one_number), every, findings.told(words, found.findings)
+    every = words.all_numbers(found.all_numbers).told(survey)
+    return words.one_number(found.one_number).told(), every, findings.told(words, found.findings)
 
 
 def test_the_liver_example():
@@ -72,7 +73,7 @@ def test_the_caption_of_the_points_says_what_was_left_out():
         (mi.explain(many, {}, many.nodes), "Only the 5 next best answers could be tried as rivals."),
         (mi.explain(hybrid, {}, "h"), "Entries of 0% and 100% stay put."),
     ]:
-        assert starred(numbers.tipping_reach(ex.network, ex.tipping_points())).endswith(ending)
+        assert starred(voice(ex).one_number(ex.tipping_points()).reach()).endswith(ending)
 
 
 def test_a_partly_learned_network_is_not_said_to_be_learned_throughout():
@@ -127,7 +128,7 @@ def test_the_slider_names_the_best_answer_although_it_has_no_curve():
     net = network_of(p=("", [0.95, 0.05]), h=("p", [[0.3, *[0.14] * 5, 0], [*[0] * 5, 0.45, 0.55]]))
     ex = mi.explain(net, {}, "h")
     found = ex.curve(ex.tipping_points().by_node()["p"])
-    assert starred(numbers.tried_value(voice(ex), found, 0)).startswith("It tips: the answer becomes *h: s6*.")
+    assert starred(tried_value(voice(ex), found, 0)).startswith("It tips: the answer becomes *h: s6*.")
 
 
 def test_the_slider_does_not_say_holds_where_an_untried_rival_wins(monkeypatch):
@@ -135,4 +136,4 @@ def test_the_slider_does_not_say_holds_where_an_untried_rival_wins(monkeypatch):
     net = network_of(p=("", [0.45, 0.55]), h=("p", [[0.6, 0.4, 0], [0, 0.4, 0.6]]))
     ex = mi.explain(net, {}, "h")
     found = ex.curve(ex.tipping_points().by_node()["p"])
-    assert all(numbers.tried_value(voice(ex), found, stop).startswith("It tips") for stop in (0, -1))
+    assert all(tried_value(voice(ex), found, stop).startswith("It tips") for stop in (0, -1))

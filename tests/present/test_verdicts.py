@@ -8,7 +8,6 @@ import mapind_core as mi
 from mapind_core.base.work import finish
 from mapind_core.explanation.taxonomy import decision, reasoning
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.planning import plan_sentences
 from mapind_core.present.shift import shift_sentences
 from mapind_core.present.stability import set_sentences, verdicts
 from mapind_core.present.taxonomy import case_sentences
@@ -57,7 +56,7 @@ def test_a_stable_verdict_names_its_scope_its_range_and_its_rival():
     said = verdicts.told(voice(ex), survey.verdict)
     assert said.headline == "None of these 3 tests can change the answer, alone or together."
     assert said.details[0].endswith("stays between 81.3% and 83.4%.") and "17.3%" in said.details[1]
-    advice = plan_sentences.lead(voice(ex), ex.plan(survey.candidates), scoped=True)
+    advice = voice(ex).plan(ex.plan(survey.candidates)).lead(scoped=True)
     assert advice == ["Stop here: no plan of up to 3 observable tests would improve on the answer."]
 
 

@@ -8,13 +8,11 @@ node's own likeliest state. Where a tie allows it, each is read so as to agree w
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
 from mapind_core.inference.chances import is_certain, probabilities_of
 from mapind_core.inference.elimination import log_total
 from mapind_core.inference.factors import select
-from mapind_core.inference.ranking import LOG_TIE, TIE, best_of_each
+from mapind_core.inference.ranking import LOG_TIE, best_of_each
 
 
 @dataclass(frozen=True)
@@ -56,12 +54,7 @@ def most_probable(explanation: DiscreteExplanation) -> MostProbable:
 
 def node_by_node(explanation: DiscreteExplanation) -> Reading:
     """Each hypothesis node's likeliest state. Together they can be unlikely, or even impossible."""
-    assignment = {}
-    for name, star in zip(explanation.hypothesis, explanation.ranking.best, strict=True):
-        chances = np.array(explanation.marginals[name])
-        tied = chances >= (1 - TIE) * chances.max()
-        assignment[name] = explanation.network.discrete(name).states[star if tied[star] else int(tied.argmax())]
-    return _reading(explanation, assignment)
+    return _reading(explanation, explanation.likeliest_states)
 
 
 def _reading(explanation: DiscreteExplanation, assignment: Assignment) -> Reading:

@@ -1,19 +1,23 @@
 """The words for a continuous answer."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+
+import plotly.graph_objects as go
 
 from mapind_core.base.criterion import JENSEN_SHANNON, Criterion
 from mapind_core.base.limits import STEADY_STRENGTH
 from mapind_core.explanation.continuous import ContinuousExplanation, NamedPeak
-from mapind_core.inference.continuous.mixture import count_components
 from mapind_core.network.model import Network
-from mapind_core.present.answer.voice import Voice
+from mapind_core.present.answer.voice import Series, Voice
+from mapind_core.present.cases import side_by_side
+from mapind_core.present.planning.measurements import MeasurementsPresenter
+from mapind_core.present.sensitivity import findings, what_ifs
+from mapind_core.present.sensitivity.perturbations import JointPerturbationPresenter, PerturbationsPresenter
 from mapind_core.present.sentences import count, joined, named, names, number, percent, quantity, strength
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 from mapind_core.stability.row import Subset
 from mapind_core.stability.shift.result import Shift
-from mapind_core.stability.spread import central_range
 from mapind_core.stability.verdict import Verdict
 
 MOST = 3  # nodes, and peaks, that are spelt out
@@ -25,6 +29,10 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
     STRENGTH_HEADING, WORTH = "ε-strength", "Mean move"
     STAYS = "stays that close"
     CAN, CAN_TOO = "is likely to", "could"
+    CHANGE_IT = "move it by more than ε"
+    PLAN, ONE_NUMBER, ALL_NUMBERS = MeasurementsPresenter, PerturbationsPresenter, JointPerturbationPresenter
+
+    criterion: Criterion
 
     def __init__(self, explanation: ContinuousExplanation) -> None:
         super().__init__(explanation)
@@ -44,7 +52,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         if not any(explanation.std.values()):
             return ["The findings fix the answer exactly, as far as the model goes."]
         for name in explanation.hypothesis[:MOST]:
-            low, high = central_range(explanation.posterior, name)
+            low, high = explanation.central_range(name)
             ends = f"at {quantity(self.network, name, low)}"
             if high > low:
                 ends = f"between {number(low, high - low)} and {quantity(self.network, name, high, high - low)}"
@@ -52,7 +60,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         return [*lines, *filter(None, [self.rivals(), self.ties()])]
 
     def exactness(self) -> str:
-        if count_components(self.explanation.posterior, self.explanation.hypothesis) > 1:
+        if self.explanation.is_mixture:
             return "The distribution of the answer is exact. Its peak, the conclusion, is found by a numerical search."
         return "The conclusion, and how sure it is, are computed exactly from the model."
 
@@ -66,7 +74,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         return f"Standard deviations: {joined(each, MOST)}."
 
     def rivals(self) -> str:
-        """Each peak of weight with its share and its own spread, if there is more than one."""
+        """Describe each peak of weight with its share and its own spread, if there is more than one."""
         top, *others = self.explanation.peaks
         if sum(peak.share for peak in others) < LEAST_SHARE:
             return ""
@@ -90,6 +98,9 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
     def stays(self) -> str:
         return f"stays within {self.amount(self.criterion.epsilon)}"
 
+    def threshold(self) -> str:
+        return f"The tolerance ε is {self.amount(self.criterion.epsilon)}."
+
     def counting(self) -> str:
         return (
             f"A set counts if it moves the answer that far in over {1 - STEADY_STRENGTH:.0%} of cases, or on average."
@@ -106,13 +117,26 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
     def harm(self, case: WhatIf) -> float:
         return -case.measure
 
+    def what_if_chart(self, labels: Sequence[str], series: Sequence[Series], overlaid: bool = False) -> go.Figure:
+        return what_ifs.moves(self, labels, series, overlaid)
+
+    def competing(self, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> tuple[list[str], str]:
+        ends = pairs[0], pairs[-1]
+        seen = [findings.supposing(self, case) for case, _ in ends]
+        return seen, "; or ".join(dict.fromkeys(self.becomes(case.assignment) for _, case in ends))
+
+    def across(self, answered: Mapping[str, ContinuousExplanation], cases: str) -> str:
+        return side_by_side.extremes(answered, cases)
+
+    def bars_across(self, answered: Mapping[str, ContinuousExplanation]) -> dict[str, list[side_by_side.Stretch]]:
+        return side_by_side.ranges(answered)
+
     def effect(self, row: Shift, most: int = 6) -> str:
         nodes = names(self.network, row.nodes, most)
         if not row.moves:
             return f"Observing only {nodes} cannot move the answer."
-        return (
-            f"Observing {nodes} {self.benefit(row)}, and by more than {self._limit(row)} in {_missing(row)} of cases."
-        )
+        beyond = f"by more than {self.amount(row.epsilon)} in {_missing(row)} of cases"
+        return f"Observing {nodes} {self.benefit(row)}, and {beyond}."
 
     def facts(self, row: Shift) -> list[str]:
         if not row.moves:
@@ -130,7 +154,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         return f"a mean move of {self.worth(row)}"
 
     def example(self, row: Shift) -> str:
-        network, moving = self.network, f"moves by more than {self._limit(row)}"
+        network, moving = self.network, f"moves by more than {self.amount(row.epsilon)}"
         if row.safe_interval is None or not math.isfinite(width := row.safe_interval[1] - row.safe_interval[0]):
             return f"Once {names(network, row.nodes)} is known, the answer {moving} in {_missing(row)} of cases."
         (name,), (low, high) = row.nodes, row.safe_interval
@@ -139,9 +163,6 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
 
     def amount(self, distance: float) -> str:
         return amount(distance, unit(self.network, self.explanation.hypothesis, self.criterion, "standard deviations"))
-
-    def _limit(self, row: Shift) -> str:
-        return self.amount(row.epsilon)
 
     def _value(self, name: str, peak: NamedPeak) -> str:
         return quantity(self.network, name, peak.assignment[name], peak.std[name])
@@ -176,7 +197,7 @@ class LayVoice(ContinuousVoice):
 
 
 def unit(network: Network, hypothesis: Subset, criterion: Criterion, spreads: str = "s.d.") -> str:
-    """What a distance is measured in, or nothing."""
+    """Return what a distance is measured in, if anything."""
     if criterion.distance == JENSEN_SHANNON:
         return "bits"
     if criterion.standardised:
@@ -193,7 +214,7 @@ def amount(distance: float, unit: str) -> str:
 
 
 def _missing(row: Shift) -> str:
-    """The chance of a move of more than ε."""
+    """Write the chance of a move of more than ε."""
     share = percent(1 - row.strength, certain=row.exact and not row.strength)
     if row.strength == 1 and not row.sure:
         share = "<0.1%"

@@ -1,39 +1,42 @@
 """The words for a discrete answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import starmap
 from typing import ClassVar
 
+import plotly.graph_objects as go
+
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.marks import capitalised
-from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
-from mapind_core.explanation.taxonomy.evidence import node_by_node
+from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.inference.ranking import MOST_TIES
 from mapind_core.network.findings import Findings
-from mapind_core.present.answer.voice import Bar, Voice
+from mapind_core.present.answer.voice import Bar, Series, Voice
+from mapind_core.present.cases import side_by_side
+from mapind_core.present.planning.trees import TreePresenter
+from mapind_core.present.sensitivity import findings, what_ifs
+from mapind_core.present.sensitivity.rough import RoughPresenter
+from mapind_core.present.sensitivity.tipping import TippingPresenter
 from mapind_core.present.sentences import (
     apart,
     assignment,
     chance,
-    contrasted,
     count,
     diagnosis,
     joined,
-    more,
     names,
     percent,
     quiet_state,
-    settings,
     span,
     states,
     strength,
 )
+from mapind_core.present.stability.set_sentences import overturn
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 from mapind_core.stability.result import Overturn, Stability
 from mapind_core.stability.verdict import Verdict
 
-MOST_OUTCOMES = 50  # that overturn the answer and get a sentence each
 MOST_PRESENT = 3  # states that a rival's label spells out. One with more is told as a change from the answer.
 
 
@@ -45,6 +48,9 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
     WHY_UNLIKE = "which is the likeliest combination"
     STAYS = "holds"
     CAN = CAN_TOO = "can"
+    CHANGE_IT = "change it"
+    OFFERS_STAKES = True
+    PLAN, ONE_NUMBER, ALL_NUMBERS = TreePresenter, TippingPresenter, RoughPresenter
 
     def answer(self, most: int = 6) -> str:
         return f"{diagnosis(self.network, self.explanation.assignment, most)} ({chance(self.explanation.probability)})."
@@ -72,8 +78,8 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
         answer = self.explanation.assignment
         return assignment(self.network, answer) if len(answer) <= 2 else f"today's {self.NOUN}"
 
-    def label(self, other: Assignment) -> str:
-        """An answer beside a bar or a curve. Of several nodes, a rival says what becomes of every one of them."""
+    def label(self, other: Mapping[str, str]) -> str:
+        """Of several nodes, a rival says what becomes of every one of them."""
         if len(other) == 1:
             return states(self.network, other)
         if other == self.explanation.assignment:
@@ -88,13 +94,13 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
         if len(self.explanation.hypothesis) == 1:
             return []
         try:
-            alone = node_by_node(self.explanation)
+            alone = self.explanation.likeliest_states
         except TooLarge:
             return ["The network is too large to give each node's own probability."]
         own = sorted(map(self._telling, self.explanation.hypothesis), key=lambda each: -self._own_chance(*each))
         lines = [f"Each by itself: {joined(starmap(self._with_own_chance, own), most)}."]
-        if alone.differing:
-            likelier = joined((self._with_own_chance(name, alone.assignment[name]) for name in alone.differing), most)
+        if differing := [name for name, state in alone.items() if state != self.explanation.assignment[name]]:
+            likelier = joined((self._with_own_chance(name, alone[name]) for name in differing), most)
             lines.append(f"One by one, the likeliest is {likelier}. That is not the {self.NOUN}, {self.WHY_UNLIKE}.")
         return lines
 
@@ -129,7 +135,7 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
         return f"the {self.NOUN} becomes {self._differing(assignment)}"
 
     def difference(self, other: Findings, most: int = 6) -> str:
-        """Another answer, by the nodes at which it departs from this one."""
+        """Describe another answer by the nodes at which it departs from this one."""
         answer = self.explanation.assignment
         return assignment(self.network, {name: state for name, state in other.items() if state != answer[name]}, most)
 
@@ -138,6 +144,29 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
 
     def fall(self, case: WhatIf) -> str:
         return f"Today's answer {movement(self.explanation.probability, case.measure)}."
+
+    def baseline(self) -> list[WhatIf]:
+        return [WhatIf({}, self.explanation.assignment, self.explanation.probability, False)]
+
+    def what_if_chart(self, labels: Sequence[str], series: Sequence[Series], overlaid: bool = False) -> go.Figure:
+        return what_ifs.chances(self, labels, series, overlaid)
+
+    def competing(self, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> tuple[list[str], str]:
+        ends = min(pairs, key=lambda pair: pair[0].measure), max(reversed(pairs), key=lambda pair: pair[0].measure)
+        seen = [f"If {findings.change(self, c)}, the answer has a chance of {chance(c.measure)}." for c, _ in ends]
+        return seen, "it would be " + joined(dict.fromkeys(chance(case.measure) for _, case in ends))
+
+    def across(self, answered: Mapping[str, DiscreteExplanation], cases: str) -> str:
+        return side_by_side.count_answers(answered, self.NOUN, cases)
+
+    def bars_across(self, answered: Mapping[str, DiscreteExplanation]) -> dict[str, list[side_by_side.Stretch]]:
+        return {case: side_by_side.chances(explanation) for case, explanation in answered.items()}
+
+    def overturning(self, row: Stability) -> Sequence[Overturn]:
+        return row.overturning
+
+    def unmeasured(self) -> dict[str, float]:
+        return {self.STRENGTH_HEADING: 1.0, self.WORTH: 0.0}
 
     def effect(self, row: Stability, most: int = 6) -> str:
         nodes = names(self.network, row.nodes, most)
@@ -171,31 +200,11 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
     def example(self, row: Stability) -> str:
         with suppress(TooLarge):
             for turn in row.overturning[:1]:
-                return self.overturn(turn)
+                return overturn(self, turn)
         return ""
 
-    def overturn(self, turn: Overturn, beside: Iterable[Overturn] = ()) -> str:
-        """One outcome that changes the explanation, told apart from those that it stands `beside`."""
-        outcome = contrasted(self._observed(turn), map(self._observed, beside))
-        then = f"{self.becomes(turn.assignment)} ({chance(turn.confidence)})"
-        if not all(map(self.network.is_discrete, turn.outcome)):
-            return f"If, for example, {outcome}, {then}."
-        # An outcome that is too rare for a float is still possible.
-        return f"If {outcome} (a chance of {percent(turn.probability) if turn.probability else '<0.1%'}), {then}."
-
-    def further(self, row: Stability, turns: Sequence[Overturn], shown: int) -> str:
-        """To end a list of the first `shown` outcomes. It opens to the next of them."""
-        rest = turns[shown:MOST_OUTCOMES]
-        said = f"These are the {shown} likeliest{'' if row.exact else ' of those sampled'}."
-        beyond = "" if len(turns) <= MOST_OUTCOMES else " Less likely ones are not listed."
-        return f"{said} {more([self.overturn(turn) for turn in rest])}{beyond}"
-
-    def _observed(self, turn: Overturn) -> list[str]:
-        rounded = {name: v if isinstance(v, str) else float(f"{v:.4g}") for name, v in turn.outcome.items()}
-        return settings(self.network, rounded)
-
     def _telling(self, name: str) -> tuple[str, str]:
-        """The node with its state in the answer or, if that says that nothing is there, its likeliest other state."""
+        """Pair the node with its state in the answer or, if that means absence, with its likeliest other state."""
         state = self.explanation.assignment[name]
         others = [each for each in self.network.discrete(name).states if each != state]
         if others and state == quiet_state(self.network, name):
@@ -215,7 +224,7 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
 
 
 def movement(before: float, after: float) -> str:
-    """What a probability does, to follow its subject."""
+    """Say what a probability does, to follow its subject."""
     start, end = apart(before, after)
     return f"stays at {end}" if start == end else f"goes from {start} to {end}"
 

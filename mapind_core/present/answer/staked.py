@@ -2,6 +2,7 @@
 
 from mapind_core.network.stakes import staked_state, threshold
 from mapind_core.present.answer.discrete import DiscreteVoice, in_100
+from mapind_core.present.planning.trees import StakedTreePresenter
 from mapind_core.present.sentences import (
     against,
     assignment,
@@ -17,7 +18,8 @@ from mapind_core.stability.result import Stability
 
 
 class StakedVoice(DiscreteVoice):
-    HEADING = "Best decision"
+    HEADING = COLUMN = "Best decision"
+    TERM, OFFERS_STAKES, PLAN = "stakes", False, StakedTreePresenter
     WORTH, GAIN, BEST, NOUN = "Loss saved", "saving", "best at your stakes", "decision"
     WHY_UNLIKE = "which is the best combination at your stakes"
     TERMS = ("strength", "stakes", "loss saved")
@@ -36,8 +38,11 @@ class StakedVoice(DiscreteVoice):
         figure = share if state == graver else f"{named_state(network, name, graver)} has {share}"
         return f"Treat as {assignment(network, {name: state})} ({figure}, {side} your {yours})."
 
+    def announcement(self) -> list[str]:
+        return [f"{self.answer()} {self.ties()}".strip(), self.spread()]
+
     def spread(self) -> str:
-        """The plain MAP, which stays in sight."""
+        """Keep the plain MAP in sight."""
         plain = self.explanation.plain
         if plain.assignment == self.explanation.assignment:
             return "It is also the most probable explanation."
@@ -60,7 +65,7 @@ class StakedVoice(DiscreteVoice):
         )
 
     def gained(self, row: Stability) -> float:
-        """The share of today's expected loss that observing the set would save."""
+        """Return the share of today's expected loss that observing the set would save."""
         return min(1.0, row.gain / self.explanation.loss) if row.gain and self.explanation.loss else 0.0
 
     def worth(self, row: Stability) -> str:

@@ -1,26 +1,42 @@
-"""The words that differ between a discrete and a continuous answer. `voices.voice` chooses them once.
+"""The words and figures that differ between kinds of answer. `voices.voice` chooses them once.
 
-Its sentences carry `marks`, like all the others.
+A new kind of answer needs a new voice, with its presenters. Its sentences carry `marks`, like all the others.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+import plotly.graph_objects as go
+
+from mapind_core.base.criterion import Criterion
+from mapind_core.base.errors import MapindError
 from mapind_core.explanation.base import BaseExplanation
-from mapind_core.present.sentences import about, bounds, givens, percent, strength
+from mapind_core.planning.result import AnyPlan
+from mapind_core.present.cases.side_by_side import Stretch
+from mapind_core.present.sentences import about, assignment, bounds, givens, percent, strength
+from mapind_core.sensitivity_analysis.doubts import AllNumbers, OneNumber
 from mapind_core.sensitivity_analysis.what_if import WhatIf
+from mapind_core.stability.result import Overturn
 from mapind_core.stability.row import Row
 from mapind_core.stability.verdict import Verdict
 
+if TYPE_CHECKING:
+    from mapind_core.present.answer.presenters import AllNumbersPresenter, OneNumberPresenter, PlanPresenter
+
+V = TypeVar("V")
 E = TypeVar("E", bound=BaseExplanation[Any])
 R = TypeVar("R", bound=Row)
 
 Bar = tuple[str, float, str]  # a label, a share, and that share in words
+Series = tuple[Sequence[WhatIf | None], str, str]  # a case or a gap for each bar, their colour and their name
 
 
 class Voice(ABC, Generic[E, R]):
     HEADING: ClassVar[str] = "Most probable explanation"
+    COLUMN: ClassVar[str] = "Answer"  # `HEADING`, in a table of cases
+    TERM: ClassVar[str] = "MAP"  # the glossary's entry for the answer
+    OFFERS_STAKES: ClassVar[bool] = False  # whether to suggest stakes when the answer is stable and yet uncertain
     GAIN: ClassVar[str] = ""  # the scale on which a heatmap shows `gained`, if it can
     STRENGTH: ClassVar[str]  # the name of that figure, as the glossary has it
     STRENGTH_HEADING: ClassVar[str]
@@ -29,16 +45,42 @@ class Voice(ABC, Generic[E, R]):
     STAYS: ClassVar[str]  # `stays`, where the headline has said how far
     CAN: ClassVar[str]  # follows "no observation", and leads to `change`
     CAN_TOO: ClassVar[str]  # follows "but two pairs"
+    CHANGE_IT: ClassVar[str]  # `change`, for several cases at once
+
+    PLAN: ClassVar[type["PlanPresenter[Any]"]]
+    ONE_NUMBER: ClassVar[type["OneNumberPresenter[Any]"]]
+    ALL_NUMBERS: ClassVar[type["AllNumbersPresenter[Any]"]]
+
+    criterion: Criterion | None = None  # how far the answer may move, if it is a kind that has a tolerance
 
     def __init__(self, explanation: E) -> None:
         self.explanation, self.network = explanation, explanation.network
 
+    def require(self, kind: type[V], refusal: MapindError | None = None) -> V:
+        """Return this voice for a method that only one kind of answer has, or refuse if it is another kind."""
+        if not isinstance(self, kind):
+            raise refusal or MapindError("This does not apply to this kind of answer.")
+        return self
+
+    def plan(self, found: AnyPlan) -> "PlanPresenter[Any]":
+        return self.PLAN(self, found)
+
+    def one_number(self, found: OneNumber) -> "OneNumberPresenter[Any]":
+        return self.ONE_NUMBER(self, found)
+
+    def all_numbers(self, found: AllNumbers) -> "AllNumbersPresenter[Any]":
+        return self.ALL_NUMBERS(self, found)
+
     def lay(self) -> "Voice[E, R]":
-        """The voice for a reader who knows no statistics."""
+        """Return the voice for a reader who knows no statistics."""
         return self
 
     def tolerance(self) -> str:
-        """What "the tolerance" is, if this voice speaks of it."""
+        """Say what "the tolerance" is, if this voice speaks of it."""
+        return ""
+
+    def threshold(self) -> str:
+        """Give the value of ε, if the answer has one."""
         return ""
 
     # The answer
@@ -46,13 +88,21 @@ class Voice(ABC, Generic[E, R]):
     @abstractmethod
     def answer(self, most: int = 6) -> str: ...
 
+    def announcement(self) -> list[str]:
+        """Return the answer as lines that need no heading."""
+        return [f"Most probable: {self.answer()} {self.ties()}".strip()]
+
+    def label(self, other: Mapping[str, str]) -> str:
+        """Name an answer beside a bar or a curve."""
+        return assignment(self.network, other)
+
     @abstractmethod
     def sureness(self) -> list[str]:
-        """How sure the answer is, as counts of cases."""
+        """Say how sure the answer is, as counts of cases."""
 
     @abstractmethod
     def exactness(self) -> str:
-        """How the answer was found."""
+        """Say how the answer was found."""
 
     @property
     def subject(self) -> str:
@@ -60,20 +110,20 @@ class Voice(ABC, Generic[E, R]):
         return "today's answer"
 
     def bars(self) -> list[Bar]:
-        """The answer, its ties and its runners-up, if it has such."""
+        """Return bars for the answer, its ties and its runners-up, if it has such."""
         return []
 
     def each_alone(self, most: int = 6) -> list[str]:
-        """Of several hypothesis nodes, each one's own probability, and where that disagrees with the answer."""
+        """Give each of several hypothesis nodes its own probability, and where that disagrees with the answer."""
         return []
 
     def spread(self) -> str:
-        """What stands beside the answer: its width, or the most probable answer if that is another thing."""
+        """Return what stands beside the answer: its width, or the most probable answer if that is another thing."""
         return ""
 
     @abstractmethod
     def ties(self) -> str:
-        """That the answer is only the first of several equally probable ones, or nothing."""
+        """Say that the answer is only the first of several equally good ones, if so."""
 
     # A change of the answer
 
@@ -89,62 +139,92 @@ class Voice(ABC, Generic[E, R]):
 
     @abstractmethod
     def assurance(self, verdict: Verdict) -> list[str]:
-        """What a stable verdict does and does not mean."""
+        """Say what a stable verdict does and does not mean."""
 
     @abstractmethod
     def becomes(self, assignment: Mapping[str, str | float]) -> str:
-        """Another answer, as a change from this one."""
+        """Describe another answer as a change from this one."""
 
     @abstractmethod
     def harm(self, case: WhatIf) -> float:
-        """A key that puts the case which harms the answer most first."""
+        """Return a key that puts the case which harms the answer most first."""
 
     def fall(self, case: WhatIf) -> str:
-        """What a case does to the answer's probability, if it has one."""
+        """Say what a case does to the answer's probability, if it has one."""
         return ""
 
     def counting(self) -> str:
-        """Which sets count as changing the answer, where that needs saying."""
+        """Say which sets count as changing the answer, where that needs saying."""
         return ""
+
+    def baseline(self) -> list[WhatIf]:
+        """Return the present case, if a chart of other cases has to show it beside them."""
+        return []
+
+    @abstractmethod
+    def what_if_chart(self, labels: Sequence[str], series: Sequence[Series], overlaid: bool = False) -> go.Figure:
+        """Draw what becomes of the answer in each case."""
+
+    @abstractmethod
+    def competing(self, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> tuple[list[str], str]:
+        """Say what the extreme values of a rival cause do, with the findings on the shared effect and without."""
+
+    # Several named cases, each by its name
+
+    @abstractmethod
+    def across(self, answered: Mapping[str, E], cases: str) -> str:
+        """Say how their answers differ. `cases` is what to call them."""
+
+    @abstractmethod
+    def bars_across(self, answered: Mapping[str, E]) -> dict[str, list[Stretch]]:
+        """Return each one's bars, on a common scale."""
 
     # One set
 
     @abstractmethod
     def effect(self, row: R, most: int = 6) -> str:
-        """What observing the set can do to the answer."""
+        """Say what observing the set can do to the answer."""
 
     @abstractmethod
     def facts(self, row: R) -> list[str]:
-        """The same in a few short phrases, for a tooltip."""
+        """Give the set's effect and figures as short phrases, for a tooltip."""
 
     @abstractmethod
     def worth(self, row: R) -> str:
-        """`Row.worth` as a figure."""
+        """Write `Row.worth` as a figure."""
 
     @abstractmethod
     def benefit(self, row: R) -> str:
-        """What observing the set is worth, to follow its name."""
+        """Say what observing the set is worth, to follow its name."""
 
     @abstractmethod
     def brief_benefit(self, row: R) -> str:
-        """The same in a few words."""
+        """Say what observing the set is worth, in a few words."""
 
     @abstractmethod
     def example(self, row: R) -> str:
-        """An outcome of the set that changes the answer, or nothing."""
+        """Describe an outcome of the set that changes the answer, if one is known."""
+
+    def overturning(self, row: R) -> Sequence[Overturn]:
+        """Return the outcomes of the set that change the answer, the likeliest first, if they can be listed."""
+        return ()
+
+    def unmeasured(self) -> dict[str, float]:
+        """Return the figures, by their headings, that a set has for certain if it cannot change the answer."""
+        return {}
 
     def gained(self, row: R) -> float:
-        """`Row.worth`, as figures and tables show it."""
+        """Return `Row.worth` as figures and tables show it."""
         return row.worth
 
     def holding(self, row: R) -> str:
-        """The strength, as what follows "the answer"."""
+        """Give the strength as what follows "the answer"."""
         if row.interval is None:
             return f"{self.stays} in {strength(row)} of cases"
         return f"{self.stays} in {about(percent(row.strength))} of cases (an estimate: {bounds(row.interval)})"
 
     def briefly(self, row: R) -> str:
-        """The strength in a few words."""
+        """Give the strength in a few words."""
         if row.exact:
             return f"it {self.STAYS} in {strength(row)} of cases"
         return f"it {self.STAYS} in {about(percent(row.strength))} (an estimate)"
@@ -153,3 +233,6 @@ class Voice(ABC, Generic[E, R]):
     def _of_100(self) -> str:
         evidence = self.explanation.evidence
         return f"Of 100 cases with these {givens(self.network, evidence)}" if evidence else "Of 100 cases"
+
+
+AnyVoice = Voice[Any, Any]

@@ -1,15 +1,11 @@
-"""The one place where the wording asks which kind of answer it has."""
-
-from typing import Any
+"""The one place above the explanations that asks which kind of answer it has."""
 
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
 from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.answer.staked import StakedVoice
-from mapind_core.present.answer.voice import Voice
-
-AnyVoice = Voice[Any, Any]
+from mapind_core.present.answer.voice import AnyVoice
 
 
 def voice(explanation: Explanation) -> AnyVoice:

@@ -14,7 +14,7 @@ import networkx as nx
 from mapind_core.network.findings import is_uncertain
 from mapind_core.network.graph import with_ancestors
 from mapind_core.network.model import Network
-from mapind_core.session.workspace import Workspace
+from mapind_core.question import Question
 
 Path = tuple[str, ...]
 
@@ -30,13 +30,13 @@ def causal_graph(network: Network, shown: Sequence[str]) -> nx.DiGraph:
     return graph
 
 
-def detours(workspace: Workspace, shown: Sequence[str]) -> dict[tuple[str, str], bool]:
+def detours(question: Question, shown: Sequence[str]) -> dict[tuple[str, str], bool]:
     """The ends of each detour to draw, and whether all of its arcs point from the first to the second."""
-    network = workspace.network
+    network = question.network
     graph = causal_graph(network, shown)
     found = {arc: True for arc in graph.edges if not network.graph.has_edge(*arc)}
-    starts = [name for name in workspace.hypothesis if name in graph] or shown[:1]
-    paths = [each for start in starts for each in _shortest_paths(workspace, start, set(shown))]
+    starts = [name for name in question.hypothesis if name in graph] or shown[:1]
+    paths = [each for start in starts for each in _shortest_paths(question, start, set(shown))]
     served = set(starts)
     for blocks, path in sorted(paths, key=lambda each: (each[0], len(each[1]))):
         # A blocked path, or a card's second, is worth drawing only between cards that would look unconnected.
@@ -65,15 +65,15 @@ def _next_above(network: Network, name: str, shown: Collection[str]) -> set[str]
     return {above for above in seen if above in shown}
 
 
-def _shortest_paths(workspace: Workspace, start: str, shown: set[str]) -> Iterator[tuple[int, Path]]:
+def _shortest_paths(question: Question, start: str, shown: set[str]) -> Iterator[tuple[int, Path]]:
     """To each shown node, the path that the findings block least often, with that count: 0 for an open path.
 
     Among those it has the fewest hidden nodes, and then the fewest nodes. This is Dijkstra's method, on pairs of a
     node and the way in which it was entered, since whether a node blocks a path depends on that.
     """
-    network, left = workspace.network, shown - {start}
-    observed = {name for name, finding in workspace.evidence.items() if not is_uncertain(finding)}
-    opened = with_ancestors(network, workspace.evidence)
+    network, left = question.network, shown - {start}
+    observed = {name for name, finding in question.evidence.items() if not is_uncertain(finding)}
+    opened = with_ancestors(network, question.evidence)
     waiting: list[tuple[int, int, int, Path, bool]] = [(0, 0, 0, (start,), False)]
     reached = set()
     while waiting and left:

@@ -12,7 +12,7 @@ from mapind_core.network.nodes import DiscreteNode, Position
 from mapind_core.present import sentences, theme
 from mapind_core.present.network import layout
 from mapind_core.present.network.detours import detours
-from mapind_core.session.workspace import Workspace
+from mapind_core.question import Question
 from mapind_core.stability.sets.result import NodeClass
 
 Beliefs = Mapping[str, Any]  # as `marginals` gives them
@@ -57,13 +57,13 @@ class Look:
 
 
 def scene(
-    workspace: Workspace,
+    question: Question,
     beliefs: Beliefs | None = None,
     look: Look | None = None,
     places: Mapping[str, Position] | None = None,
 ) -> dict[str, Any]:
     """What to draw, as JSON. Without `beliefs` the cards have no bars. With `places`, only those nodes are drawn."""
-    network, look = workspace.network, look or Look()
+    network, look = question.network, look or Look()
     places = layout.positions(network) if places is None else places
     shown = {name: place for name, place in places.items() if look.nodes is None or name in look.nodes}
     restyled = {frozenset((edge.source, edge.target)) for edge in look.edges}
@@ -71,13 +71,13 @@ def scene(
     dashed = []
     # Where the page gives dashes a meaning of its own, they cannot also stand for detours.
     if len(shown) < len(network.nodes) and look.arcs and not any(edge.dashed for edge in look.edges):
-        dashed = [Edge(*ends, one_way, dashed=True) for ends, one_way in detours(workspace, list(shown)).items()]
+        dashed = [Edge(*ends, one_way, dashed=True) for ends, one_way in detours(question, list(shown)).items()]
     edges = [edge for edge in [*arcs, *look.edges, *dashed] if edge.source in shown and edge.target in shown]
-    waits = {} if beliefs is None else _waits(workspace)
+    waits = {} if beliefs is None else _waits(question)
     return {
         "card": {"width": layout.WIDTH, "header": layout.HEADER, "row": layout.ROW, "maxRows": layout.MAX_ROWS},
         "nodes": [
-            _card(workspace, name, (beliefs or {}).get(name), waits.get(name, ()))
+            _card(question, name, (beliefs or {}).get(name), waits.get(name, ()))
             | {"x": x, "y": y, "mark": asdict(look.marks[name]) if name in look.marks else None}
             for name, (x, y) in shown.items()
         ],
@@ -86,28 +86,28 @@ def scene(
     }
 
 
-def _waits(workspace: Workspace) -> dict[str, list[str]]:
+def _waits(question: Question) -> dict[str, list[str]]:
     """For each node that has no bars until some choices are made, those choices."""
-    network, waits = workspace.network, defaultdict(list)
-    for choice, reached in hanging(network, Evidence.of(network, workspace.evidence)).items():
+    network, waits = question.network, defaultdict(list)
+    for choice, reached in hanging(network, Evidence.of(network, question.evidence)).items():
         for name in reached.difference(network.choices):
             waits[name].append(choice)
     return waits
 
 
-def _card(workspace: Workspace, name: str, belief: Any, waits_for: Sequence[str]) -> dict[str, Any]:
-    network = workspace.network
-    node, finding = network[name], workspace.evidence.get(name)
+def _card(question: Question, name: str, belief: Any, waits_for: Sequence[str]) -> dict[str, Any]:
+    network = question.network
+    node, finding = network[name], question.evidence.get(name)
     card: dict[str, Any] = {
         "id": name,
         "title": network.title(name),
         "height": layout.card_height(network, name),
-        "role": "hypothesis" if name in workspace.hypothesis else "free" if finding is None else "evidence",
+        "role": "hypothesis" if name in question.hypothesis else "free" if finding is None else "evidence",
         "entered": node.entered,
         "units": node.units,
         "description": node.description,
         "choice": name in network.choices,
-        "observable": name not in workspace.unobservable,
+        "observable": name not in question.unobservable,
         "waitsFor": marks.plain(sentences.names(network, waits_for)),
     }
     if name in network.choices:

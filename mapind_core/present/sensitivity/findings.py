@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from mapind_core.base import marks
-from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import VALUE_REACH, VALUE_STEP
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sentences import assignment, chance, finding, joined, more, named, names, quantity, setting
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.findings import FindingDoubt, FindingDoubts
@@ -16,7 +15,7 @@ MOST = 4  # cases that get a sentence each
 
 
 def change(voice: AnyVoice, case: WhatIf) -> str:
-    """What is different in a case, as a label. Only its first change is named."""
+    """Label a case by its first change."""
     if not case.changes:
         return "As it is now"
     network, (name, found) = voice.network, next(iter(case.changes.items()))
@@ -38,20 +37,18 @@ def supposing(voice: AnyVoice, case: WhatIf) -> str:
 
 
 def overturning(voice: AnyVoice, cases: Sequence[WhatIf]) -> list[str]:
-    """A line for each of the first cases that overturn the answer."""
+    """Return a line for each of the first cases that overturn the answer."""
     found = [supposing(voice, case) for case in cases if case.overturns]
     return found if len(found) <= MOST else [*found[:MOST], more(found[MOST:])]
 
 
-def options(voice: AnyVoice) -> list[str]:
-    """Whether another option of a choice would change the answer. Nothing if no choice was made."""
-    if not voice.explanation.posterior.evidence.states.keys() & voice.network.choices:
+def options(voice: AnyVoice, doubts: FindingDoubts | None) -> list[str]:
+    """Say whether another option of a choice would change the answer, if any choice was made."""
+    if voice.explanation.evidence.keys().isdisjoint(voice.network.choices):
         return []
-    try:
-        cases = voice.explanation.other_options
-    except TooLarge:
-        return ["The network is too large to try the other options of a choice."]
-    if lines := overturning(voice, cases):
+    if doubts is None or doubts.options is None:
+        return ["The other options of a choice have not been tried."]
+    if lines := overturning(voice, doubts.options):
         return [f"With the same findings, another choice would {voice.change}.", *lines]
     return [f"With the same findings, no other option of any one choice would {voice.change}."]
 
@@ -62,7 +59,7 @@ def _unobserved(voice: AnyVoice) -> str:
 
 
 def reliance(voice: AnyVoice, withdrawn: Sequence[WhatIf]) -> str:
-    """Which findings the answer hangs on. `withdrawn` are those tried so far."""
+    """Say which findings the answer hangs on. `withdrawn` are those tried so far."""
     total = len(voice.explanation.observations)
     if not total:
         return _unobserved(voice)
@@ -77,11 +74,11 @@ def reliance(voice: AnyVoice, withdrawn: Sequence[WhatIf]) -> str:
 
 
 def told(voice: AnyVoice, doubts: FindingDoubts) -> Told:
-    """Which records to check again. The first detail is the worst that the first of them can do."""
+    """Say which records to check again. The first detail is the worst that the first of them can do."""
     if not doubts.total:
-        return Told.of(OPEN, _unobserved(voice), *options(voice))
+        return Told.of(OPEN, _unobserved(voice), *options(voice, doubts))
     crucial = [doubt for doubt in doubts.by_suspicion if doubt.crucial]
-    details = _most_surprising(voice, doubts), reach(voice, doubts), *options(voice)
+    details = _most_surprising(voice, doubts), reach(voice, doubts), *options(voice, doubts)
     if crucial:
         which = joined((named(voice.network, doubt.node) for doubt in crucial), MOST, "or")
         headline = f"A wrong record of {which} could {voice.change}."
@@ -100,7 +97,7 @@ def reach(voice: AnyVoice, doubts: FindingDoubts) -> str:
 
 
 def table(voice: AnyVoice, doubts: FindingDoubts) -> list[list[str]]:
-    """A row for each finding, under a row of headings."""
+    """Return a row for each finding, under a row of headings."""
     network, evidence = voice.network, voice.explanation.evidence
     rows = [["Finding", "Its chance, given the others", "If it were left out", "If it were something else"]]
     for doubt in doubts.by_suspicion:

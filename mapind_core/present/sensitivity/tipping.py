@@ -1,24 +1,28 @@
-"""Tipping points as lines, as colours on the graph, and as a slider's data, for `assets/web/sensitivity/`.
+"""Tipping points in words, as lines, as colours on the graph, and as a slider's data, for `assets/web/sensitivity/`.
 
 The lines are HTML and not a Plotly figure, so that a row with many parents keeps its whole name.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
-import pandas as pd
 from markupsafe import Markup
 
 from mapind_core.base.limits import MOST_FACTOR, NEAR_FACTOR
 from mapind_core.base.marks import html, plain
 from mapind_core.network.model import Network
 from mapind_core.present import sentences, theme
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.presenters import Listing, OneNumberPresenter, Record
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.network.graph import Look, Mark
-from mapind_core.present.sensitivity import numbers
+from mapind_core.present.sensitivity.numbers import condition, factor, shares, untried
+from mapind_core.present.sentences import assignment, chance, count
+from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.curve import Curve, scale
 from mapind_core.sensitivity_analysis.tipping import TippingPoint, TippingPoints
+from mapind_core.stability.verdict import FRAGILE, OPEN, STABLE, Tone
 
 MOST_LINES = 6
 NEARNESS = {  # by the factor that a node's nearest point lies within
@@ -26,7 +30,6 @@ NEARNESS = {  # by the factor that a node's nearest point lies within
     10.0: (theme.ORANGE, "a large one"),
     MOST_FACTOR: (theme.SCALE[0], "only a gross one"),
 }
-GRAPH_KEY = [*NEARNESS.values(), (theme.TEAL, "none found")]
 LINE_KEY = [(theme.BLUE, "the answer holds"), (theme.ORANGE, "it tips")]
 
 _LINE = Markup("""<div class="mi-line" data-number="{number}"><{tag} class="mi-number">
@@ -38,34 +41,101 @@ _LINE = Markup("""<div class="mi-line" data-number="{number}"><{tag} class="mi-n
 </span><span>{end}</span></span></{tag}></div>""")
 
 
+class TippingPresenter(OneNumberPresenter[TippingPoints]):
+    LEGEND = (*NEARNESS.values(), (theme.TEAL, "none found"))
+    TAGS = "A tag is the model's value, and where it tips."
+
+    def told(self) -> Told:
+        voice, network, found, limits = self.voice, self.network, self.found, self._left_out()
+        whole = not limits
+        if not found:
+            wrong = f"even if its odds are wrong by a factor of {MOST_FACTOR:,.0f}"
+            headline = f"No one number {'can' if whole else 'that was tried was seen to'} {voice.change}, {wrong}."
+            return Told.of(STABLE if whole else OPEN, headline, *limits)
+        point = found[0]
+        value, tips_at = shares(point.value, point.tips_at)
+        subject = _chance_of(network, point.node, point.given, point.state)
+        headline = f"The answer tips if {subject} is {_side(point)} {tips_at}; the model says {value}."
+        if tips_at == value:
+            headline = f"The answer tips if {subject} is even slightly {_side(point)} the model's {value}."
+        other = "other number" if whole else "other number tried"
+        nearest = f"That takes odds wrong by a factor of {factor(point.factor)}. No {other} tips it sooner."
+        if point.assignment in voice.explanation.ties:
+            nearest = "The answer is a tie, so a slight change is enough."
+        tone: Tone = FRAGILE if point.factor < NEAR_FACTOR else OPEN
+        return Told.of(tone, headline, f"Then {voice.becomes(point.assignment)}. {nearest}", *limits)
+
+    def overlay(self) -> Look:
+        marks = dict.fromkeys(self.network.nodes, Mark(faded=True)) | dict.fromkeys(
+            self.found.nodes, Mark(colour=theme.TEAL)
+        )
+        marks |= dict.fromkeys(self.found.untried, Mark("not tried", theme.PURPLE))
+        for name, point in self.found.by_node().items():
+            colour, _ = next(band for most, band in NEARNESS.items() if point.factor <= most)
+            value, tips_at = shares(point.value, point.tips_at)
+            marks[name] = Mark(f"a tie at {value}" if value == tips_at else f"{value} → {tips_at}", colour)
+        return Look(marks)
+
+    def leading_nodes(self) -> list[str]:
+        return list(self.found.by_node())
+
+    def listing(self) -> Listing | None:
+        return Listing("Every tipping point", map(self._record, self.found), "tipping-points") if self.found else None
+
+    def points(self) -> TippingPoints:
+        return self.found
+
+    def reach(self) -> str:
+        moved = f"The search covered {count(self.found.numbers, 'number')} that can bear on the answer."
+        how = f"Each was moved alone, until its odds were wrong by a factor of {MOST_FACTOR:,.0f}."
+        return " ".join([moved, how, "Entries of 0% and 100% stay put.", *self._left_out()])
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self.found) | {"points": [asdict(point) for point in self.found]}
+
+    def _left_out(self) -> list[str]:
+        rivals = f"Only the {count(self.found.rivals, 'next best answer')} could be tried as rivals."
+        return list(filter(None, ["" if self.found.complete else rivals, untried(self.network, self.found.untried)]))
+
+    def _record(self, point: TippingPoint) -> Record:
+        return {
+            "Chance of": plain(_entry(self.network, point)),
+            "Given": plain(condition(self.network, point.given)).removeprefix("given "),
+            "In the model": point.value,
+            "Tips at": point.tips_at,
+            "Factor of the odds": point.factor,
+            "Then": plain(self.voice.becomes(point.assignment)),
+        }
+
+
 def identity(point: TippingPoint) -> str:
-    """What names a number for as long as the network keeps its names."""
+    """Return what names a number for as long as the network keeps its names."""
     return json.dumps([point.node, point.given, point.state])
 
 
 def lines(voice: AnyVoice, points: Sequence[TippingPoint], clickable: bool = False) -> Markup:
-    """A line for each number, with its value, the stretch where the answer holds, and the point where it tips."""
+    """Draw a line for each number, with its value, the stretch where the answer holds, and the point where it tips."""
     return Markup().join(_line(voice, point, clickable) for point in points)
 
 
 def _line(voice: AnyVoice, point: TippingPoint, clickable: bool) -> Markup:
     (start, end), network = scale(point), voice.network
     low, high, value_at, tip_at = (_along(point, each) for each in (*point.holds, point.value, point.tips_at))
-    (value, tips_at), ends = numbers.shares(point.value, point.tips_at), numbers.shares(start, end)
+    (value, tips_at), ends = shares(point.value, point.tips_at), shares(start, end)
     obvious = [network.sizes[name] for name in point.assignment] == [2]
     changed = {name: state for name, state in point.assignment.items() if state != voice.explanation.assignment[name]}
     return _LINE.format(
         tag="button" if clickable else "div",
         number=identity(point) if clickable else "",
-        entry=html(numbers.entry(network, point)),
-        condition=html(numbers.condition(network, point.given)),
+        entry=html(_entry(network, point)),
+        condition=html(condition(network, point.given)),
         start=ends[0],
         end=ends[1],
         low=low,
         beyond=1 - high,
         value=value,
         value_at=value_at,
-        where=f"{numbers.side(point)} {tips_at}" if tips_at != value else f"just {numbers.side(point)} that",
+        where=f"{_side(point)} {tips_at}" if tips_at != value else f"just {_side(point)} that",
         tip_at=tip_at,
         then="" if obvious or len(point.assignment) > 1 else f", to {sentences.states(network, changed)}",
     )
@@ -77,7 +147,7 @@ def _along(point: TippingPoint, value: float) -> float:
 
 
 def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
-    """All that the slider shows at each of its stops, so that the browser can redraw without asking or computing."""
+    """Return what the slider shows at each stop, so that the browser can redraw without asking or computing."""
     point, values = curve.point, curve.values.tolist()
     colours = theme.SERIES[: len(curve.answers)]
     return {
@@ -86,43 +156,43 @@ def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
         "places": [_along(point, value) for value in values],
         "own": values.index(point.value),
         "tip": _along(point, point.tips_at),
-        "shown": [numbers.shares(value, point.tips_at, point.value, finer=1)[0] for value in values],
-        "said": [html(numbers.tried_value(voice, curve, stop)) for stop in range(len(values))],
+        "shown": [shares(value, point.tips_at, point.value, finer=1)[0] for value in values],
+        "said": [html(tried_value(voice, curve, stop)) for stop in range(len(values))],
         "holds": [leader is None for leader in curve.leaders],
         "answers": [
             {
-                "label": plain(numbers.answer_label(voice, answer)),
+                "label": plain(assignment(voice.network, answer) if len(answer) == 1 else voice.label(answer)),
                 "colour": colour,
-                "chances": [round(chance, 4) for chance in chances],
-                "shown": list(map(sentences.chance, chances)),
+                "chances": [round(each, 4) for each in chances],
+                "shown": list(map(chance, chances)),
             }
             for answer, colour, chances in zip(curve.answers, colours, curve.probabilities.tolist(), strict=True)
         ],
     }
 
 
-def look(network: Network, found: TippingPoints) -> Look:
-    """Each node by how near its nearest point is. Those whose numbers cannot matter are faded."""
-    marks = dict.fromkeys(network.nodes, Mark(faded=True)) | dict.fromkeys(found.nodes, Mark(colour=theme.TEAL))
-    marks |= dict.fromkeys(found.untried, Mark("not tried", theme.PURPLE))
-    for name, point in found.by_node().items():
-        colour, _ = next(band for most, band in NEARNESS.items() if point.factor <= most)
-        value, tips_at = numbers.shares(point.value, point.tips_at)
-        marks[name] = Mark(f"a tie at {value}" if value == tips_at else f"{value} → {tips_at}", colour)
-    return Look(marks)
+def kept(network: Network, node: str, given: Mapping[str, str], state: str, value: float) -> str:
+    """Say that a value which was tried is now in the model."""
+    rest = "The rest of that row was scaled to match."
+    return f"In the model, {_chance_of(network, node, given, state)} is now {shares(value, finer=1)[0]}. {rest}"
 
 
-def table(voice: AnyVoice, points: Sequence[TippingPoint]) -> pd.DataFrame:
-    network = voice.network
-    rows = [
-        (
-            plain(numbers.entry(network, point)),
-            plain(numbers.condition(network, point.given)).removeprefix("given "),
-            point.value,
-            point.tips_at,
-            point.factor,
-            plain(voice.becomes(point.assignment)),
-        )
-        for point in points
-    ]
-    return pd.DataFrame(rows, columns=["Chance of", "Given", "In the model", "Tips at", "Factor of the odds", "Then"])
+def tried_value(voice: AnyVoice, curve: Curve, stop: int) -> str:
+    """Say what one stop of the slider does."""
+    leader, own = curve.leaders[stop], chance(float(curve.probabilities[0, stop]))
+    if leader is None:
+        return f"The answer holds, with a chance of {own}."
+    return f"It tips: {voice.becomes(leader)}. Today's answer is left with a chance of {own}."
+
+
+def _entry(network: Network, point: TippingPoint) -> str:
+    return assignment(network, {point.node: point.state})
+
+
+def _side(point: TippingPoint) -> str:
+    return "above" if point.rising else "below"
+
+
+def _chance_of(network: Network, node: str, given: Mapping[str, str], state: str) -> str:
+    row = f", {condition(network, given)}," if given else ""
+    return f"the chance of {assignment(network, {node: state})}{row}"

@@ -5,45 +5,43 @@ from collections.abc import Callable, Sequence
 import plotly.graph_objects as go
 
 from mapind_core.present import bars, theme
-from mapind_core.present.answer.continuous import ContinuousVoice
-from mapind_core.present.answer.discrete import DiscreteVoice
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice, Series
 from mapind_core.present.bars import MOST_BARS, Trace
 from mapind_core.present.sensitivity.findings import change
 from mapind_core.present.sentences import chance, number
-from mapind_core.present.shift.shift_curves import SAFE, titled
+from mapind_core.present.theme import SAFE, titled
 from mapind_core.sensitivity_analysis.what_if import WhatIf
-
-Series = tuple[Sequence[WhatIf | None], str, str]  # a case or a gap for each bar, their colour and their name
 
 
 def cases(voice: AnyVoice, found: Sequence[WhatIf]) -> go.Figure:
-    """The answer in each case, those that harm it most first."""
-    shown = sorted(found, key=lambda case: (not case.overturns, voice.harm(case)))[:MOST_BARS]
-    if isinstance(voice, DiscreteVoice):
-        shown.insert(0, WhatIf({}, voice.explanation.assignment, voice.explanation.probability, False))
+    """Draw the answer in each case, those that harm it most first."""
+    harmful = sorted(found, key=lambda case: (not case.overturns, voice.harm(case)))
+    shown = [*voice.baseline(), *harmful[:MOST_BARS]]
     holding, lost = ([case if case.overturns == side else None for case in shown] for side in (False, True))
     series = [(holding, theme.BLUE, "The answer holds"), (lost, theme.ORANGE, "It does not")]
-    return chart(voice, [change(voice, case) for case in shown], series, overlaid=True)
+    return voice.what_if_chart([change(voice, case) for case in shown], series, overlaid=True)
 
 
 def left_out(found: Sequence[WhatIf]) -> str:
-    """That `cases` draws only some, or nothing."""
+    """Say that `cases` draws only some of them, if so."""
     return f"The figure shows the {MOST_BARS} most harmful of {len(found):,} cases." if len(found) > MOST_BARS else ""
 
 
-def chart(voice: AnyVoice, labels: Sequence[str], series: Sequence[Series], overlaid: bool = False) -> go.Figure:
-    """Of the answer's probability; or from one continuous node's estimate to its new one; or else of the distance."""
+def chances(voice: AnyVoice, labels: Sequence[str], series: Sequence[Series], overlaid: bool) -> go.Figure:
+    """Draw the answer's probability in each case."""
+    return bars.chart(labels, _measures(series, chance), f"Chance of {voice.subject}", share=True, overlaid=overlaid)
+
+
+def moves(voice: AnyVoice, labels: Sequence[str], series: Sequence[Series], overlaid: bool) -> go.Figure:
+    """Draw a bar from one continuous node's estimate to its new one. For several nodes, draw the distance."""
     explanation = voice.explanation
-    if not isinstance(voice, ContinuousVoice):
-        title = f"Chance of {voice.subject}"
-        return bars.chart(labels, _measures(series, chance), title, share=True, overlaid=overlaid)
-    epsilon = voice.criterion.epsilon
+    epsilon = explanation.criterion.epsilon
     band = {"fillcolor": SAFE, "line": {"width": 0}, "layer": "below", "showlegend": True, "name": "Within ε of now"}
     if len(explanation.hypothesis) > 1:
-        title = "How far the answer moves (s.d.)" if voice.criterion.standardised else "How far the answer moves"
+        title = "How far the answer moves (s.d.)" if explanation.criterion.standardised else "How far the answer moves"
         return bars.chart(labels, _measures(series, number), title, overlaid=overlaid).add_vrect(0, epsilon, **band)
-    ((node, now),), traces = explanation.assignment.items(), []
+    ((node, now),) = explanation.assignment.items()
+    traces = []
     for some, colour, name in series:
         ends = [float(case.assignment[node]) if case else None for case in some]
         texts = ["" if end is None else number(end, explanation.std[node]) for end in ends]

@@ -4,36 +4,14 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
 
 from mapind_core.network.model import Network
 from mapind_core.present import sentences, theme
 from mapind_core.present.shift import shift_sentences
+from mapind_core.present.theme import SAFE, faint, projected, titled
 from mapind_core.stability.shift.profile import MOST_CHOICES, Profile, Snapshot
 
-TEXT = {"size": 14}  # a little above the theme's, since these figures get projected
 MOST_BARS = 8
-
-
-def faint(colour: str, opacity: float) -> str:
-    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour), opacity)
-
-
-SAFE = faint(theme.TEAL, 0.2)
-
-
-def projected(figure: go.Figure) -> go.Figure:
-    """The figure with larger lettering, and with its curves standing on their axes."""
-    figure.update_layout(legend_font=TEXT, margin_pad=0)
-    figure.update_xaxes(tickfont=TEXT, title_font=TEXT, title_standoff=6, ticks="outside", tickcolor=theme.GREY)
-    figure.update_xaxes(showline=True, linecolor=theme.GREY)
-    return figure.update_yaxes(tickfont=TEXT, title_font=TEXT, title_standoff=6, ticklabelstandoff=5)
-
-
-def titled(network: Network, name: str, most: int) -> dict[str, Any]:
-    """The title of a node's axis, with its units."""
-    units = f" ({theme.literal(network[name].units, 16)})" if network[name].units else ""
-    return {"title": {"text": theme.literal(network.title(name), most) + units}}
 
 
 def distance(

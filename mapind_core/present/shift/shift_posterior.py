@@ -14,7 +14,7 @@ from mapind_core.base.criterion import MANHATTAN
 from mapind_core.inference.continuous.gaussian import length
 from mapind_core.network.model import Network
 from mapind_core.present import sentences, theme
-from mapind_core.present.shift.shift_curves import SAFE, faint, projected, titled
+from mapind_core.present.theme import SAFE, faint, projected, titled
 from mapind_core.stability.shift.profile import Profile, Snapshot
 
 MOST_PANELS = 12

@@ -17,7 +17,7 @@ from typing import Any, Literal, cast
 import plotly.graph_objects as go
 
 from mapind_core.present import sentences, theme
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.stability.row import Interval, Row, Subset, weakest_nodes
 from mapind_core.stability.survey import Survey
 

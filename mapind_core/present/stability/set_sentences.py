@@ -1,18 +1,33 @@
-"""A set search in words: its two lists, and its classes of node."""
+"""Sets in words: a search's two lists, its classes of node, and the outcomes that change the answer."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from mapind_core.present.answer.voices import AnyVoice
-from mapind_core.present.sentences import contrasted, count, joined, named, names, together
+from mapind_core.present.answer.voice import AnyVoice
+from mapind_core.present.sentences import (
+    chance,
+    contrasted,
+    count,
+    joined,
+    more,
+    named,
+    names,
+    percent,
+    settings,
+    together,
+)
+from mapind_core.stability.result import Overturn
+from mapind_core.stability.row import Row
 from mapind_core.stability.sets.result import NodeClass
 from mapind_core.stability.sets.weakest import WeakestSet
 from mapind_core.stability.survey import Survey
 
+MOST_OUTCOMES = 50  # that overturn the answer and get a sentence each
 _IN_TABLE = "The table below has them all."
 
 
 def smallest(voice: AnyVoice, survey: Survey, most: int = 5) -> list[str]:
-    """A sentence for each of the first minimal relevant sets."""
+    """Return a sentence for each of the first minimal relevant sets."""
     complete = bool(survey.sets and survey.sets.complete)
     if not survey.minimal:
         return ["There is none." if complete else "None has been found."]
@@ -30,7 +45,7 @@ def smallest(voice: AnyVoice, survey: Survey, most: int = 5) -> list[str]:
 
 
 def largest(voice: AnyVoice, survey: Survey, most: int = 2) -> list[str]:
-    """A sentence for each of the first maximal irrelevant sets, or for sets that may not be maximal, saying so."""
+    """Return a sentence for each of the first maximal irrelevant sets, and for those that may not be maximal."""
     if (sets := survey.sets) is None:
         return ["None has been found."]
     found = [(nodes, "") for nodes in sets.maximal_irrelevant]
@@ -58,7 +73,7 @@ def largest(voice: AnyVoice, survey: Survey, most: int = 2) -> list[str]:
 
 
 def class_names(survey: Survey) -> dict[NodeClass, str]:
-    """The legend. "Not tried" is there only while some node is."""
+    """Return the legend. "Not tried" is there only while some node is."""
     legend = {kind: kind.value.capitalize() for kind in NodeClass}
     if not (survey.sets and survey.sets.complete):
         size = survey.verdict.reach.settled
@@ -69,9 +84,32 @@ def class_names(survey: Survey) -> dict[NodeClass, str]:
 
 
 def sought(voice: AnyVoice, found: WeakestSet, size: int) -> str:
-    """What the heuristic found. Only the verdict calls a set the weakest, since it knows the larger sets too."""
+    """Say what the heuristic found. Only the verdict calls a set the weakest, since it knows the larger sets too."""
     if found.best is None or not found.best.changes:
         return f"None of the {count(found.measured, 'set')} tried was seen to {voice.change}."
     among = f"the sets of up to {size}" if found.exhaustive else f"the sets of up to {size} tried so far"
     nodes = together(voice.network, found.best.nodes)
     return f"Of {among}, {nodes} is the likeliest to change it: the answer {voice.holding(found.best)}."
+
+
+def overturn(voice: AnyVoice, turn: Overturn, beside: Iterable[Overturn] = ()) -> str:
+    """Describe one outcome that changes the explanation, told apart from those that it stands `beside`."""
+    outcome = contrasted(_observed(voice, turn), (_observed(voice, other) for other in beside))
+    then = f"{voice.becomes(turn.assignment)} ({chance(turn.confidence)})"
+    if not all(map(voice.network.is_discrete, turn.outcome)):
+        return f"If, for example, {outcome}, {then}."
+    # An outcome that is too rare for a float is still possible.
+    return f"If {outcome} (a chance of {percent(turn.probability) if turn.probability else '<0.1%'}), {then}."
+
+
+def further(voice: AnyVoice, row: Row, turns: Sequence[Overturn], shown: int) -> str:
+    """Return the end of a list of the first `shown` outcomes, which opens to the next of them."""
+    rest = turns[shown:MOST_OUTCOMES]
+    said = f"These are the {shown} likeliest{'' if row.exact else ' of those sampled'}."
+    beyond = "" if len(turns) <= MOST_OUTCOMES else " Less likely ones are not listed."
+    return f"{said} {more([overturn(voice, turn) for turn in rest])}{beyond}"
+
+
+def _observed(voice: AnyVoice, turn: Overturn) -> list[str]:
+    rounded = {name: v if isinstance(v, str) else float(f"{v:.4g}") for name, v in turn.outcome.items()}
+    return settings(voice.network, rounded)

@@ -1,6 +1,6 @@
 """How far a survey went, and which of its figures are exact."""
 
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sentences import count, names
 from mapind_core.stability.scan import count_subsets
 from mapind_core.stability.survey import Stage, Survey

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from mapind_core.inference.certainty import settled
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sentences import YES_OR_NO, chance, plus
 from mapind_core.stability.row import Row, Subset, by_weakness
 from mapind_core.stability.survey import Survey
@@ -38,10 +38,8 @@ def of_sets(voice: AnyVoice, survey: Survey) -> pd.DataFrame:
         kinds = {"Largest that cannot": sets.maximal_irrelevant, "Cannot; may not be largest": sets.large_irrelevant}
         for kind, found in kinds.items():
             listed += [(kind, nodes, survey.rows.get(nodes)) for nodes in map(survey.ordered, found)]
-    # A set that cannot change a discrete answer needs no measuring. One within ε still has a strength of its own.
-    unmeasured = {} if survey.criterion else {voice.STRENGTH_HEADING: 1.0, voice.WORTH: 0.0}
     records = [
-        {"Kind": kind, "Size": len(nodes), **(unmeasured if row is None else _figures(voice, row))}
+        {"Kind": kind, "Size": len(nodes), **(voice.unmeasured() if row is None else _figures(voice, row))}
         for kind, nodes, row in listed
     ]
     return pd.DataFrame(records).assign(Nodes=[plus(voice.network, nodes) for _, nodes, _ in listed])

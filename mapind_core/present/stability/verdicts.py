@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mapind_core.base import marks
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sentences import count, names, together
 from mapind_core.stability.row import Row
 from mapind_core.stability.survey import Survey

@@ -12,15 +12,13 @@ from mapind_core.inference.ranking import TIE
 from mapind_core.network.findings import Finding
 from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.discrete import DiscreteVoice, movement
-from mapind_core.present.answer.voices import AnyVoice
-from mapind_core.present.sensitivity.findings import change, supposing
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sentences import (
     against,
     assignment,
     chance,
     count,
     diagnosis,
-    joined,
     named,
     names,
     percent,
@@ -72,14 +70,7 @@ def competition(voice: AnyVoice, rival: Rival, pairs: Sequence[tuple[WhatIf, Wha
     headline = f"{cause} could account for {effect}, as well as {names(network, hypothesis, 3)}."
     if len(pairs) < 2:
         return [headline, "Only one of its values has been found possible."]
-    if network.is_discrete(hypothesis[0]):
-        ends = min(pairs, key=lambda pair: pair[0].measure), max(pairs[::-1], key=lambda pair: pair[0].measure)
-        seen = [f"If {change(voice, case)}, the answer has a chance of {chance(case.measure)}." for case, _ in ends]
-        unseen = "it would be " + joined(dict.fromkeys(chance(case.measure) for _, case in ends))
-    else:
-        ends = pairs[0], pairs[-1]
-        seen = [supposing(voice, case) for case, _ in ends]
-        unseen = "; or ".join(dict.fromkeys(voice.becomes(case.assignment) for _, case in ends))
+    seen, unseen = voice.competing(pairs)
     findings = "finding" if len(rival.findings) == 1 else "findings"
     return [headline, *seen, f"Without the {findings} on {names(network, rival.findings, 3)}, {unseen}."]
 
@@ -153,7 +144,7 @@ def differences(
 
 def most_useful(voice: AnyVoice, verdict: Verdict) -> str:
     """To stand under the plan: the best that can be ordered all at once, without waiting for an outcome."""
-    if (best := verdict.most_useful) is None or not voice.network.is_discrete(voice.explanation.hypothesis[0]):
+    if (best := verdict.most_useful) is None or not voice.GAIN:
         return ""
     return f"To order one or two at once, take {together(voice.network, best.nodes)}: that {voice.benefit(best)}."
 

@@ -11,13 +11,12 @@ from mapind_core.explanation.taxonomy.model import Arc, Parameters
 from mapind_core.network.model import Network
 from mapind_core.present import bars, theme
 from mapind_core.present.answer.discrete import DiscreteVoice
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.bars import MOST_BARS
-from mapind_core.present.sensitivity import what_ifs
 from mapind_core.present.sensitivity.findings import change
 from mapind_core.present.sentences import chance, plus, tally
-from mapind_core.present.shift.shift_curves import faint, projected, titled
 from mapind_core.present.taxonomy import graph_sentences
+from mapind_core.present.theme import faint, projected, titled
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 from mapind_core.stability.row import Row
 from mapind_core.stability.shift.profile import Snapshot
@@ -45,7 +44,7 @@ def strongest(network: Network, strengths: Mapping[Arc, float]) -> list[tuple[st
     return [(graph_sentences.arc(network, arc), value, chance(value)) for arc, value in ranked]
 
 
-def ranking(voice: DiscreteVoice) -> go.Figure:
+def ranking(voice: AnyVoice) -> go.Figure:
     labels, values, texts = zip(*voice.bars()[:MOST_BARS], strict=True)
     colours = [theme.BLUE if i <= len(voice.explanation.ties) else theme.GREY for i in range(len(values))]
     return bars.chart(labels, [bars.trace(values, texts, colours)], _probability_for(voice), share=True)
@@ -60,7 +59,7 @@ def update(voice: DiscreteVoice, rows: Sequence[tuple[Assignment, float, float]]
     return bars.chart(list(map(voice.label, assignments)), traces, _probability_for(voice), share=True)
 
 
-def _probability_for(voice: DiscreteVoice) -> str:
+def _probability_for(voice: AnyVoice) -> str:
     name, *others = voice.explanation.hypothesis
     return "Probability" if others else f"Probability for {voice.network.title(name)}"
 
@@ -86,8 +85,7 @@ def densities(network: Network, after: Mapping[str, Snapshot], before: Mapping[s
 
 def competition(voice: AnyVoice, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> go.Figure:
     seen, unseen = zip(*pairs, strict=True)
-    return what_ifs.chart(
-        voice,
+    return voice.what_if_chart(
         [change(voice, case) for case in seen],
         [(unseen, theme.GREY, "Without the effect's findings"), (seen, theme.BLUE, "With them")],
     )

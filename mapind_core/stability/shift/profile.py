@@ -116,6 +116,13 @@ class Profile:
         belief = self.response.belief
         return _snapshot(Response(belief, belief.update), NOTHING, {}, belief.modes[0], 0.0)
 
+    def worked_out(self) -> "Profile":
+        """Compute now what the figures of the posterior and the distance will read, so that a time limit covers it."""
+        curves = ("distance_curve", "safe_stretches", "outcome_density") if self.varying else ()
+        for cached in ("before", "landmarks", "extremes", "tolerance", *curves):
+            getattr(self, cached)
+        return self
+
     def at(self, position: float) -> Snapshot:
         """Return the posterior after the outcome at this position on the line."""
         outcomes = self._along(np.array([position]))

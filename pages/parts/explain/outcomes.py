@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import cast
 
 import streamlit as st
 
 from mapind_core.base.errors import MapindError
 from mapind_core.present import sentences
-from mapind_core.present.answer.discrete import DiscreteVoice
+from mapind_core.present.answer.voice import AnyVoice
+from mapind_core.present.stability import set_sentences
 from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
-from mapind_core.stability.result import Stability
 from mapind_core.stability.row import Row
 from mapind_core.stability.survey import Survey
 from pages.parts.shell import state, surveys
@@ -31,7 +30,7 @@ def picked(workspace: Workspace) -> tuple[str, ...]:
 
 
 def sheet(workspace: Workspace, survey: Survey) -> None:
-    """The chosen set, if any, shown at the head of its column. Pass it to `surveys.current` to have it measured."""
+    """Show the chosen set, if any, at the head of its column. Pass it to `surveys.current` to have it measured."""
     if not (nodes := survey.ordered(picked(workspace))):
         return
     with st.container(key="sheet", gap="xsmall"):
@@ -51,24 +50,23 @@ def _show(workspace: Workspace, row: Row) -> None:
     voice = surveys.voice(workspace)
     text.paragraph(text.tag("b", voice.effect(row)))
     holds = f"Chance that it {voice.stays} (", text.term(voice.STRENGTH), f"): {sentences.strength(row)}. "
-    if not isinstance(voice, DiscreteVoice):
+    if not voice.GAIN:
         text.caption(*holds)
     elif row.inert:
         text.caption("The answer is ", text.term("MAP-independent"), " of this set. With further nodes it may not be.")
     else:
-        stability = cast(Stability, row)
-        text.caption(*holds, text.term(voice.TERMS[-1], voice.WORTH), f": it {voice.benefit(stability)}.")
-        _show_outcomes(workspace, voice, stability)
+        text.caption(*holds, text.term(voice.TERMS[-1], voice.WORTH), f": it {voice.benefit(row)}.")
+        _show_outcomes(workspace, voice, row)
 
 
-def _show_outcomes(workspace: Workspace, voice: DiscreteVoice, row: Stability) -> None:
+def _show_outcomes(workspace: Workspace, voice: AnyVoice, row: Row) -> None:
     """Each has a button that tries it, by adding it to the evidence."""
     key = "outcomes", workspace.key(without=["criterion"]), row.nodes, row.interval
-    turns = results.remembered(key, workspace.network, lambda: row.overturning)
+    turns = results.remembered(key, workspace.network, partial(voice.overturning, row))
     for i, turn in enumerate(turns[:SHOWN]):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"outcome-turn-{i}"):
-            text.paragraph(voice.overturn(turn, beside=turns[:SHOWN]))
+            text.paragraph(set_sentences.overturn(voice, turn, beside=turns[:SHOWN]))
             attempt = partial(Workspace.observe, findings=turn.outcome)
             st.button("Try this outcome", key=f"outcome-try-{i}", on_click=state.act, args=(attempt,))
     if len(turns) > SHOWN:
-        text.caption(voice.further(row, turns, SHOWN))
+        text.caption(set_sentences.further(voice, row, turns, SHOWN))

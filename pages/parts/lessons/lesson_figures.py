@@ -11,8 +11,8 @@ from mapind_core.lessons.scene import Scene, Unasked
 from mapind_core.lessons.visit import Visit
 from mapind_core.present import theme
 from mapind_core.present.pictures import DIAGONAL, About, Caption, measuring
-from mapind_core.present.planning import plan_figures
-from mapind_core.present.sensitivity import doubts, findings, numbers, tipping
+from mapind_core.present.planning import trees
+from mapind_core.present.sensitivity import findings, rough, tipping
 from mapind_core.present.shift import shift_curves, shift_posterior
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.taxonomy import graph_sentences
@@ -62,20 +62,20 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
             if scan.latest:
                 _plot(heatmaps.pairs(scene.voice, scan.latest, height=PLOT), buttons("heatmap", DIAGONAL))
         case "plan":
-            tree = plan_figures.tree(scene.voice, scene.plan)
+            tree = scene.voice.plan(scene.plan).tree()
             text.heading("The plan", "Beside each outcome is its chance. An orange ending changes the answer.")
-            pictures.show(tree, buttons("plan", key=plan_figures.KEY), cls="mi-plan mi-lesson-plan")
+            pictures.show(tree, buttons("plan", key=trees.KEY), cls="mi-plan mi-lesson-plan")
         case "tipping" if figures.lines(scene):
             text.legend(tipping.LINE_KEY)
             picture = buttons("lines", key=tipping.LINE_KEY)
             pictures.show(tipping.lines(scene.voice, figures.lines(scene)), picture, cls="mi-lesson-lines")
         case "rough":
-            _plot(doubts.probability_range(scene.voice, scene.rough), buttons("probability-range"))
+            _plot(rough.probability_range(scene.voice, scene.rough), buttons("probability-range"))
         case "overturning" if scene.rough.verdict:
             text.heading(f"How often could each observation alone {scene.voice.change}?")
-            _plot(doubts.overturning(network, scene.rough.verdict.nodes), buttons("overturning"))
+            _plot(rough.overturning(network, scene.rough.verdict.nodes), buttons("overturning"))
         case "overturning":
-            text.caption(numbers.watched(network, scene.rough))
+            text.caption(scene.voice.all_numbers(scene.rough).trials())
         case "surprise" if scene.records.each:
             _bars(scene, figures.surprises(scene))
         case "findings" if scene.records.each:

@@ -86,8 +86,7 @@ def carry(scene: Scene) -> None:
             switching.go("pages/plan.py")
         if scene.figure in schema.DOUBTING:
             switching.go("pages/sensitivity.py")
-        discrete = all(map(workspace.network.is_discrete, workspace.hypothesis))
-        switching.go("pages/explain.py" if discrete else "pages/shift.py")
+        switching.go("pages/explain.py" if workspace.discrete else "pages/shift.py")
 
 
 def _place(lesson: Lesson) -> int:

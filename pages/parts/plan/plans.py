@@ -4,7 +4,6 @@ from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.base.work import Work
 from mapind_core.explanation.head_start import with_head_start
 from mapind_core.planning.result import AnyPlan
-from mapind_core.present.planning import plan_sentences
 from mapind_core.question import hashable
 from mapind_core.session import results
 from mapind_core.session.jobs import SLICE, Job
@@ -28,7 +27,7 @@ def job(workspace: Workspace) -> Job[AnyPlan]:
 
 
 def lead(workspace: Workspace, job: Job[AnyPlan]) -> list[str]:
-    """A headline and its details, for the plan as far as it has come."""
+    """Return a headline and its details, for the plan as far as it has come."""
     if job.latest is None:
         return ["There is no plan yet."]
-    return plan_sentences.lead(surveys.voice(workspace), job.latest, bool(surveys.so_far(workspace).left_out))
+    return surveys.voice(workspace).plan(job.latest).lead(bool(surveys.so_far(workspace).left_out))

@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.base.work import Work
-from mapind_core.present.answer.voices import AnyVoice, voice_of_modes
+from mapind_core.present.answer.voice import AnyVoice
+from mapind_core.present.answer.voices import voice_of_modes
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.doubts import AllNumbers, OneNumber
 from mapind_core.sensitivity_analysis.findings import FindingDoubts

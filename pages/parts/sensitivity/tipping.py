@@ -6,11 +6,10 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.network.edits.numbers import with_entry
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.pictures import CURVES
-from mapind_core.present.sensitivity import numbers, tipping
+from mapind_core.present.sensitivity import tipping
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
@@ -23,7 +22,6 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
     if not found:
         return
     explanation, trial = voice.explanation, None
-    assert isinstance(explanation, DiscreteExplanation)
     asked, most = st.session_state.get("tipping-lines", (None, 0))
     shown = found[: most if asked == workspace.key(without=["criterion"]) else tipping.MOST_LINES]
     for point in shown:
@@ -31,7 +29,7 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
             key = "curve", workspace.key(without=["criterion"]), number
             trial = tipping.trial(voice, results.remembered(key, workspace.network, partial(explanation.curve, point)))
     text.legend(tipping.LINE_KEY)
-    reach = numbers.tipping_reach(workspace.network, found)
+    reach = voice.one_number(found).reach()
     picture = pictures.buttons("lines", CURVES if trial else "", reach, key=tipping.LINE_KEY)
     data = {"markup": str(tipping.lines(voice, shown, clickable=True)), "trial": trial, "picture": picture}
     actions.mount("sensitivity/lines.js", "lines", data, partial(_handle, workspace), "sensitivity/lines.css")
@@ -48,12 +46,12 @@ def _handle(shown: Workspace, action: actions.Action) -> None:
         state.act(lambda now: replace(now, network=with_entry(now.network, node, given, entry, action["value"])))
         st.session_state["kept-number"] = (
             state.workspace(),
-            numbers.kept(shown.network, node, given, entry, action["value"]),
+            tipping.kept(shown.network, node, given, entry, action["value"]),
         )
 
 
 def _say_kept(workspace: Workspace) -> None:
-    """For as long as keeping a value was the last change."""
+    """Offer to undo a kept value, for as long as keeping it was the last change."""
     after, said = st.session_state.get("kept-number", (None, ""))
     if after is workspace:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -6,9 +6,9 @@ further. The fields are hidden beside the download, since a download would not w
 
 import streamlit as st
 
+from mapind_core.api.report import reporting
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import Work
-from mapind_core.present.report import reporting
 from mapind_core.session import results
 from mapind_core.session.file_names import report_file
 from mapind_core.session.jobs import SLICE

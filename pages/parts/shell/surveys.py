@@ -11,10 +11,9 @@ from typing import Any
 
 import streamlit as st
 
-from mapind_core.base.criterion import Criterion
 from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.present.answer.continuous import unit
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.answer.voices import voice as voice_of
 from mapind_core.present.stability import surveys
 from mapind_core.session import results
@@ -83,8 +82,10 @@ def show_refusals(survey: Survey) -> None:
         text.notice(refusal, "warning")
 
 
-def tolerance_box(workspace: Workspace, criterion: Criterion) -> None:
-    """ε, with the unit that it is in."""
+def tolerance_box(workspace: Workspace, words: AnyVoice) -> None:
+    """Ask for ε, with the unit that it is in, if the answer has a tolerance."""
+    if (criterion := words.criterion) is None:
+        return
     units = unit(workspace.network, workspace.hypothesis, criterion)
     with st.container(width="content"):
         text.show("Tolerance ", text.term("ε"), f" ({units})" if units else "")

@@ -22,7 +22,7 @@ from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
 from mapind_core.stability.shift.profile import Profile
 from mapind_core.stability.shift.result import Shift
-from pages.parts.shell import state
+from pages.parts.shell import state, surveys
 from pages.parts.widgets import bindings, charts, edits, pickers, pictures, question_pickers, slider, text
 
 MEAN = "ε-MAP-independence holds when the mean distance, over all outcomes, is at most ε."
@@ -35,8 +35,8 @@ ABOUT = {
 
 
 def profile_of(workspace: Workspace, nodes: Sequence[str], choice: int | None = None) -> Profile:
-    explanation, shift = results.explanation(workspace), results.row(workspace, nodes)
-    assert isinstance(explanation, ContinuousExplanation) and isinstance(shift, Shift)
+    explanation, shift = surveys.voice(workspace).require(ContinuousVoice).explanation, results.row(workspace, nodes)
+    assert isinstance(shift, Shift)
     key = "profile", workspace.key(), shift.nodes, choice
     return results.remembered(key, workspace.network, lambda: explanation.profile(shift, choice))
 

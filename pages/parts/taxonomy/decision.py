@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 import streamlit as st
 
@@ -19,7 +18,7 @@ from pages.parts.widgets import bindings, pickers, text
 
 
 def same_decision(panel: Panel) -> None:
-    workspace, voice = panel.workspace, cast(DiscreteVoice, panel.voice)
+    workspace, voice = panel.workspace, panel.voice.require(DiscreteVoice)
     explanation = voice.explanation
     if nothing_left(panel):
         return
@@ -29,7 +28,7 @@ def same_decision(panel: Panel) -> None:
         nodes = pickers.several("Observe", workspace.candidates, panel.own("look", default), network.title, wrap=True)
         labels = [marks.plain(sentences.assignment(network, option)) for option in options]
         picked = 0
-        if explanation.stakes:
+        if workspace.stakes:
             text.caption(case_sentences.AT_STAKES)
         else:
             picked = pickers.select("Act on", range(len(options)), panel.own("act-on", 0), labels.__getitem__)
@@ -39,7 +38,7 @@ def same_decision(panel: Panel) -> None:
         return
     curve = panel.computed(partial(decision.decision_curve, explanation, nodes, options[picked]), tuple(nodes), picked)
     row = results.row(workspace, nodes)
-    if explanation.stakes:
+    if workspace.stakes:
         panel.say(case_sentences.same_decision_at_stakes(voice, row))
         panel.plot(taxonomy_figures.same_decision(curve, None, row))
         return

@@ -1,7 +1,6 @@
 """What best accounts for the findings?"""
 
 from functools import partial
-from typing import cast
 
 import streamlit as st
 
@@ -18,7 +17,7 @@ from pages.parts.widgets import cards, text
 def most_probable(panel: Panel) -> None:
     voice, explanation = panel.plain_voice, panel.explanation
     panel.say([marks.capitalised(voice.answer(4)), *voice.sureness()])
-    if isinstance(voice, DiscreteVoice):
+    if voice.bars():
         panel.plot(taxonomy_figures.ranking(voice))
         return
     with panel.left:
@@ -28,7 +27,7 @@ def most_probable(panel: Panel) -> None:
 
 
 def three_readings(panel: Panel) -> None:
-    voice = cast(DiscreteVoice, panel.plain_voice)
+    voice = panel.plain_voice.require(DiscreteVoice)
     explanation = voice.explanation
     each = panel.computed(partial(evidence.node_by_node, explanation), "each")
     try:

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.explanation.explain import Explanation
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.network import layout
 from mapind_core.present.network.graph import Look
 from mapind_core.present.pictures import About, Caption

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.taxonomy import reasoning
 from mapind_core.present import sentences
 from mapind_core.present.answer.continuous import ContinuousVoice
@@ -16,14 +15,16 @@ from pages.parts.widgets import pickers, text
 
 
 def update(panel: Panel) -> None:
-    explanation = panel.plain_voice.explanation
-    if not isinstance(explanation, ContinuousExplanation):
-        rows = panel.computed(partial(reasoning.before_and_after, explanation))
-        panel.say(case_sentences.update(DiscreteVoice(explanation), rows))
-        panel.plot(taxonomy_figures.update(DiscreteVoice(explanation), rows))
-        return
-    prior = reasoning.prior_explanation(explanation)
-    panel.say(case_sentences.continuous_update(ContinuousVoice(explanation), ContinuousVoice(prior)))
+    voice = panel.plain_voice.require(DiscreteVoice)
+    rows = panel.computed(partial(reasoning.before_and_after, voice.explanation))
+    panel.say(case_sentences.update(voice, rows))
+    panel.plot(taxonomy_figures.update(voice, rows))
+
+
+def continuous_update(panel: Panel) -> None:
+    voice = panel.voice.require(ContinuousVoice)
+    explanation, prior = voice.explanation, reasoning.prior_explanation(voice.explanation)
+    panel.say(case_sentences.continuous_update(voice, ContinuousVoice(prior)))
     after, before = (
         marginals(each.posterior, each.hypothesis[: taxonomy_figures.MOST_PANELS]) for each in (explanation, prior)
     )

@@ -5,12 +5,10 @@ from functools import partial
 import streamlit as st
 
 from mapind_core.explanation.taxonomy import support
-from mapind_core.present.sensitivity import findings, numbers, what_ifs
-from mapind_core.present.sensitivity.doubts import nudges
+from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.stability import heatmaps, verdicts
 from mapind_core.present.stability.surveys import heatmap_extent
 from mapind_core.present.taxonomy import case_sentences, graph_sentences, taxonomy_figures, taxonomy_looks
-from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.stability.row import weakest_nodes
 from mapind_core.stability.spread import marginals
 from pages.parts.explain import outcomes
@@ -56,23 +54,26 @@ def similar(panel: Panel) -> None:
 
 def sensitivity(panel: Panel) -> None:
     workspace, voice, job = panel.workspace, doubts.voice(panel.workspace), doubts.one_number(panel.workspace)
-    told = doubts.told(job, partial(numbers.one_number, voice))
+    told = doubts.told(job, lambda found: voice.one_number(found).told())
     panel.say([told.headline, *told.details], told.tone)
     with panel.left:
         progress.show(job, "Moving each number")
         st.page_link("pages/sensitivity.py", label="The Sensitivity page also doubts all the numbers at once")
-    if isinstance(job.latest, TippingPoints):
+    if job.latest is None:
+        return
+    found = voice.one_number(job.latest)
+    if (points := found.points()) is not None:
         with panel.right:
-            tipping.show(workspace, voice, job.latest)
-    elif job.latest and job.latest.each:
-        panel.plot(nudges(voice, job.latest))
+            tipping.show(workspace, voice, points)
+    for exhibit in found.exhibits():
+        panel.plot(exhibit.figure)
 
 
 def plain_sentences(panel: Panel) -> None:
     explanation, voice, survey = panel.explanation, panel.voice, panel.survey()
     found = panel.findings().latest
     reliance = findings.reliance(doubts.voice(panel.workspace), found.withdrawn if found else ())
-    known, options = case_sentences.known(voice), findings.options(doubts.voice(panel.workspace))
+    known, options = case_sentences.known(voice), findings.options(doubts.voice(panel.workspace), found)
     panel.say([f"{voice.HEADING}: {voice.answer(4)}", *known, *voice.sureness(), reliance, *options])
     with panel.left:
         if bars := cards.bars(voice):

@@ -8,7 +8,7 @@ from mapind_core.base import marks
 from mapind_core.explanation.explain import Explanation
 from mapind_core.formats.examples import catalogue
 from mapind_core.present import sentences
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.stability import surveys, verdicts
 from mapind_core.stability.survey import Survey
 from pages.parts.shell import state
@@ -17,7 +17,7 @@ from pages.parts.widgets import charts, pictures, text
 
 def answer(voice: AnyVoice) -> Markup:
     """The explanation, with its runners-up or its spread."""
-    kicker = text.tag("span", f"{voice.HEADING} (", text.term("stakes" if "stakes" in voice.TERMS else "MAP"), ")")
+    kicker = text.tag("span", f"{voice.HEADING} (", text.term(voice.TERM), ")")
     details = voice.ties(), bars(voice), voice.spread(), _question(voice.explanation)
     return text.card(kicker, marks.capitalised(voice.answer(most=4)), *details)
 
@@ -34,7 +34,7 @@ def bars(voice: AnyVoice) -> str:
     ranked = voice.bars()[: 4 if several else 6]
     if not ranked:
         return ""
-    asked = state.workspace() if voice.explanation.stakes else replace(state.workspace(), stakes={})
+    asked = replace(state.workspace(), stakes=voice.explanation.stakes)
     drawn = charts.bars(ranked, leading=1 + len(voice.explanation.ties), stacked=several)
     return pictures.offered(drawn, pictures.buttons("answer", voice.ties(), of=asked))
 

@@ -14,7 +14,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from mapind_core.data.tables.spreadsheet import as_csv
-from mapind_core.present.answer.voices import AnyVoice
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.stability import tables
 from mapind_core.stability.survey import Survey
 from pages.parts.shell import fading
