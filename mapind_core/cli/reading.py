@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -87,14 +87,21 @@ def opened_file(path: str | Path) -> Workspace:
 def nodes(network: Network, words: Iterable[str]) -> tuple[str, ...]:
     """Find the nodes. Each word is a node's name or label, or several of them parted by commas."""
     names = node_names(network)
-    parts = [part for word in words for part in ([word] if names.find(word) else word.split(","))]
-    return network.known([names.find(part) or part for part in parts])
+    return network.known([names.find(part) or part for part in _split(words, names.find)])
 
 
 def headings(network: Network, header: Iterable[str], words: Iterable[str]) -> list[str]:
     """List the columns. Each word is a column's heading or its node, or several of them parted by commas."""
-    known = Names(header), node_names(network)
-    return [part for word in words for part in ([word] if any(n.fits(word) for n in known) else word.split(","))]
+    columns, names = Names(header), node_names(network)
+    return _split(words, lambda word: columns.fits(word) or names.fits(word))
+
+
+def _split(words: Iterable[str], is_name: Callable[[str], object]) -> list[str]:
+    """Split each word at its commas, unless the whole of it is a name."""
+    parts = []
+    for word in words:
+        parts += [word] if is_name(word) else word.split(",")
+    return parts
 
 
 def evidence(network: Network, words: Iterable[str]) -> dict[str, Finding]:

@@ -13,7 +13,7 @@ from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node
 
 
 def from_pgmpy(model: Any) -> Network:
-    """A `DiscreteBayesianNetwork` or a `LinearGaussianBayesianNetwork`. Names and states become text."""
+    """Convert a `DiscreteBayesianNetwork` or a `LinearGaussianBayesianNetwork`. Names and states become text."""
     from pgmpy.models import DiscreteBayesianNetwork, LinearGaussianBayesianNetwork
 
     if not isinstance(model, DiscreteBayesianNetwork | LinearGaussianBayesianNetwork):
@@ -30,7 +30,7 @@ def from_pgmpy(model: Any) -> Network:
 
 
 def to_pgmpy(network: Network) -> Any:
-    """The same distribution as a `DiscreteBayesianNetwork` or a `LinearGaussianBayesianNetwork`."""
+    """Return the same distribution as a `DiscreteBayesianNetwork` or a `LinearGaussianBayesianNetwork`."""
     from pgmpy.models import DiscreteBayesianNetwork, LinearGaussianBayesianNetwork
 
     gaussian = continuous(checked_network(network))

@@ -39,17 +39,17 @@ class Example:
 
 @cache
 def catalogue() -> tuple[Example, ...]:
-    """All the examples. The first opens the dashboard."""
+    """List all the examples. The first opens the dashboard."""
     return tuple(Example(name, **_toml(name)) for name in _toml("catalogue")["examples"])
 
 
 def example(name: str) -> Network:
-    """An example's network, with its labels, intervals and credit."""
+    """Return an example's network, with its labels, intervals and credit."""
     return _network(_entry(name).name)
 
 
 def example_workspace(name: str) -> Workspace:
-    """An example's network with its question: the evidence, the hypothesis and what can be observed."""
+    """Return an example's network with its question: the evidence, the hypothesis and what can be observed."""
     entry = _entry(name)
     workspace = Workspace(_network(entry.name), unobservable=frozenset(entry.unobservable))
     return workspace.with_hypothesis(entry.hypothesis).observe(entry.evidence)

@@ -9,6 +9,7 @@ NO_LINE = 0  # in place of a line's number, for a file that is not text
 
 
 def fault(line: int, message: str) -> MapindError:
+    """Return the error for a fault on this line of a file."""
     return MapindError(_at(line, message))
 
 
@@ -22,12 +23,13 @@ def located(line: int) -> Iterator[None]:
 
 
 def not_chance(line: int, name: str, kind: str) -> MapindError:
-    """For a function node, and the like."""
+    """Return the refusal of a node that is no chance node, such as a function node."""
     advice = "Remove the node, or make it a chance node with a table."
     return fault(line, f"{name!r} is a {kind} node, which cannot be opened from this format. {advice}")
 
 
 def noisy(line: int, name: str, kind: str = "noisy-MAX") -> MapindError:
+    """Return the refusal of a noisy node that cannot be expanded to a table."""
     return fault(
         line,
         f"{name!r} is a {kind} node, which cannot be expanded from this format. "
@@ -36,6 +38,7 @@ def noisy(line: int, name: str, kind: str = "noisy-MAX") -> MapindError:
 
 
 def dynamic(line: int) -> MapindError:
+    """Return the refusal of a dynamic network."""
     return fault(line, "This is a dynamic network, a template over time. Unroll it, and save the unrolled network.")
 
 

@@ -59,14 +59,16 @@ class Notes:
         self._names: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def add(self, sentence: str, *names: str) -> None:
+        """Note that the sentence holds for these names."""
         for name in names:
             self._names[sentence][name] = None
 
     def sentences(self) -> tuple[str, ...]:
+        """Return each sentence, filled with its names."""
         return tuple(_filled(sentence, names) for sentence, names in self._names.items())
 
     def mentions(self, network: Network) -> tuple[Mention, ...]:
-        """The same for a network that has been opened, so that a page can call its nodes by their labels."""
+        """Return the sentences for an opened network, so that a page can call its nodes by their labels."""
         found = []
         for sentence, names in self._names.items():
             of_nodes = sentence not in (UNREAD_CASES, CASE_REMARKS, RENAMED_CASES, OTHER_NETWORKS, OTHER_OBJECTS)

@@ -81,28 +81,28 @@ WRITABLE = tuple(_WRITERS)
 
 
 def load(path: FilePath) -> Network:
-    """The network in a file of any readable format, gzipped or not. Each note of the opening is a warning."""
+    """Read the network in a file of any readable format, gzipped or not. Each note of the opening is a warning."""
     found = opened(read_bytes(path), Path(path).name)
     _warn(found.notes)
     return found.workspace.network
 
 
 def load_workspace(path: FilePath) -> Workspace:
-    """As `load`, with whatever question the file holds. For a saved file, that is all that was saved."""
+    """Read a file as `load` does, with whatever question it holds. A saved file gives all that was saved."""
     found = opened(read_bytes(path), Path(path).name)
     _warn(found.notes)
     return found.workspace
 
 
 def read(data: bytes, filename: str) -> Network:
-    """As `load`, from a file's bytes."""
+    """Read the network in a file's bytes, as `load` does."""
     found = opened(data, filename)
     _warn(found.notes)
     return found.workspace.network
 
 
 def opened(data: bytes, filename: str) -> Opened:
-    """All that a file holds, and what opening left out or changed. A network with no name takes the file's."""
+    """Return all that a file holds, and what opening left out or changed. A network with no name takes the file's."""
     stem, suffix = _split(filename)
     try:
         found = _read(data, suffix)
@@ -145,7 +145,7 @@ def save_workspace(workspace: Workspace, path: FilePath) -> None:
 
 
 def exported(source: Network | Workspace, suffix: str) -> Exported:
-    """A file of one of the `WRITABLE` types, with a workspace's question where the format has a place for it.
+    """Return a file of one of the `WRITABLE` types, with a workspace's question where the format has a place for it.
 
     A distribution that the format cannot hold is refused. Anything else that is left out or changed has a note.
     """
@@ -163,12 +163,12 @@ def exported(source: Network | Workspace, suffix: str) -> Exported:
 
 
 def write(network: Network, suffix: str) -> bytes:
-    """The bytes of `exported`."""
+    """Return the bytes of `exported`."""
     return exported(network, suffix).data
 
 
 def caveats(network: Network, suffix: str) -> list[str]:
-    """The notes of `exported`. A network that the format refuses has none."""
+    """Return the notes of `exported`. A network that the format refuses has none."""
     try:
         return list(exported(network, suffix).notes)
     except MapindError:
@@ -209,7 +209,7 @@ def _read(data: bytes, suffix: str) -> Contents | Opened:
 
 
 def _split(filename: str) -> tuple[str, str]:
-    """The stem and the last known suffix, which a browser or an editor may have added to: `asia.bif (1).gz`."""
+    """Return the stem and the last known suffix, which a browser or an editor may have added to: `asia.bif (1).gz`."""
     name = Path(filename).name
     known = [found for found in re.finditer(r"\.[a-zA-Z]+", name) if found[0].lower() in (*READABLE, *_UNREADABLE)]
     return (name[: known[-1].start()], known[-1][0].lower()) if known else (name, "")

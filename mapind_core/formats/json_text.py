@@ -15,6 +15,7 @@ _LONE_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)  # Python accepts on
 
 
 def parse(text: str) -> Any:
+    """Parse JSON within the limits of a file, and name the line of any fault."""
     depth, items, line, counted = 0, 0, 1, 0
     for mark in _MARKS.finditer(text):
         line += text.count("\n", counted, mark.start())
@@ -39,7 +40,7 @@ def parse(text: str) -> Any:
 
 
 def line_of(key: str, text: str) -> int:
-    """The line where a key last opens an object, or else where it last occurs."""
+    """Return the line where a key last opens an object, or else where it last occurs."""
     spellings = "|".join(re.escape(json.dumps(key[:200], ensure_ascii=escaped)) for escaped in (False, True))
     for pattern in (rf"(?:{spellings})\s*+:\s*+\{{", spellings):
         if starts := [found.start() for found in re.finditer(pattern, text)]:

@@ -30,7 +30,7 @@ _ASK_FOR_FILE = "Ask its sender for the saved file."
 
 
 def write(workspace: Workspace, place: "Place", served: Served) -> str:
-    """The link's text. A report's title and notes stay out of it, since they may name a patient."""
+    """Return the link's text. A report's title and notes stay out of it, since they may name a patient."""
     fields = saved.question_fields(workspace)
     del fields["settings"]["report_title"], fields["settings"]["report_notes"]
     fields |= {
@@ -48,7 +48,7 @@ def write(workspace: Workspace, place: "Place", served: Served) -> str:
 
 
 def read(text: str, served: Served) -> tuple[Workspace, "Place"]:
-    """The link's network with its question, and its place on the page."""
+    """Return the link's network with its question, and its place on the page."""
     try:
         contents = _unpacked(text)
         link = _parsed(contents)
@@ -75,7 +75,7 @@ def _checksum(network: Network) -> str:
 
 
 def _example_name(network: Network, served: Served) -> str | None:
-    """The example that has this network's numbers, or None if it is the server's file."""
+    """Return the example that has this network's numbers, or None if it is the server's file."""
     wanted, file = _checksum(network), served()
     known: dict[str | None, Network] = {None: file.network} if file else {}
     known |= {entry.name: example(entry.name) for entry in catalogue()}
@@ -125,7 +125,7 @@ def _parsed(contents: str) -> "Link":
 
 
 def _start(link: "Link", served: Served) -> Workspace:
-    """The workspace that the link was made from, as it opens."""
+    """Return the workspace that the link was made from, as it opens."""
     start = served() if link.example is None else example_workspace(link.example)
     if start is None:
         raise MapindError(f"It is for the file that its server was started on, and this one has none. {_ASK_FOR_FILE}")

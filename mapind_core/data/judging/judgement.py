@@ -81,7 +81,7 @@ class Judgement:
         each_node = tuple(self._commonest_state(place) for place in range(len(self.hypothesis)))
         guesses = [*(whole for whole, _ in self._whole_answers.most_common(1)), each_node]
         hits = {guess: sum(n for states, n in allowed.items() if is_right(guess, states)) for guess in guesses}
-        best = max(hits, key=hits.__getitem__)
+        best = max(hits, key=lambda guess: hits[guess])
         said = zip(self.hypothesis, best, strict=True)
         return Guess({name: state for name, state in said if state}, hits[best] / allowed.total())
 
@@ -90,7 +90,7 @@ class Judgement:
         """None without stakes."""
         if not self.stakes:
             return None
-        known, answers, *_ = self.record.entries()
+        known, answers = self.record.entries()[:2]
         whole = ~np.isnan(known).any(axis=0)
         if not whole.any():
             return None
@@ -108,6 +108,7 @@ class Judgement:
         return {band: mean for band in Band if (mean := self.among(band))}
 
     def among(self, *bands: Band) -> Mean | None:
+        """Return the accuracy or the mean miss of the cases in these bands, or None if there are none."""
         scores = self.record.scores[np.isin(self.record.bands, bands)]
         return self._mean(scores) if len(scores) else None
 
@@ -119,7 +120,9 @@ class Judgement:
             return None
         if strong.interval[0] > weak.interval[1]:
             return self.discrete
-        return not self.discrete if strong.interval[1] < weak.interval[0] else None
+        if strong.interval[1] < weak.interval[0]:
+            return not self.discrete
+        return None
 
     @cached_property
     def nodes(self) -> dict[str, Classified | Estimated]:
@@ -156,7 +159,7 @@ class Judgement:
         counts = Counter[str]()
         for allowed, cases in self.record.allowed.items():
             counts.update(dict.fromkeys(allowed[place], cases))
-        return max(counts, key=counts.__getitem__, default="")
+        return max(counts, key=lambda state: counts[state], default="")
 
     @cached_property
     def _whole_answers(self) -> Counter[tuple[str, ...]]:

@@ -24,15 +24,17 @@ class Mean(NamedTuple):
 
     @classmethod
     def share(cls, hits: float, cases: int) -> "Mean":
+        """Return the share of hits, with its Wilson score interval."""
         return cls(hits / cases, cases, wilson_interval(hits, cases))
 
     @classmethod
     def of_hits(cls, hits: Array) -> "Mean":
+        """Return the share of ones in an array of ones and zeros."""
         return cls.share(float(hits.sum()), len(hits))
 
     @classmethod
     def of_misses(cls, misses: Array) -> "Mean":
-        """The interval is Student's. One case says nothing of the spread, so its interval has no upper end."""
+        """Return the mean with Student's interval, mean ± t·s/√n. With one case, that has no upper end."""
         from scipy.special import stdtrit
 
         mean, cases = float(misses.mean()), len(misses)
@@ -83,7 +85,7 @@ class Classified:
         return np.asarray(confusion_matrix(self.known, self.answers, labels=range(len(self.states))))
 
     def recall(self, state: int) -> Mean | None:
-        """How often a state was answered when it was the truth. None if it never was."""
+        """Return how often a state was answered when it was the truth. None if it never was."""
         cases = int(self.confusion[state].sum())
         return Mean.share(int(self.confusion[state, state]), cases) if cases else None
 

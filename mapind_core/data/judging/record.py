@@ -31,6 +31,7 @@ class Band(IntEnum):
 
     @classmethod
     def of_fragile(cls, strength: float) -> "Band":
+        """Return the band of a fragile answer with this strength."""
         # A strength of exactly 90% must not fall below that edge by round-off.
         return cls(bisect((0.7, 0.9, 0.99), strength + 1e-9))
 
@@ -105,5 +106,5 @@ def allowed_by(known: Sequence[Finding | None]) -> Allowed:
 
 
 def is_right(answer: Sequence[object], allowed: Allowed) -> bool:
-    """Whether the answer agrees with all that is known."""
+    """Tell whether the answer agrees with all that is known."""
     return all(state in states for state, states in zip(answer, allowed, strict=True) if states)

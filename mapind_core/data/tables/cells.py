@@ -24,18 +24,18 @@ _ERROR_VALUE = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)
 
 
 def headings(network: Network) -> list[str]:
-    """What the header of a table for this network is likely to hold."""
+    """Return what the header of a table for this network is likely to hold."""
     return [name for node in network for name in (node.name, node.label) if name]
 
 
 def split_heading(heading: str) -> tuple[str, str]:
-    """A heading such as "age (value)" as its name, and STATE or VALUE. Any other heading is only a name."""
+    """Split a heading such as "age (value)" into its name, and STATE or VALUE. Any other is only a name."""
     found = _SAYS_WHICH.fullmatch(heading)
     return (found[1], found[2].lower()) if found else (heading, "")
 
 
 def written_states(network: Network, name: str) -> list[str]:
-    """A cell that reads back as each state: its name, or its interval where the names could be taken for values."""
+    """Return a cell that reads back as each state: its name, or its interval if names could be taken for values."""
     node, reader = network.discrete(name), Reader(network, name)
     return list(node.interval_names() if any(map(reader.question, node.states)) else node.states)
 
@@ -51,12 +51,12 @@ def spreadsheet_fault(text: str) -> str:
 
 
 def bare(state: str) -> str:
-    """What is left of a state when its case, stray spaces and a last stop do not count."""
+    """Return what is left of a state when its case, stray spaces and a last stop do not count."""
     return folded(state).rstrip(".,;")
 
 
 def bin_names(edges: Sequence[float]) -> tuple[str, ...]:
-    """The states of a binned number. Each holds its lower edge, and the names alone are enough to bin by."""
+    """Return the states of a binned number. Each holds its lower edge, and the names alone are enough to bin by."""
     texts = [repr(float(edge)).removesuffix(".0") for edge in edges]
     return f"<{texts[0]}", *(f"{low} to {high}" for low, high in pairwise(texts)), f">={texts[-1]}"
 
@@ -118,6 +118,7 @@ class Reader:
         return self.finding(text)
 
     def finding(self, text: str) -> Finding:
+        """Read a text as a finding of this node."""
         node = self.network.mention(self.name)
         try:
             if self.states and (found := self._state(text) or self._several(text)):
@@ -137,7 +138,7 @@ class Reader:
         raise MapindError("Node ", node, f" has no state {culprit!r}.{hint}")
 
     def question(self, text: str) -> str:
-        """What to ask of a number that could be a state's name or a measured value. Nothing for any other text."""
+        """Return what to ask of a number that could be a state's name or a measured value, and else nothing."""
         if self._numbers_are or not self.edges or not is_number(text):
             return ""
         node, value = self.network.discrete(self.name), number(text, self.marks)
@@ -185,6 +186,9 @@ class Reader:
 
 
 def _digits(text: str) -> str:
-    """A numeral without the zeros that leave its value alone. Three decimals stay, since 1.000 may be a thousand."""
+    """Return a numeral without the zeros that leave its value alone.
+
+    Three decimals stay, since 1.000 may be a thousand.
+    """
     whole, _, fraction = text.strip().replace(",", ".").partition(".")
     return f"{whole.lstrip('0')}.{fraction if len(fraction) == 3 else fraction.rstrip('0')}"

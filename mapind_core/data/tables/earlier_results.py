@@ -22,7 +22,7 @@ _FIGURES = {
 
 
 def original(table: Table, node_of: NodeOf) -> Table:
-    """The table without the columns that a run added, and with the headings that it changed put back."""
+    """Return the table without the columns that a run added, and with the headings that it changed put back."""
     headings = table.headings
     if not (answers := _answers(headings, node_of)):
         return table
@@ -47,7 +47,7 @@ def original(table: Table, node_of: NodeOf) -> Table:
 
 
 def _answers(headings: Sequence[str], node_of: NodeOf) -> list[str]:
-    """The headings of the answers. It takes two signs of a run, since any table may have one by chance."""
+    """Return the headings of the answers. It takes two signs of a run, since any table may have one by chance."""
     stems = list(map(_unnumbered, headings))
     if not (telling := _TELLING.intersection(stems)):
         return []

@@ -19,7 +19,10 @@ Header = int | str | tuple[int, int] | list[int]  # as a user names it: 3, (1, 2
 
 
 def header_rows(given: Header | None) -> range | None:
-    """The numbers of the header's rows, which are none if the table has no header. None leaves them to be found."""
+    """Return the numbers of the header's rows, which are none if the table has no header.
+
+    None leaves them to be found.
+    """
     if given is None:
         return None
     typed = "-".join(map(str, given)) if isinstance(given, tuple | list) else str(given).strip().lower()
@@ -35,17 +38,18 @@ def header_rows(given: Header | None) -> range | None:
 
 
 def head(records: Iterable[NumberedRow]) -> Head:
+    """Return the first rows that hold anything, by their numbers."""
     filled = ((number, cells) for number, cells in records if "".join(cells).strip())
     return {number: [cell.strip() for cell in cells] for number, cells in islice(filled, HEAD_ROWS)}
 
 
 def named_in(cells: Iterable[str], expected: Names) -> int:
-    """How many of the expected names stand in a row."""
+    """Count the expected names that stand in a row."""
     return len({fits[0] for fits in map(expected.fits, filter(None, cells)) if fits})
 
 
 def find_header(heads: Mapping[str, Head], names: Collection[str], given: range | None) -> tuple[str, range]:
-    """The delimiter and the header's rows, from the head as each delimiter splits it.
+    """Return the delimiter and the header's rows, from the head as each delimiter splits it.
 
     Unless it is `given`, the header is the row with the most of the expected `names`. Where they do not settle it,
     the table's shape does.
@@ -68,7 +72,7 @@ def find_header(heads: Mapping[str, Head], names: Collection[str], given: range 
 
 
 def _likeliest(rows: Head, numbers: list[int], named: int) -> int:
-    """The header, among the rows that have as many expected names as any."""
+    """Return the header, among the rows that have as many expected names as any."""
     if named == 0:
         return _by_shape(rows)
     if named == 1:  # A title, too, can be one node's name.
@@ -79,13 +83,13 @@ def _likeliest(rows: Head, numbers: list[int], named: int) -> int:
 
 
 def _regularity(rows: Head) -> tuple[int, int]:
-    """How many rows split into the same number of cells, and how many split at all."""
+    """Count the rows that split into the same number of cells, and those that split at all."""
     widths = Counter(len(cells) for cells in rows.values() if len(cells) > 1)
     return max(widths.values(), default=0), widths.total()
 
 
 def _by_shape(rows: Head) -> int:
-    """The first row that spans the table as its data does."""
+    """Return the first row that spans the table as its data does."""
     reach = {number: max(i for i, cell in enumerate(cells, 1) if cell) for number, cells in rows.items()}
     usual_reach = sorted(reach.values())[len(reach) * 2 // 3]
     columns = len({i for cells in rows.values() for i, cell in enumerate(cells[:usual_reach]) if cell})
@@ -102,7 +106,7 @@ def _by_shape(rows: Head) -> int:
 
 
 def _below_title(rows: Head, wide: list[int], first: int) -> int | None:
-    """In a narrow table a title can be as wide as the header. The header is then the row after a break."""
+    """Find the header in a narrow table, where a title can be as wide. It is then the row after a break."""
     below = next((number for number in wide if number > first and number - 1 not in wide), None)
     if below is None or below > first + _TITLE_ROWS or below + 1 not in rows:
         return None
@@ -117,7 +121,7 @@ def _like_data(rows: Head, number: int) -> bool:
 
 
 def _data_cells(rows: Head, number: int) -> list[bool]:
-    """For each filled cell, whether it is a number or comes again in its column."""
+    """Tell for each filled cell whether it is a number or comes again in its column."""
     own = rows[number]
     below = {cell for other, cells in rows.items() if other > number and cells != own for cell in enumerate(cells)}
     return [is_number(cell) or (i, cell) in below for i, cell in enumerate(own) if cell]

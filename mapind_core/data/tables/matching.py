@@ -32,7 +32,7 @@ def read_table(
     missing: Missing = (),
     header: Header | None = None,
 ) -> Table:
-    """A file or a frame, with what it leaves open.
+    """Read a file or a frame as a table. The options settle what the file itself leaves open.
 
     `decimal` is "point" or "comma". `missing` has the codes for a gap, for every column or by heading. `header` is the
     header's row, counted from 1; or its first and last rows; or "none".
@@ -52,12 +52,15 @@ def read_table(
 
 
 def without_results(table: Table, network: Network) -> Table:
-    """The table itself or, if it is a file of results, the table that they came from."""
+    """Return the table itself or, if it is a file of results, the table that they came from."""
     return original(table, partial(_node_of, network, node_names(network)))
 
 
 def _lost_states(network: Network, table: Table, frame: Any) -> Iterator[str]:
-    """By default pandas reads the texts None and NA as gaps, even where they are states."""
+    """Warn of states that a frame may have lost.
+
+    By default pandas reads the texts None and NA as gaps, even where they are states.
+    """
     for name, column in _named(network, table).items():
         states = network.discrete(name).states if network.is_discrete(name) else ()
         values = frame.iloc[:, table.places[column] if table.places else column]
@@ -70,7 +73,7 @@ def _lost_states(network: Network, table: Table, frame: Any) -> Iterator[str]:
 
 
 def with_columns(table: Table, network: Network, columns: Columns) -> Table:
-    """The table, with the user's word on which node each of these headings stands for."""
+    """Return the table, with the user's word on which node each of these headings stands for."""
     nodes, chosen = node_names(network), dict(table.chosen)
     for typed, node in columns.items():
         heading = find_heading(table, typed)
@@ -79,7 +82,7 @@ def with_columns(table: Table, network: Network, columns: Columns) -> Table:
 
 
 def with_missing(table: Table, missing: Missing | None) -> Table:
-    """The table, with these codes for a gap besides those that it has."""
+    """Return the table, with these codes for a gap besides those that it has."""
     if not isinstance(missing, Mapping):
         codes = Codes.of(() if missing is None else missing)
         return replace(table, missing=table.missing | codes) if codes else table
@@ -91,19 +94,23 @@ def with_missing(table: Table, missing: Missing | None) -> Table:
 
 
 def find_heading(table: Table, typed: object) -> str:
+    """Return the heading that the user meant, or say that there is none."""
     if (heading := Names(filter(None, table.headings)).find(str(typed))) is None:
         raise MapindError(f"The table has no column {typed!r}.{did_you_mean(typed, table.headings)}")
     return heading
 
 
 def undecided(network: Network, table: Table) -> dict[str, str]:
-    """Each heading that nearly names a node which has no column, with that node. The user must say whether it does."""
+    """Return each heading that nearly names a node which has no column, with that node.
+
+    The user must say whether it does.
+    """
     columns = _named(network, table)
     return near_names(_unused(table, columns), [node for node in network if node.name not in columns])
 
 
 def matched(network: Network, table: Table) -> dict[str, int]:
-    """The column of each node that has one."""
+    """Return the column of each node that has one."""
     if near := undecided(network, table):
         heading, node = next(iter(near.items()))
         others = [f"{other!r} (for {near[other]!r})" for other in list(near)[1:]]
@@ -126,7 +133,7 @@ def matched(network: Network, table: Table) -> dict[str, int]:
 
 
 def unmatched(network: Network, table: Table, columns: dict[str, int]) -> str:
-    """The other columns, less those that the user set aside, each with the node that it may have meant."""
+    """Return the other columns, less those that the user set aside, each with the node that it may have meant."""
     free = [name for name in network.nodes if name not in columns]
     others = [repr(heading[:80]) for heading in _unused(table, columns)]
     for i, heading in enumerate(_unused(table, columns)[:_SUGGESTED]):
@@ -152,7 +159,7 @@ def _named(network: Network, table: Table) -> dict[str, int]:
 
 
 def _node_of(network: Network, names: Names, heading: str) -> str | None:
-    """The heading of a node with intervals may also say what the column's numbers are."""
+    """Find a heading's node. The heading of a node with intervals may also say what the column's numbers are."""
     if (name := names.find(heading)) is not None:
         return name
     name = names.find(split_heading(heading)[0])

@@ -21,6 +21,7 @@ class Codes:
 
     @classmethod
     def of(cls, given: Given) -> "Codes":
+        """Check and gather the codes that a caller gave."""
         codes = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         if not all(isinstance(code, str | Real) for code in codes):
             raise MapindError("missing must list codes, as in ['-9'], or give them by column, as in {'chol': ['0']}.")
@@ -33,6 +34,7 @@ class Codes:
         return Codes.of(self.texts + other.texts)
 
     def match(self, cell: str, marks: Marks) -> bool:
+        """Tell whether the cell holds one of the codes."""
         if not self.texts:
             return False
         return folded(cell) in self._folded or _value(cell, marks) in self._values

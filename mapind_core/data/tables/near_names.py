@@ -13,7 +13,7 @@ _BOOKKEEPING = ("case", "code", "comment", "comments", "date", "index", "name", 
 
 
 def near_names(headings: Iterable[str], nodes: Iterable[Node]) -> dict[str, str]:
-    """The node that each heading nearly names, for those that do."""
+    """Return the node that each heading nearly names, for those that do."""
     spellings = {_bare(text): node.name for node in nodes for text in (node.label, node.name)}
     spellings.pop("", None)
     near = {}
@@ -28,13 +28,13 @@ def near_names(headings: Iterable[str], nodes: Iterable[Node]) -> dict[str, str]
 
 
 def _bare(text: str) -> str:
-    """Its letters and digits, without accents or a unit in brackets: `x_ray` and `X-ray (2024)` are both `xray`."""
+    """Keep the letters and digits, less accents and a bracketed unit: `x_ray` and `X-ray (2024)` give `xray`."""
     text = re.sub(r"(?<=.)[(\[][^(\[]*[)\]]$", "", folded(text[:200]))
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text)))
 
 
 def _misspells(typed: str, name: str) -> bool:
-    """Whether a slip of the hand would explain the difference. `week2` beside `week3` is no slip."""
+    """Tell whether a slip of the hand would explain the difference. `week2` beside `week3` is no slip."""
     numbers = [re.findall(r"\d+", text) for text in (typed, name)]
     if all(numbers) and numbers[0] != numbers[1]:
         return False

@@ -11,7 +11,7 @@ CELLS_A_STEP = 20_000
 
 
 def portion(work: Work[T], start: float, end: float) -> Generator[Pause, None, T]:
-    """As `inside`, for work that makes up the stretch from `start` to `end` of a greater whole."""
+    """Run work as `inside` does, as the stretch from `start` to `end` of a greater whole."""
     steps, share = inside(work), 0.0
     try:
         while True:

@@ -32,7 +32,10 @@ class Source:
 
 
 def from_text(text: str, names: Collection[str], given: range | None) -> Source:
-    """`names` are the headings to expect, and `given` the header's rows if the user has named them."""
+    """Split delimited text into rows.
+
+    `names` are the headings to expect, and `given` the header's rows if the user has named them.
+    """
     heads = {delimiter: _head_of_text(text, delimiter) for delimiter in DELIMITERS}
     delimiter, header = find_header(heads, names, given)
     if len(heads[delimiter].get(header.start, ())) == 1:
@@ -43,11 +46,12 @@ def from_text(text: str, names: Collection[str], given: range | None) -> Source:
 
 
 def is_frame(source: object) -> bool:
+    """Tell whether the source is a pandas frame."""
     return hasattr(source, "itertuples")  # which spares the import of pandas
 
 
 def from_frame(frame: Any, given: range | None) -> Source:
-    """Its rows are numbered as in a file, where the header is row 1."""
+    """Read a pandas frame. Its rows are numbered as in a file, where the header is row 1."""
 
     def records() -> Iterator[NumberedRow]:
         yield 1, list(map(cell_text, frame.columns))
@@ -63,7 +67,7 @@ def from_frame(frame: Any, given: range | None) -> Source:
 
 
 def cell_text(value: object) -> str:
-    """A value of a sheet or a frame, as a spreadsheet would show it."""
+    """Return a value of a sheet or a frame, as a spreadsheet would show it."""
     if value is None:
         return ""
     if isinstance(value, bool):

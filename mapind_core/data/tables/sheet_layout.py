@@ -24,7 +24,10 @@ class SheetLayout:
 
 
 def reading_layout(xml: bytes, never_calculated: bool) -> Work[SheetLayout]:
-    """In a workbook that was `never_calculated`, a formula's value of 0 is only its writer's placeholder."""
+    """Read a sheet's layout from its XML.
+
+    In a workbook that was `never_calculated`, a formula's value of 0 is only its writer's placeholder.
+    """
     from defusedxml.ElementTree import iterparse
     from openpyxl.utils import range_boundaries
 

@@ -65,7 +65,7 @@ class Table:
         return sum(map(len, self.blocks))
 
     def rows(self) -> Iterator[NumberedRow]:
-        """Each row's number, and a cell for each column."""
+        """Yield each row's number, and a cell for each column."""
         for number, cells in islice(chain.from_iterable(map(pickle.loads, self.blocks)), self.count):
             if self.places is not None:
                 cells = [cells[place] for place in self.places if place < len(cells)]
@@ -92,17 +92,21 @@ class Table:
         )
 
     def codes(self, column: int) -> Codes:
-        """What stands for a gap in a column. Its cells stay as they were written, so a reader needs these."""
+        """Return what stands for a gap in a column. Its cells stay as they were written, so a reader needs these."""
         return self.missing | dict(self.missing_in).get(self.columns[column], NO_CODES)
 
     def check_row(self, cells: Sequence[str]) -> None:
+        """Refuse a row that has more cells than the header."""
         if "".join(cells[len(self.headings) :]).strip():
             raise MapindError(
                 f"The row has more cells than the header. Put a cell that holds {self.delimiter!r} in quotes."
             )
 
     def settled(self, shown: Sequence[Marks]) -> list[Marks]:
-        """How to read each numeric column, given what its cells prove. One that proves nothing follows the rest."""
+        """Decide how to read each numeric column, given what its cells prove.
+
+        One that proves nothing follows the rest.
+        """
         if self.decimal:
             return [DECIMALS[self.decimal]] * len(shown)
         overall = Marks()
@@ -137,7 +141,10 @@ def load_table(
     decimal: str | None = None,
     header: Header | None = None,
 ) -> Table:
-    """The table at a path or in a pandas frame. `names` are the headings to expect, which help to find the header."""
+    """Read the table at a path or in a pandas frame.
+
+    `names` are the headings to expect, which help to find the header.
+    """
     if isinstance(source, Table):
         if header is not None:
             raise MapindError("This table is already read. Give header with its path, to read_table.")
@@ -161,7 +168,7 @@ def reading(
     decimal: str | None = None,
     header: Header | None = None,
 ) -> Work[Table]:
-    """The table in a file's bytes. Its content, not its name, says whether it is a workbook."""
+    """Read the table in a file's bytes. Its content, not its name, says whether it is a workbook."""
     try:
         data = unpacked(data)
         if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -179,7 +186,7 @@ def reading(
 
 
 def _gathering(name: str, source: Source, decimal: str | None, header: Header | None) -> Work[Table]:
-    """The one pass over the source, so that a broken or oversized file is refused before any work is done."""
+    """Make the one pass over the source, so that a broken or oversized file is refused before any work is done."""
     if decimal not in (None, *DECIMALS):
         raise MapindError(f"The decimal mark must be one of {listed(DECIMALS)}, not {decimal!r}.")
     records = dropwhile(lambda record: record[0] < source.header.start, source.records())
@@ -212,7 +219,7 @@ def _gathering(name: str, source: Source, decimal: str | None, header: Header | 
 
 
 def _headings(rows: Iterable[NumberedRow]) -> tuple[str, ...]:
-    """In a header of several rows, a column is named by the highest that has anything for it."""
+    """Name the columns. In a header of several rows, a column is named by the highest that has anything for it."""
     columns = zip_longest(*(cells for _, cells in rows), fillvalue="")
     return tuple(next(filter(None, map(str.strip, cells)), "") for cells in columns)
 
@@ -237,6 +244,7 @@ class _Body:
         self.before_empty = 0  # the count before the first row of empty cells
 
     def add(self, number: int, cells: list[str]) -> None:
+        """Take in the next row, unless it is an empty line or repeats the header."""
         self.waiting_cells += len(cells) + 1
         if self._is_empty_line(cells):
             self.first_empty_line = self.first_empty_line or number
@@ -257,10 +265,12 @@ class _Body:
             self.first_empty, self.before_empty = number, self.count - 1
 
     def pack(self) -> None:
+        """Pack the waiting rows into a block."""
         self.blocks.append(pickle.dumps(self.waiting))
         self.waiting, self.waiting_cells = [], 0
 
     def notes(self) -> Iterator[str]:
+        """Say what was unusual about the rows."""
         if self.source.header.start > 1:
             yield f"The header is in row {self.source.header.start}. What stands above it is left out."
         if self.first_short:
@@ -286,14 +296,14 @@ class _Body:
 
 
 def _trimmed(cells: list[str]) -> list[str]:
-    """The same list, without its last empty cells."""
+    """Return the same list, without its last empty cells."""
     while cells and not cells[-1].strip():
         cells.pop()
     return cells
 
 
 def _is_footer(table: Table, last: Sequence[str]) -> bool:
-    """A label that no other row has, and then only numbers. Otherwise "total" may well be a state."""
+    """Tell whether a row is a label that no other row has, and then only numbers. Otherwise "total" may be a state."""
     label, *figures = (cell for cell in last if cell.strip())
     if label == "```":
         return True

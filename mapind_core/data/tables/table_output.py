@@ -25,11 +25,14 @@ def save_rows(path: FilePath, rows: Rows) -> None:
     if suffix not in ("", ".csv", ".tsv", ".txt", ".xlsx"):
         raise MapindError(f"Cannot write {str(path)!r}. Name a file that ends in .csv, .tsv or .xlsx.")
     with failing_to("write", path), tempfile.TemporaryFile(dir=target.parent) as spool:
-        spool.seek(_xlsx(spool, rows) if suffix == ".xlsx" else _csv(spool, rows, "\t" if suffix == ".tsv" else ","))
+        delimiter = "\t" if suffix == ".tsv" else ","
+        start = _xlsx(spool, rows) if suffix == ".xlsx" else _csv(spool, rows, delimiter)
+        spool.seek(start)
         write_atomically(path, iter(partial(spool.read, 2**20), b""))
 
 
 def csv_bytes(rows: Rows) -> bytes:
+    """Return the rows as a CSV file."""
     file = io.BytesIO()
     start = _csv(file, rows, ",")
     return file.getvalue()[start:]

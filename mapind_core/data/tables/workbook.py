@@ -23,7 +23,7 @@ _TOO_LARGE = f"It holds more than {MAX_FILE_BYTES // 10**6} MB uncompressed, whi
 
 
 def from_workbook(data: bytes, names: Collection[str], title: str | None, given: range | None) -> Work[Source]:
-    """The sheet of that title. By default, the first visible one with the most of the expected `names`."""
+    """Read the sheet of that title. By default, the first visible one with the most of the expected `names`."""
     from openpyxl.reader.excel import ExcelReader
 
     with _as_damage(), _quietly():
@@ -89,8 +89,8 @@ def _hidden(layout: SheetLayout, header: int, headings: list[str]) -> Iterator[s
     """Hidden rows are read, so that the results line up with the sheet. The user may not know of them, though."""
     if rows := sorted(row for row in layout.hidden_rows if row > header):
         yield f"Hidden or filtered rows are read like the rest: {listed(rows, 5)}. Delete them to leave them out."
-    spans = layout.hidden_columns
-    if columns := dict.fromkeys(name for span in spans for name in headings[span.start - 1 : span.stop - 1] if name):
+    names = [name for span in layout.hidden_columns for name in headings[span.start - 1 : span.stop - 1]]
+    if columns := dict.fromkeys(filter(None, names)):
         yield f"Hidden columns are read like the rest: {listed(columns, 5)}."
 
 
@@ -107,7 +107,7 @@ def _values(sheet: Any) -> Iterator[tuple[object, ...]]:
 
 
 def _records(sheet: Any, layout: SheetLayout) -> Iterator[NumberedRow]:
-    """A cell that is merged down several rows has its text in each of them that holds anything else."""
+    """Yield the rows. A cell that is merged down several rows has its text in each of them that holds anything else."""
     merged: dict[int, tuple[int, str]] = {}  # column: its last row, and its text
     cells = characters = 0
     for number, values in enumerate(_values(sheet), 1):

@@ -33,14 +33,15 @@ class Attributes:
             raise fault(line, f"Expected ';' after the value of {key!r}. Is it missing, or a bracket unmatched?")
 
     def raw(self, key: str) -> str:
+        """Return a value as it was written, or nothing if the attribute is absent."""
         return self.tokens.text[slice(*self.spans[key])].strip() if key in self else ""
 
     def open(self, key: str) -> Tokens:
-        """The tokenizer, moved to the start of a value."""
+        """Move the tokenizer to the start of a value, and return it."""
         return self.tokens.seek(self.spans[key][0])
 
     def text(self, key: str) -> str:
-        """A string, which may be written in pieces."""
+        """Read a string, which may be written in pieces."""
         if not self.raw(key).startswith('"'):
             return self.raw(key)
         tokens, pieces = self.open(key), []
@@ -50,7 +51,7 @@ class Attributes:
         return "".join(pieces)
 
     def names(self, key: str) -> list[str]:
-        """A list of names, whatever its brackets."""
+        """Read a list of names, whatever its brackets."""
         if key not in self:
             return []
         tokens, names = self.open(key), []
@@ -60,7 +61,7 @@ class Attributes:
         return names
 
     def slots(self, key: str) -> list[str]:
-        """A list of names between commas, in which an empty place keeps its position, as in `(, "b")`."""
+        """Read a list of names between commas, in which an empty place keeps its position, as in `(, "b")`."""
         if not self.raw(key).startswith("("):
             return self.names(key)
         tokens, slots = self.open(key), [""]
@@ -76,7 +77,7 @@ class Attributes:
         return [] if slots == [""] else slots
 
     def numbers(self, key: str, node: str) -> Sequence[float]:
-        """A list of numbers, whatever its brackets."""
+        """Read a list of numbers, whatever its brackets."""
         numbers = self.open(key).numbers(",()")
         if self.tokens.position < self.spans[key][1]:
             raise self.tokens.expected(f"a number in the {key} of {node!r}")

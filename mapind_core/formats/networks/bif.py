@@ -44,6 +44,7 @@ _KEYWORDS = ("network", "variable", "probability", "property", "type", "discrete
 
 
 def read(text: str) -> Contents:
+    """Read a BIF file."""
     tokens, drafts = Tokens(text, C_COMMENT, _WORD), Drafts()
     name, about = "", dict[str, str]()
     tables = []  # where each starts: they are read last, since a variable may be declared after its use
@@ -114,7 +115,7 @@ def _names(tokens: Tokens, closer: str, fit: Callable[[list[str]], bool]) -> lis
 
 
 def _property(tokens: Tokens) -> dict[str, str]:
-    """`key = value`, where quotes may enclose the value or the whole."""
+    """Read `key = value`, where quotes may enclose the value or the whole."""
     text = _STRING_OR_REMARK.sub(r"\1", tokens.match(_PROPERTY) or "")
     tokens.count(1)
     tokens.take(";")
@@ -164,6 +165,7 @@ def _unlabelled(tokens: Tokens, draft: Draft, rows: Rows) -> None:
 
 
 def write(contents: Contents, notes: Notes) -> str:
+    """Return the network as BIF text."""
     network = network_alone(contents, notes)
     refuse(continuous(network), "BIF cannot hold continuous nodes, such as {}. Save as Hugin NET or XDSL.")
     spellings = Counter(name.lower() for name in network.nodes)

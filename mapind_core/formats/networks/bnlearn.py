@@ -20,7 +20,7 @@ Axes = list[tuple[str, list[str]]]  # for each axis of an array: a parent's name
 
 
 def read(data: bytes) -> Contents:
-    """The first network in the file. The data that it was fitted to, such as its residuals, is not kept."""
+    """Read the first network in the file. The data that it was fitted to, such as its residuals, is not kept."""
     objects = list(_objects(r_objects.parse(data), ""))
     networks = [(name, value) for name, value in objects if _is_network(value)]
     if not networks:
@@ -41,7 +41,7 @@ def read(data: bytes) -> Contents:
 
 
 def _objects(value: Value, name: str) -> Iterator[tuple[str, Value]]:
-    """The objects of a file, each under the name that R would find it by. A list of networks is taken apart."""
+    """Return the objects of a file, each under the name that R would find it by. A list of networks is taken apart."""
     members = value.members()
     is_top_list = not name and members and not value.attribute("class").texts()
     if _is_network(value) or not (is_top_list or any(_is_network(member) for _, member in members)):
@@ -55,7 +55,7 @@ def _objects(value: Value, name: str) -> Iterator[tuple[str, Value]]:
 
 
 def _is_network(value: Value) -> bool:
-    """A network that has lost its class, as by `unclass`, is known by its first node."""
+    """Tell whether this is a network. One that has lost its class is known by its first node."""
     if classes := value.attribute("class").texts():
         return "bn.fit" in classes
     nodes = value.members()
@@ -72,7 +72,7 @@ def _no_network(objects: list[tuple[str, Value]]) -> MapindError:
 
 
 def _states(name: str, node: Value) -> list[str] | None:
-    """A discrete node's own states are on the first axis of its table. A continuous node has none."""
+    """Return a discrete node's states, which are on the first axis of its table. A continuous node has none."""
     if unknown := [kind for kind in node.attribute("class").texts() if kind not in _NODE_CLASSES]:
         raise MapindError(f"Node {name!r} is a {unknown[0]!r}. Only discrete and Gaussian nodes can be opened.")
     if "coefficients" in dict(node.members()):
@@ -88,7 +88,7 @@ def _probabilities(draft: Draft, table: Value) -> Array:
 
 
 def _regressions(draft: Draft, node: Value) -> Array:
-    """The rows of `Draft.fill_regressions`. bnlearn numbers them as `expand.grid(dlevels)` does."""
+    """Return the rows of `Draft.fill_regressions`. bnlearn numbers them as `expand.grid(dlevels)` does."""
     coefficients, axes = node.member("coefficients"), _axes(node.member("dlevels"))
     terms = [_INTERCEPT, *draft.continuous_parents]
     means = _rows(draft, coefficients.numbers(), len(terms), axes, "list of coefficients")
@@ -108,7 +108,7 @@ def _axes(levels: Value) -> Axes:
 
 
 def _rows(draft: Draft, numbers: Array, width: int, axes: Axes, what: str) -> Array:
-    """An array of R, whose first axis is a row's and whose others are `axes`, as rows with the last parent fastest."""
+    """Turn an array of R, with a row's axis first and then `axes`, into rows with the last parent fastest."""
     subject, parents = f"The {what} of {draft.name!r}", draft.discrete_parents
     if len(axes) != len(parents):
         raise MapindError(f"{subject} names the levels of {len(axes):,} discrete parents, but it has {len(parents)}.")

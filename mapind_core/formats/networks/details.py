@@ -23,6 +23,7 @@ class Details(TypedDict):
 
 
 def properties(node: Node) -> dict[str, str]:
+    """Return, as text, whichever of a node's details are set."""
     found = {
         "label": node.label,
         "units": node.units,
@@ -38,10 +39,12 @@ def properties(node: Node) -> dict[str, str]:
 
 
 def label_properties(labels: Iterable[str]) -> dict[str, str]:
+    """Return a property for each state's label."""
     return {f"{STATE_LABEL}{i}": label for i, label in enumerate(labels)}
 
 
 def details(name: str, properties: Mapping[str, str]) -> Details:
+    """Read a node's details from its properties."""
     label = _one_line(properties.get("label", ""))
     return Details(
         label="" if label == name else label,
@@ -53,30 +56,31 @@ def details(name: str, properties: Mapping[str, str]) -> Details:
 
 
 def state_labels(count: int, properties: Mapping[str, str]) -> tuple[str, ...]:
+    """Read the labels of so many states from a node's properties."""
     return tuple(_one_line(properties.get(f"{STATE_LABEL}{i}", "")) for i in range(count))
 
 
 def described(description: str, states: Iterable[str], comments: Iterable[str]) -> str:
-    """A node's description, followed by a line for each state that has a comment of its own."""
+    """Return a node's description, followed by a line for each state that has a comment of its own."""
     lines = [f"{state}: {comment}" for state, comment in zip(states, comments, strict=False) if comment.strip()]
     return "\n".join([description, *lines]).strip()
 
 
 def keyed(lines: Iterable[str]) -> dict[str, str]:
-    """The properties among lines of the form `key = value`."""
+    """Return the properties among lines of the form `key = value`."""
     pairs = (line.partition("=") for line in lines)
     return {key.strip().lower(): value.strip() for key, _, value in pairs}
 
 
 def position(text: str) -> Position | None:
-    """A pair such as `(10, 20)`. Anything else is no position, which is not worth refusing a network for."""
+    """Read a pair such as `(10, 20)`. Anything else is no position, which is not worth refusing a network for."""
     found = _POSITION.fullmatch(text)
     pair = (float(found[1]), float(found[2])) if found else None
     return pair if pair and all(map(math.isfinite, pair)) else None
 
 
 def numbers_in(text: str) -> tuple[float, ...]:
-    """The numbers of a text that holds nothing else. Any other text has none."""
+    """Return the numbers of a text that holds nothing else. Any other text has none."""
     tokens = Tokens(text)
     numbers = tokens.numbers(separators="")
     return tuple(numbers) if tokens.ended else ()

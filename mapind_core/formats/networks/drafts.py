@@ -53,13 +53,13 @@ class Draft:
         return len(self.continuous_parents) + 2 if self.states is None else len(self.states)
 
     def as_rows(self, numbers: ArrayLike, child_slowest: bool = False) -> Array:
-        """A flat table as (row, state). The last parent varies fastest, after the child unless it is slowest."""
+        """Shape a flat table as (row, state). The last parent varies fastest, after the child unless it is slowest."""
         flat = np.asarray(numbers, dtype=float).ravel()
         check_count(flat, math.prod(self.rows) * self.width, f"The table of {self.name!r}", self.line)
         return flat.reshape(self.width, -1).T if child_slowest else flat.reshape(-1, self.width)
 
     def certain_table(self, words: Iterable[str], index_of: Callable[[str], int | None]) -> Array:
-        """The rows of a deterministic table, from the one state that each gives."""
+        """Return the rows of a deterministic table, from the one state that each gives."""
 
         def index(word: str) -> int:
             if (found := index_of(word)) is None:
@@ -98,7 +98,7 @@ class Draft:
         self.fill(rows)
 
     def fill_evenly(self) -> None:
-        """The table of a choice, or the placeholders of a node that the file has no numbers for."""
+        """Give each row even odds, for a choice or as placeholders where the file has no numbers."""
         shape = math.prod(self.rows), self.width
         if self.states is None:
             self.fill_regressions(np.full(shape, np.nan))
@@ -106,7 +106,10 @@ class Draft:
             self.fill(np.full(shape, 1 / self.width if self.choice else 0.0))
 
     def fill_regressions(self, rows: Array) -> None:
-        """Each row is an intercept, a variance and the coefficients. NaN is missing, and is taken from N(0, 1)."""
+        """Fill in a continuous node.
+
+        Each row is an intercept, a variance and the coefficients. NaN is missing, and is taken from N(0, 1).
+        """
         if (missing := np.isnan(rows)).any():
             self._mark_as_not_entered()
             rows = np.where(missing, [0.0, 1.0] + [0.0] * len(self.continuous_parents), rows)
@@ -139,7 +142,7 @@ class Draft:
         self.node = ContinuousNode(self.name, *parents, table[..., 0], table[..., 2:], table[..., 1], **self.details)
 
     def _by_parents(self, rows: Array) -> Array:
-        """The rows with an axis for each discrete parent."""
+        """Return the rows with an axis for each discrete parent."""
         return rows.reshape(*self.rows, self.width)
 
     def _mark_as_not_entered(self) -> None:
@@ -162,7 +165,7 @@ class Drafts:
         return self._by_name[name]
 
     def declare(self, name: str, line: int, states: Sequence[str] | None, properties: Mapping[str, str]) -> None:
-        """The module `details` has the keys of `properties`."""
+        """Declare a node. The module `details` has the keys of `properties`."""
         with located(line):
             check_node_count(len(self._by_name) + 1)
         if not name.strip():
@@ -180,17 +183,20 @@ class Drafts:
         self._by_folded_name[name.casefold()].append(draft)
 
     def leave_out(self, name: str, kind: str) -> None:
-        """For a utility or a constant, which is no variable of a Bayesian network."""
+        """Leave out a utility or a constant, which is no variable of a Bayesian network."""
         self._left_out[name] = kind
         self.notes.add(file_notes.UTILITIES if kind == "utility" else file_notes.CONSTANTS, name)
 
     def leave_out_objects(self, networks: Iterable[str], others: Iterable[str]) -> None:
-        """For a file that holds more than the network that is being read."""
+        """Note what else the file holds, beside the network that is being read."""
         self.notes.add(file_notes.OTHER_NETWORKS, *networks)
         self.notes.add(file_notes.OTHER_OBJECTS, *others)
 
     def takes_table(self, name: str, parents: Sequence[str]) -> bool:
-        """Whether to read what the file says a node depends on. That of a utility or a decision is of no use here."""
+        """Tell whether to read what the file says a node depends on.
+
+        That of a utility or a decision is of no use here.
+        """
         if name not in self:
             return name not in self._left_out
         if self[name].choice and parents:
@@ -219,17 +225,18 @@ class Drafts:
         return draft
 
     def fill_missing(self) -> None:
-        """For a format in which a table is optional."""
+        """Give placeholders to the nodes with no table, in a format where a table is optional."""
         for draft in self._by_name.values():
             if draft.node is None:
                 draft.fill_evenly()
 
     def opened(self, name: str = "", credit: str = "", description: str = "") -> Contents:
-        """For a file that asks no question of its network."""
+        """Return the contents of a file that asks no question of its network."""
         network = self.network(name, credit, description)
         return Contents(Question(network), self.notes.mentions(network))
 
     def network(self, name: str = "", credit: str = "", description: str = "") -> Network:
+        """Put the nodes together, and refuse the file if any lacks its table."""
         nodes = []
         for draft in self._by_name.values():
             if draft.choice:
@@ -270,12 +277,13 @@ class Drafts:
 
 
 def without_round_off(probabilities: Array) -> Array:
-    """The probabilities, with zero for each that is only just below it."""
+    """Return the probabilities, with zero for each that is only just below it."""
     just_below = (probabilities < 0) & (probabilities >= -_ROUND_OFF)
     return np.where(just_below, 0.0, probabilities) if just_below.any() else probabilities
 
 
 def check_count(numbers: ArrayLike, wanted: int, subject: str, line: int) -> None:
+    """Refuse a list that does not have the wanted count of numbers."""
     if (count := np.size(numbers)) != wanted:
         commas = count > wanted and np.max(numbers) > 1  # 0,25 was read as 0 and 25
         hint = " Write decimals with a point, not a comma." if commas else ""

@@ -11,6 +11,7 @@ _WORD = r'[^\s(){}\[\]=:;|",/]++'
 
 
 def read(text: str) -> Contents:
+    """Read an MSBN (.dsc) file."""
     tokens, drafts = Tokens(text, C_COMMENT, _WORD), Drafts()
     tokens.keyword("belief")
     if not tokens.keyword("network"):

@@ -31,19 +31,22 @@ class Element:
         return "".join(self.pieces).strip()
 
     def all(self, *tags: str) -> list["Element"]:
+        """Return the children that have one of these tags."""
         return [child for child in self.children if child.tag in tags]
 
     def one(self, tag: str) -> "Element":
+        """Return the child with this tag, and refuse none or several."""
         found = self.all(tag)
         if len(found) != 1:
             raise fault(self.line, f"Expected one <{tag}> in this <{self.tag}>, but found {len(found) or 'none'}.")
         return found[0]
 
     def text_of(self, tag: str) -> str:
-        """The text of a child that may be absent."""
+        """Return the text of a child that may be absent."""
         return self.one(tag).text if self.all(tag) else ""
 
     def descendants(self) -> Iterator["Element"]:
+        """Yield every element below this one, in the order of the file."""
         waiting = self.children[::-1]
         while waiting:
             element = waiting.pop()
@@ -51,9 +54,11 @@ class Element:
             waiting += element.children[::-1]
 
     def tokens(self) -> Tokens:
+        """Return a tokenizer of the element's text."""
         return Tokens("".join(self.pieces), line=self.line)
 
     def numbers(self, node: str) -> Sequence[float]:
+        """Read the element's text as the table of this node."""
         tokens = self.tokens()
         numbers = tokens.numbers()
         if not tokens.ended:
@@ -62,6 +67,7 @@ class Element:
 
 
 def parse(text: str) -> Element:
+    """Parse XML within the limits of a file, and return its root."""
     if declaration := _DECLARATION.match(text):
         text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
     check_items(text.count("="), 1)  # the parser gathers all of an element's attributes before it reports any

@@ -21,7 +21,7 @@ _ABOUT = ("name", "credit", "description")
 
 
 def read(document: Any, text: str) -> Network:
-    """`document` is `text` parsed. The text serves to find a fault's line."""
+    """Read pgmpy's Gaussian JSON. `document` is `text` parsed, and the text serves to find a fault's line."""
     if not isinstance(document, dict) or not isinstance(cpds := document.get("cpds"), dict) or not cpds:
         raise fault(1, "This JSON is not a Gaussian network, which has 'nodes', 'arcs' and 'cpds'.")
     with located(line_of("cpds", text)):
@@ -86,6 +86,7 @@ def _text(owner: dict[str, Any], key: str) -> str:
 
 
 def write(contents: Contents, notes: Notes) -> str:
+    """Return the network as pgmpy's Gaussian JSON."""
     network = network_alone(contents, notes)
     refuse(network.sizes, "Gaussian JSON cannot hold discrete nodes, such as {}. Save as Hugin NET or XDSL.")
     refuse({_INTERCEPT} & set(network.nodes), "Gaussian JSON keeps the name {} for itself. Rename the node.")

@@ -44,6 +44,7 @@ class _File:
 
 
 def read(text: str) -> Contents:
+    """Read a Hugin NET file."""
     file, drafts = _parsed(Tokens(text, _COMMENT, _WORD)), Drafts()
     for kind, name, node in file.nodes:
         if kind == "utility":
@@ -62,7 +63,10 @@ def read(text: str) -> Contents:
 
 
 def _parsed(tokens: Tokens) -> _File:
-    """A file is a list of blocks, or one class that holds them. A lone class is a network like any other."""
+    """Parse the file's blocks.
+
+    A file is a list of blocks, or one class that holds them. A lone class is a network like any other.
+    """
     file = _File(Attributes(tokens, 1))
     if not tokens.keyword("class"):
         while not tokens.ended:
@@ -191,6 +195,7 @@ def _normals(potential: Attributes, name: str) -> Iterator[Linear]:
 
 
 def write(contents: Contents, notes: Notes) -> str:
+    """Return the network as Hugin NET text."""
     network = renamed(network_alone(contents, notes), _IDENTIFIERS, notes)
     notes.add(file_notes.PGMPY_NET_TEXT, *(name for name in network.nodes if name.endswith("node")))
     notes.add(file_notes.PGMPY_NET_TEXT, *states_where(network, _HARD_STATE.search))
@@ -208,7 +213,7 @@ def write(contents: Contents, notes: Notes) -> str:
 
 
 def _written_node(node: Node) -> str:
-    """What Hugin has no attribute for goes in attributes of our own, which it keeps."""
+    """Write a node's block. What Hugin has no attribute for goes in attributes of our own, which it keeps."""
     values = {key: quoted(value) for key, value in properties(node).items() if key != "choice"}
     if node.description:
         values["HR_Desc"] = values.pop("description")
@@ -229,7 +234,7 @@ def _written(head: str, values: dict[str, str]) -> str:
 
 
 def _data(node: Node, row: tuple[int, ...]) -> str:
-    """The part of the table that starts with these parents' states, with a bracket for each further parent."""
+    """Return the part of the table that starts with these parents' states, with a bracket for each further parent."""
     rows = node.table.shape[:-1] if isinstance(node, DiscreteNode) else node.variance.shape
     if len(row) < len(rows):
         return "(" + f"\n{' ' * (12 + len(row))}".join(_data(node, (*row, i)) for i in range(rows[len(row)])) + ")"

@@ -19,7 +19,7 @@ class Rule:
 
 
 def renamed(network: Network, rule: Rule, notes: Notes) -> Network:
-    """The same network under names that the rule allows. Nodes and states keep their order."""
+    """Return the same network under names that the rule allows. Nodes and states keep their order."""
     ids = dict(zip(network.nodes, _identifiers(network.nodes, rule, "Node"), strict=True))
     nodes: list[Node] = []
     for node in network:
@@ -49,7 +49,10 @@ def _with_state_identifiers(node: DiscreteNode, rule: Rule, notes: Notes) -> Dis
 
 
 def _identifiers(names: Sequence[str], rule: Rule, prefix: str) -> list[str]:
-    """An allowed name stays. A made one differs from all the others by more than its letter case."""
+    """Find an identifier for each name.
+
+    An allowed name stays. A made one differs from all the others by more than its letter case.
+    """
     taken = {name.casefold() for name in names if rule.pattern.fullmatch(name)}
     repeats: Counter[str] = Counter()
     identifiers = []
@@ -66,7 +69,7 @@ def _identifiers(names: Sequence[str], rule: Rule, prefix: str) -> list[str]:
 
 
 def _stem(name: str, prefix: str) -> str:
-    """The name's plain letters and digits, after the prefix if no letter comes first."""
+    """Return the name's plain letters and digits, after the prefix if no letter comes first."""
     unaccented = "".join(part for part in unicodedata.normalize("NFKD", name) if not unicodedata.combining(part))
     words = re.findall("[A-Za-z0-9]+", unaccented)
     if not words or words[0][0].isdigit():

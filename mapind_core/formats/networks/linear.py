@@ -56,6 +56,7 @@ Expression = float | str | Sum | Normal | Choose  # text is a continuous parent'
 
 
 def read_sum(tokens: Tokens, depth: int = 0) -> Sum:
+    """Read a sum of products, by recursive descent."""
     check_nesting(depth, tokens.line)
     products = [_read_product(tokens, depth)]
     while tokens.at(("+", "-")):
@@ -64,6 +65,7 @@ def read_sum(tokens: Tokens, depth: int = 0) -> Sum:
 
 
 def read_normal(tokens: Tokens, depth: int = 1) -> Normal:
+    """Read the two arguments of a normal distribution, with their brackets."""
     tokens.expect("(")
     mean = read_sum(tokens, depth)
     tokens.expect(",", "',' after the mean")
@@ -114,7 +116,7 @@ def _read_choose(tokens: Tokens, depth: int) -> Choose:
 
 
 def steps(expression: Expression) -> int:
-    """The most factors that working the expression out for one row can meet."""
+    """Return the most factors that working the expression out for one row can meet."""
     match expression:
         case Sum(products):
             return sum(steps(factor) for factors in products for _, factor in factors)
@@ -126,6 +128,7 @@ def steps(expression: Expression) -> int:
 
 
 def worked_out(expression: Expression, row: Row) -> Linear:
+    """Reduce an expression to a linear form, for one assignment of the discrete parents."""
     match expression:
         case Sum(products):
             return _sum(products, row)
@@ -146,6 +149,7 @@ def worked_out(expression: Expression, row: Row) -> Linear:
 
 
 def mean_and_spread(normal: Normal, row: Row) -> tuple[Linear, float]:
+    """Work out a normal distribution's linear mean and its spread, for one row."""
     mean, spread = worked_out(normal.mean, row), worked_out(normal.spread, row)
     if mean.normals or not spread.is_number or spread.constant < 0:
         raise MapindError("A normal distribution needs a linear mean, and a number from 0 up as its spread.")
@@ -165,7 +169,7 @@ def _sum(products: list[list[tuple[str, Expression]]], row: Row) -> Linear:
 
 
 def _product(factors: list[tuple[str, Expression]], row: Row) -> tuple[float, Linear]:
-    """A product as its numbers multiplied out, and its one other factor."""
+    """Return a product as its numbers multiplied out, and its one other factor."""
     scale, term = 1.0, Linear(1.0)
     for operator, expression in factors:
         factor = worked_out(expression, row)
@@ -181,7 +185,7 @@ def _product(factors: list[tuple[str, Expression]], row: Row) -> tuple[float, Li
 
 
 def written_mean(node: ContinuousNode, row: tuple[int, ...]) -> str:
-    """The node's mean for one assignment of its discrete parents."""
+    """Return the node's mean for one assignment of its discrete parents."""
     slopes = zip(node.continuous_parents, node.coefficients[row].tolist(), strict=True)
     terms = (f" {'-' if math.copysign(1, slope) < 0 else '+'} {abs(slope)!r} * {name}" for name, slope in slopes)
     return repr(float(node.intercept[row])) + "".join(terms)

@@ -33,6 +33,7 @@ class _Blocks:
 
 
 def read(text: str) -> Contents:
+    """Read a Netica text file, with the findings that it stores."""
     tokens, drafts, blocks = Tokens(text, C_COMMENT, _WORD), Drafts(), _Blocks()
     if not tokens.keyword("bnet"):
         raise tokens.expected("'bnet'")
@@ -57,7 +58,7 @@ def read(text: str) -> Contents:
 
 
 def _block(tokens: Tokens, blocks: _Blocks | None = None, visual: bool = False) -> Attributes:
-    """The network's block, whose nodes go into `blocks`, or a node's, or the block of a node's looks."""
+    """Read the network's block, whose nodes go into `blocks`, or a node's, or the block of a node's looks."""
     block = Attributes(tokens, tokens.line)
     tokens.expect("{")
     while not tokens.take("}"):
@@ -97,7 +98,7 @@ def _refuse_fragment(name: str, node: Attributes) -> None:
 
 
 def _inheriting(name: str, node: Attributes, bases: list[str], classes: dict[str, Attributes]) -> Attributes:
-    """The node with each attribute that it lacks taken from its classes."""
+    """Return the node with each attribute that it lacks taken from its classes."""
     inherited: dict[str, tuple[int, int]] = {}
     for base in bases:
         if base not in classes:
@@ -164,7 +165,10 @@ def _states(name: str, node: Attributes) -> list[str]:
 
 
 def _state_finder(draft: Draft, node: Attributes) -> Callable[[str], int | None]:
-    """A state is written as its name, as its number after #, or as a value of a node that has levels."""
+    """Return a function that finds a state.
+
+    A state is written as its name, as its number after #, or as a value of a node that has levels.
+    """
     index = {f"#{i}": i for i in range(draft.width)} | {state: i for i, state in enumerate(draft.states or ())}
     levels = numbers_in(" ".join(node.names("levels")))
     values = {level: i for i, level in enumerate(levels)} if len(levels) == draft.width else {}
@@ -192,7 +196,7 @@ def _fill(draft: Draft, node: Attributes) -> None:
 
 
 def _probabilities(draft: Draft, node: Attributes) -> "array[float]":
-    """The table's numbers, with NaN where none was given."""
+    """Return the table's numbers, with NaN where none was given."""
     tokens, numbers = node.open("probs"), array("d")
     wanted = math.prod(draft.rows) * draft.width
     while True:
@@ -213,7 +217,7 @@ def _probabilities(draft: Draft, node: Attributes) -> "array[float]":
 
 
 def _finding(draft: Draft, node: Attributes) -> str | None:
-    """The state that was entered when the file was saved, if any."""
+    """Return the state that was entered when the file was saved, if any."""
     word = node.text("evidence")
     index = _state_finder(draft, node)(word) if word else None
     if index is not None and draft.states is not None:

@@ -15,7 +15,7 @@ from mapind_core.network.nodes import Array
 
 
 def table(draft: Draft, strengths: Sequence[float], parameters: Sequence[float]) -> Array:
-    """`parameters` has a row for each state of each parent, then the leak's.
+    """Expand a noisy-MAX node to its full table. `parameters` has a row for each state of each parent, then the leak's.
 
     `strengths` has a permutation for each parent, whose entry i is the row that the parent's state i uses.
     """
@@ -35,7 +35,7 @@ def table(draft: Draft, strengths: Sequence[float], parameters: Sequence[float])
 
 
 def _rows(draft: Draft, parameters: Sequence[float]) -> Array:
-    """The rows are checked here, since their product can hide a fault in one of them."""
+    """Return the checked rows. They are checked here, since their product can hide a fault in one."""
     check_count(parameters, (sum(draft.rows) + 1) * draft.width, f"The noisy-MAX node {draft.name!r}", draft.line)
     rows = without_round_off(np.reshape(parameters, (-1, draft.width)))
     with np.errstate(all="ignore"):

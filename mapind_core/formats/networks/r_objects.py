@@ -27,7 +27,7 @@ class Value:
     parsed: RObject | None = None
 
     def members(self) -> list[tuple[str, "Value"]]:
-        """The elements of a list or a pairlist, each after its name, which may be empty."""
+        """Return the elements of a list or a pairlist, each after its name, which may be empty."""
         if elements := self._content(RObjectType.VEC):
             names = self.attribute("names").texts()
             names += [""] * (len(elements) - len(names))
@@ -40,17 +40,20 @@ class Value:
         return members
 
     def member(self, name: str) -> "Value":
+        """Return the element of this name, or an empty value."""
         return dict(self.members()).get(name, Value())
 
     def attribute(self, name: str) -> "Value":
+        """Return the attribute of this name, or an empty value."""
         attributes = self.parsed and self.parsed.attributes
         return Value(attributes if attributes and attributes.info.type is RObjectType.LIST else None).member(name)
 
     def texts(self) -> list[str]:
+        """Return the elements of a character vector."""
         return [_text(element) for element in self._content(RObjectType.STR) or ()]
 
     def numbers(self) -> Array:
-        """The numbers in R's order, where the first index varies fastest. NA becomes NaN."""
+        """Return the numbers in R's order, where the first index varies fastest. NA becomes NaN."""
         numbers = self._content(RObjectType.REAL, RObjectType.INT, RObjectType.LGL)
         return np.empty(0) if numbers is None else np.asarray(np.ma.filled(numbers.astype(float), np.nan))
 
@@ -59,7 +62,7 @@ class Value:
 
 
 def parse(data: bytes) -> Value:
-    """The one object of an unpacked `.rds` file, or the pairlist of all those in an `.rda` file."""
+    """Read the one object of an unpacked `.rds` file, or the pairlist of all those in an `.rda` file."""
     if (header := _HEADER.match(data)) is None:
         raise MapindError(f"This is not a file that R saves by default. {_WAY_OUT}")
     kind = _BinaryParser if header[1] == b"X" else _TextParser

@@ -12,7 +12,7 @@ from mapind_core.formats.networks.tokens import Tokens
 
 
 def declared_states(tokens: Tokens, name: str) -> int:
-    """The number in `discrete [ 3 ]`."""
+    """Read the number in `discrete [ 3 ]`."""
     if not tokens.keyword("discrete"):
         raise tokens.expected(f"'discrete' as the type of {name!r}")
     tokens.expect("[")
@@ -32,6 +32,7 @@ class Rows:
         self._default: Sequence[float] | None = None
 
     def read_row(self, tokens: Tokens, labels: Sequence[str]) -> None:
+        """Read the row for the parents' states that have these labels."""
         name, line = self._draft.name, tokens.line
         if len(labels) != len(self._indices):
             raise fault(line, f"A row of {name!r} must name a state for each of its {len(self._indices)} parents.")
@@ -46,18 +47,20 @@ class Rows:
         self._table[row], self._given[row] = self._numbers(tokens, self._draft.width, "A row"), True
 
     def read_default(self, tokens: Tokens) -> None:
+        """Read the row that stands for every row that is not given."""
         if self._default is not None:
             raise fault(tokens.line, f"The table of {self._draft.name!r} has two default rows.")
         self._default = self._numbers(tokens, self._draft.width, "The default row")
 
     def read_all(self, tokens: Tokens) -> None:
-        """All rows at once, with the child varying slowest."""
+        """Read all rows at once, with the child varying slowest."""
         if self._given.any():
             raise fault(tokens.line, f"The table of {self._draft.name!r} gives some rows twice.")
         numbers = self._numbers(tokens, self._table.size, "The table")
         self._table[:], self._given[:] = np.reshape(numbers, (self._draft.width, -1)).T, True
 
     def finish(self) -> None:
+        """Give the node its table, and refuse one that lacks some of its rows."""
         draft, missing = self._draft, ~self._given
         if self._default is not None:
             np.copyto(self._table, np.asarray(self._default), where=missing[:, None])

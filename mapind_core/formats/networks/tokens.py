@@ -37,6 +37,7 @@ class Tokens:
         self.seek(0)
 
     def seek(self, position: int) -> "Tokens":
+        """Move to the first token from this position on."""
         gap = self._gap.match(self.text, position)
         self.position: int = gap.end() if gap else position
         return self
@@ -54,10 +55,12 @@ class Tokens:
         return self.position >= len(self.text)
 
     def expected(self, what: str) -> MapindError:
+        """Return the error that says what was expected here, and what was found."""
         found = _FOUND.match(self.text, self.position)
         return fault(self.line, f"Expected {what}, but found {repr(found[0]) if found else 'the end of the text'}.")
 
     def at(self, symbols: str | tuple[str, ...]) -> bool:
+        """Tell whether one of these symbols comes next."""
         return self.text.startswith(symbols, self.position)
 
     def take(self, symbol: str) -> bool:
@@ -67,6 +70,7 @@ class Tokens:
         return found
 
     def expect(self, symbol: str, what: str = "") -> None:
+        """Pass the symbol, which must come next."""
         if not self.take(symbol):
             raise self.expected(what or repr(symbol))
 
@@ -85,7 +89,7 @@ class Tokens:
         return found[0].lower()
 
     def name(self, what: str = "a name") -> str:
-        """A bare word or a quoted string."""
+        """Read a bare word or a quoted string."""
         if self.at('"'):
             if (string := self.match(_STRING)) is None:
                 raise fault(self.line, "Expected a closing quote for the text that starts here.")
@@ -96,7 +100,7 @@ class Tokens:
         return word
 
     def names(self, closers: str | tuple[str, ...], what: str) -> list[str]:
-        """The names before a closing symbol, with or without commas."""
+        """Read the names before a closing symbol, with or without commas."""
         names = []
         while not self.at(closers):
             names.append(self.name(what))
@@ -110,12 +114,13 @@ class Tokens:
         check_items(self._items, self.line)
 
     def whole_number(self, what: str) -> int:
+        """Read a whole number, which must come next."""
         if (digits := self.match(_WHOLE)) is None:
             raise self.expected(what)
         return int(digits)
 
     def numbers(self, separators: str = ",", most: int = MAX_TABLE_ENTRIES + 1) -> "array[float]":
-        """The numbers that come next. They are converted in batches, since tables are most of a file."""
+        """Read the numbers that come next. They are converted in batches, since tables are most of a file."""
         numbers = array("d")
         while len(numbers) < most:
             run = self.match(_run(separators, min(most - len(numbers), 4096)))
@@ -157,11 +162,12 @@ class Tokens:
 
 
 def unquoted(string: str) -> str:
-    """A quoted string's text. A backslash at the end of a line continues it, from after Netica's mark if any."""
+    """Return a quoted string's text. A backslash at the end of a line continues it, from after Netica's mark if any."""
     return _ESCAPE.sub(_unescaped, string[1:-1])
 
 
 def quoted(text: str) -> str:
+    """Put text in quotes, with the escapes that `unquoted` reads."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 

@@ -15,6 +15,7 @@ _PYAGRUM_SCOPE = re.compile(r"[0-9 \t]*?[0-9](?:   # [^\n]++|[ \t]*+#[ \t]*+\w++
 
 
 def read(text: str) -> Contents:
+    """Read a UAI file."""
     tokens, drafts = Tokens(text, comment=_COMMENT), Drafts()
     line = tokens.line
     if tokens.keyword("markov"):
@@ -54,7 +55,7 @@ def read(text: str) -> Contents:
 
 
 def _scope(tokens: Tokens) -> list[str]:
-    """The parents, then the child."""
+    """Read a scope: the parents, and then the child."""
     line, size = tokens.line, tokens.whole_number("the size of a table's scope")
     if not 1 <= size <= MAX_PARENTS + 1:
         raise fault(

@@ -30,7 +30,7 @@ class Instance:
 
 
 def instances(root: Element, looks: dict[str, Element]) -> list[Instance]:
-    """The file's nodes. Those of a network that is not dynamic come just as they are."""
+    """Return the file's nodes. Those of a network that is not dynamic come just as they are."""
     nodes = root.one("nodes").children
     parents, arcs = {}, 0
     for node in nodes:
@@ -79,7 +79,7 @@ def instances(root: Element, looks: dict[str, Element]) -> list[Instance]:
 
 
 def _slices(dynamic: Element, nodes: list[Element], plate: list[Element], looks: dict[str, Element]) -> int:
-    """The number of slices, once it is known that so many copies stay within the limits of a file."""
+    """Return the number of slices, once it is known that so many copies stay within the limits of a file."""
     digits = dynamic.attributes.get("numslices", "").strip()
     if not digits.isdecimal() or len(digits) > 18 or int(digits) < 1:
         raise fault(dynamic.line, "Expected 'numslices' to be a whole number from 1 up.")

@@ -45,30 +45,33 @@ def note_left_behind(contents: Contents, notes: Notes, kept: Collection[str] = (
 
 
 def numbers(values: Array, separator: str = " ") -> str:
-    """With all the digits needed to read each back exactly."""
+    """Write the values with all the digits needed to read each back exactly."""
     return separator.join(map(repr, values.ravel().tolist()))
 
 
 def refuse(names: Iterable[str], reason: str) -> None:
-    """`reason` has `{}` where the names go."""
+    """Raise if there are any names. `reason` has `{}` where the names go."""
     if culprits := list(names):
         raise MapindError(reason.format(listed(culprits)))
 
 
 def continuous(network: Network) -> list[str]:
+    """Return the names of the continuous nodes."""
     return [node.name for node in network if not isinstance(node, DiscreteNode)]
 
 
 def with_one_state(network: Network) -> list[str]:
+    """Return the names of the nodes that have only one state."""
     return [name for name, size in network.sizes.items() if size == 1]
 
 
 def states_where(network: Network, test: Callable[[str], object]) -> list[str]:
+    """Return the states, of any node, that pass the test."""
     return [state for node in network if isinstance(node, DiscreteNode) for state in node.states if test(state)]
 
 
 def texts(network: Network) -> list[str]:
-    """All the free text in a network."""
+    """Return all the free text in a network."""
     found = [network.name, network.credit, network.description]
     found += [text for node in network for text in (node.label, node.units, node.description)]
     return found + [label for name in network.sizes for label in network.discrete(name).state_labels]

@@ -30,6 +30,7 @@ _SLICE_GAP = 200  # pixels between the centres of two slices' nearest nodes
 
 
 def read(root: Element) -> Contents:
+    """Read a GeNIe file, with its targets, cases and costs."""
     extensions = [element for extension in root.all("extensions") for element in extension.descendants()]
     looks = {element.id: element for element in extensions if element.tag == "node"}
     genie = next((element for element in extensions if element.tag == "genie"), root)
@@ -96,7 +97,7 @@ def _declare(drafts: Drafts, instance: Instance, look: Element | None, app: str,
 
 
 def _states(node: Element) -> list[str]:
-    """A node with intervals or values need not name its states."""
+    """Return a node's states. A node with intervals or values need not name its states."""
     names = [state.id for state in node.all("state")]
     if any(names):
         return names
@@ -106,7 +107,7 @@ def _states(node: Element) -> list[str]:
 
 
 def _comment(owner: Element, app: str, keys: tuple[str, ...] = ()) -> dict[str, str]:
-    """The description in an element's comment, and the properties that follow it there."""
+    """Return the description in an element's comment, and the properties that follow it there."""
     text = "\n".join(comment.text for comment in owner.all("comment"))
     if app != APP:
         text = text.replace("\\n", "\n")  # how GeNIe writes a line's end
@@ -118,14 +119,14 @@ def _comment(owner: Element, app: str, keys: tuple[str, ...] = ()) -> dict[str, 
 
 
 def _centre(look: Element) -> Position | None:
-    """A box is given as left, top, right and bottom."""
+    """Return the centre of a node's box. A box is given as left, top, right and bottom."""
     box = look.text_of("position").split(maxsplit=4)
     first, second = position(" ".join(box[:2])), position(" ".join(box[2:]))
     return ((first[0] + second[0]) / 2, (first[1] + second[1]) / 2) if first and second else None
 
 
 def _slice_width(nodes: list[Instance], looks: dict[str, Element]) -> float:
-    """How far each slice is drawn to the right of the one before."""
+    """Return how far each slice is drawn to the right of the one before."""
     plate = [looks[instance.node.id] for instance in nodes if instance.time == 1 and instance.node.id in looks]
     xs = [centre[0] for look in plate if (centre := _centre(look))]
     return max(xs) - min(xs) + _SLICE_GAP if xs else 0.0

@@ -15,7 +15,7 @@ _REACH = 5.0  # standard deviations, beyond which a normal distribution has less
 
 
 def far_bounds(root: Element, network: Network) -> list[str]:
-    """The nodes whose bounds are in force but too far out to matter. Bounds that may bind are refused."""
+    """Return the nodes whose bounds are in force but too far out to matter. Bounds that may bind are refused."""
     if root.attributes.get("rejectoutliers", "").strip().lower() not in ("true", "1"):
         return []
     ranges, bounded = _ranges(network), []
@@ -45,7 +45,7 @@ def _bound(definition: Element, side: str, default: float) -> float:
 
 
 def _ranges(network: Network) -> dict[str, tuple[float, float]]:
-    """An interval that holds nearly all of each continuous node. Interval arithmetic errs on the wide side."""
+    """Return an interval that holds nearly all of each continuous node. Interval arithmetic errs on the wide side."""
     ranges: dict[str, tuple[float, float]] = {}
     for name in nx.topological_sort(network.graph):
         node = network[name]

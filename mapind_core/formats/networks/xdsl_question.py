@@ -36,7 +36,7 @@ def read(root: Element, nodes: list[Instance], network: Network, notes: Notes) -
 
 
 def _hypothesis(targets: list[str], network: Network, notes: Notes) -> tuple[str, ...]:
-    """As many of the targets as can be explained together, from the first. They must all be of one kind."""
+    """Take as many of the first targets as can be explained together. They must all be of one kind."""
     hypothesis: list[str] = []
     assignments = 1
     for name in targets:
@@ -63,7 +63,7 @@ def _costs(root: Element, nodes: list[Instance], network: Network, notes: Notes)
 
 
 def _cases(root: Element, network: Network, notes: Notes) -> dict[str, Findings]:
-    """A case is read whole or not at all, since a part of it would be another patient."""
+    """Read the cases. A case is read whole or not at all, since a part of it would be another patient."""
     states = {name: dict.fromkeys(network.discrete(name).states) for name in network.sizes}
     cases: dict[str, Findings] = {}
     repeats: Counter[str] = Counter()
@@ -86,7 +86,7 @@ def _cases(root: Element, network: Network, notes: Notes) -> dict[str, Findings]
 
 
 def _finding(entry: Element, states: Mapping[str, Collection[str]]) -> Finding | None:
-    """The state or the likelihoods that an element of a case gives. Any other element gives None."""
+    """Return the state or the likelihoods that an element of a case gives. Any other element gives None."""
     attributes = entry.attributes
     own = states.get(attributes.get("node", ""), ())
     if entry.tag == "evidence" and attributes.keys() == {"node", "state"} and attributes["state"] in own:

@@ -37,6 +37,7 @@ _PITCH = (190, 130)
 
 
 def write(contents: Contents, notes: Notes) -> str:
+    """Return the network as XDSL text, with as much of its question as GeNIe can hold."""
     original = contents.question.network
     every_text = [*original.nodes, *states_where(original, bool), *texts(original), *contents.cases]
     refuse(filter(_NOT_XML.search, every_text), "XML cannot hold the control characters in {}. Remove them.")
@@ -67,7 +68,10 @@ def write(contents: Contents, notes: Notes) -> str:
 
 
 def _kept_parts(contents: Contents) -> list[str]:
-    """The parts of the question that the file holds. `_write_cases` notes the named cases that it cannot write."""
+    """Return the parts of the question that the file holds.
+
+    `_write_cases` notes the named cases that it cannot write.
+    """
     kept = ["hypothesis", "named cases", "costs"]
     if not Evidence.of(contents.question.network, contents.question.evidence).values:
         kept.append("evidence")
@@ -77,7 +81,7 @@ def _kept_parts(contents: Contents) -> list[str]:
 
 
 def _with_two_states(network: Network, notes: Notes) -> Network:
-    """A node with one state gets a second that never occurs, for which its children repeat their rows."""
+    """Give each node with one state a second that never occurs, for which its children repeat their rows."""
     single = dict.fromkeys(with_one_state(network))
     notes.add(file_notes.SECOND_STATE, *single)
 
@@ -101,7 +105,7 @@ def _with_two_states(network: Network, notes: Notes) -> Network:
 
 
 def _positions(network: Network) -> dict[str, Position]:
-    """The schema wants a position for each node. Those that have none go in rows below the rest, parents first."""
+    """Give each node a position, as the schema wants. Those with none go in rows below, parents first."""
     places = {node.name: node.position for node in network if node.position}
     top = max((y + _PITCH[1] for _, y in places.values()), default=_PITCH[1] / 2)
     unplaced = network.graph.copy()
@@ -113,7 +117,7 @@ def _positions(network: Network) -> dict[str, Position]:
 
 
 def _role(question: Question, name: str) -> dict[str, str]:
-    """A node without a role is auxiliary: neither explained nor observed."""
+    """Return a node's diagnostic role. A node without a role is auxiliary: neither explained nor observed."""
     if name in question.hypothesis:
         return {"diagtype": "target"}
     has_roles = question.hypothesis or question.unobservable
@@ -169,7 +173,7 @@ def _write_states(element: ET.Element, node: DiscreteNode) -> None:
 
 
 def _equation(node: ContinuousNode, row: tuple[int, ...]) -> str:
-    """The part of the equation for these first discrete parents' states, with a Choose for each further one."""
+    """Return the part of the equation for these first discrete parents' states, with a Choose for each further one."""
     if len(row) == len(node.discrete_parents):
         return f"{written_mean(node, row)} + Normal(0,{math.sqrt(node.variance[row])!r})"
     branches = (_equation(node, (*row, state)) for state in range(node.variance.shape[len(row)]))

@@ -8,6 +8,7 @@ from mapind_core.formats.networks.elements import Element
 
 
 def read(root: Element) -> Contents:
+    """Read an XMLBIF file."""
     network, drafts = root.one("network"), Drafts()
     for variable in network.all("variable"):
         name = variable.one("name").text

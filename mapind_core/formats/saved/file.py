@@ -118,7 +118,7 @@ def _json(value: object) -> str:
 
 
 def is_saved(document: Any) -> bool:
-    """Whether parsed JSON is meant to be a saved file, however damaged."""
+    """Tell whether parsed JSON is meant to be a saved file, however damaged."""
     if not isinstance(document, dict):
         return False
     return document.get("format") == FORMAT or ("network" in document and "cpds" not in document)
@@ -148,7 +148,7 @@ def read(document: dict[str, Any], text: str) -> Workspace:
 
 
 def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
-    """The network with a file's question, each part of which is checked against it."""
+    """Return the network with a file's question, each part of which is checked against it."""
     with _within("hypothesis", text):
         workspace = Workspace(network).with_hypothesis(file.hypothesis)
     with _within("evidence", text):
@@ -175,7 +175,7 @@ def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
 
 
 def _up_to_date(document: dict[str, Any], text: str) -> "schema.File":
-    """The document, checked against the schema of its own version and migrated from each version to the next."""
+    """Check the document against the schema of its own version, and migrate it from each version to the next."""
     from mapind_core.formats.saved import schema, version_1, version_2  # Pydantic is slow to import.
 
     version = document.get("version")
@@ -187,9 +187,10 @@ def _up_to_date(document: dict[str, Any], text: str) -> "schema.File":
             f"It was saved by a newer version of mapind (format {version}; this one reads up to {VERSION}). "
             "Upgrade mapind to open it.",
         )
-    if isinstance(network := document.get("network"), dict) and isinstance(nodes := network.get("nodes"), list):
+    network = document.get("network")
+    if isinstance(network, dict) and isinstance(network.get("nodes"), list):
         with located(line_of("network", text)):
-            check_node_count(len(nodes))
+            check_node_count(len(network["nodes"]))
     if version <= 1:
         document = version_1.migrated(validated(version_1.File, document, text))
     if version <= 2:
@@ -256,7 +257,8 @@ def _node(node: "schema.Discrete | schema.Continuous", sizes: Mapping[str, int |
 
     def array(field: str, *last: int) -> Array:
         check_table_size(node.name, [*shape, math.prod(last)])
-        if len(numbers := getattr(node, field)) != (wanted := math.prod([*shape, *last])):
+        numbers, wanted = getattr(node, field), math.prod([*shape, *last])
+        if len(numbers) != wanted:
             raise NodeError(f"The {field} of {node.name!r} needs {wanted:,} numbers, not {len(numbers):,}.", node.name)
         return np.reshape(numbers, (*shape, *last))
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import pandas as pd
@@ -98,7 +99,7 @@ def _columns_of(cases: Results, nodes: Sequence[str]) -> list[int]:
 def _shown(cases: Results, indices: Sequence[int], order: Sequence[int | Column]) -> Shown:
     """Make the frame. `order` has input columns by their places, and added ones, which are left out if empty."""
     sheet, wanted = cases.sheet, set(indices)
-    numbered = zip(range(max(indices, default=-1) + 1), sheet.table.rows(), strict=False)
+    numbered = enumerate(islice(sheet.table.rows(), max(indices, default=-1) + 1))
     rows = {i: cells for i, (_, cells) in numbered if i in wanted}
     columns: list[tuple[str, Sequence[object], bool]] = []
     for each in order:
@@ -110,11 +111,15 @@ def _shown(cases: Results, indices: Sequence[int], order: Sequence[int | Column]
         cells = [(each.labelled or each.cell)(cases.results[i]) for i in indices]
         if any(cell not in (None, "") for cell in cells):
             columns.append((each.title, list(map(_percent, cells)) if each.chance else cells, each.chance))
-    counts = Counter(title for title, *_ in columns)
-    titles = [title if title and counts[title] == 1 else f"{title} ({i})" for i, (title, *_) in enumerate(columns, 1)]
+    repeats = Counter(title for title, _, _ in columns)
+    by_title, percents = {}, []
+    for number, (title, values, is_chance) in enumerate(columns, 1):
+        unique = title if title and repeats[title] == 1 else f"{title} ({number})"
+        by_title[unique] = values
+        if is_chance:
+            percents.append(unique)
     index = pd.Index([cases.results[i].row for i in indices], name="Row")
-    frame = pd.DataFrame({title: cells for title, (_, cells, _) in zip(titles, columns, strict=True)}, index)
-    return Shown(frame, list(indices), [title for title, (*_, chance) in zip(titles, columns, strict=True) if chance])
+    return Shown(pd.DataFrame(by_title, index), list(indices), percents)
 
 
 def _title(cases: Results, place: int) -> str:

@@ -40,17 +40,19 @@ BANDS = {
 
 
 def basis_tag(basis: Basis) -> str:
-    """What goes beside every figure that is from the table which the network was learned from."""
+    """Return what goes beside every figure that is from the table which the network was learned from."""
     if basis.folds:
         return "partly cross-validated" if basis.flattering else "cross-validated"
     return "on training rows" if basis.flattering else ""
 
 
 def tagged(title: str, basis: Basis) -> str:
+    """Add to a title that its figure is from the training table, if it is."""
     return f"{title} ({tag})" if (tag := basis_tag(basis)) else title
 
 
 def basis_note(basis: Basis) -> str:
+    """Say whether these rows are a fair test of a learned network."""
     if basis.relation == "unlearned":
         return ""
     if basis.relation == "other":
@@ -78,6 +80,7 @@ def basis_note(basis: Basis) -> str:
 
 
 def headline(judgement: Judgement) -> str:
+    """Say how well the network does, beside always giving one guess."""
     overall = judgement.overall
     if (guess := judgement.commonest) is None:
         return _miss(judgement, next(iter(judgement.nodes)))
@@ -88,6 +91,7 @@ def headline(judgement: Judgement) -> str:
 
 
 def details(judgement: Judgement) -> list[str]:
+    """Say how sure the headline is, and what the mistakes cost at the stakes."""
     overall, lines = judgement.overall, []
     if (guess := judgement.commonest) is None:
         first, *others = judgement.nodes
@@ -106,7 +110,7 @@ def details(judgement: Judgement) -> list[str]:
 
 
 def figure(judgement: Judgement, value: float) -> str:
-    """An accuracy, or a mean miss. That of several nodes is in their standard deviations."""
+    """Write an accuracy, or a mean miss. That of several nodes is in their standard deviations."""
     if judgement.discrete:
         return chance(value)
     name, *others = judgement.hypothesis
@@ -114,7 +118,7 @@ def figure(judgement: Judgement, value: float) -> str:
 
 
 def figures(judgement: Judgement, first: float, second: float) -> tuple[str, str]:
-    """Two of those that a sentence contrasts."""
+    """Write two such figures, so that a reader can tell them apart."""
     if judgement.discrete:
         return apart(first, second)
     name, *others = judgement.hypothesis
@@ -124,16 +128,18 @@ def figures(judgement: Judgement, first: float, second: float) -> tuple[str, str
 
 
 def interval(judgement: Judgement, mean: Mean) -> str:
+    """Write the 95% interval of a mean."""
     low, high = mean.interval
     return " to ".join(figures(judgement, low, high)) if math.isfinite(high) else "not known"
 
 
 def measure(judgement: Judgement) -> str:
+    """Name what the answers are scored by."""
     return "Accuracy" if judgement.discrete else "Mean miss"
 
 
 def strength_lesson(judgement: Judgement) -> str:
-    """Whether stability means anything for this model."""
+    """Say whether stability means anything for this model."""
     strong, weak = judgement.among(*STRONG), judgement.among(*WEAK)
     if strong is None and weak is None:
         return "No case with a known answer has a strength, so this table cannot show whether stability means anything."
@@ -157,7 +163,7 @@ def strength_lesson(judgement: Judgement) -> str:
 
 
 def strength_table(judgement: Judgement) -> list[list[str]]:
-    """Under a row of headings."""
+    """Return the score of each band of strength, under a row of headings."""
     first = marks.capitalised(sentences.strength_name(judgement.discrete))
     table = [[first, "Cases", tagged(measure(judgement), judgement.basis), "95% interval"]]
     for band, mean in judgement.by_strength.items():
@@ -166,7 +172,7 @@ def strength_table(judgement: Judgement) -> list[list[str]]:
 
 
 def confusion(network: Network, node: Classified) -> str:
-    """How often each state was found: both of two, or else the best and the worst."""
+    """Say how often each state was found: both of two, or else the best and the worst."""
     recalls = {state: mean for i, state in enumerate(node.states) if (mean := node.recall(i))}
     ranked = sorted(recalls, key=lambda state: -recalls[state].value)
     found = [
@@ -179,6 +185,7 @@ def confusion(network: Network, node: Classified) -> str:
 
 
 def calibration(node: Classified) -> str:
+    """Say how often the network expected to be right, and how often it was."""
     expected, accuracy = node.expected, node.accuracy
     low, high = accuracy.interval
     lesson = "The difference could be chance."
@@ -189,6 +196,7 @@ def calibration(node: Classified) -> str:
 
 
 def roc(network: Network, node: Classified, staked: bool) -> str:
+    """Say what the area under the ROC curve is, and where the answers lie on it."""
     if node.sought is None:
         return ""
     sought = named_state(network, node.name, node.states[node.sought])
@@ -203,10 +211,12 @@ def roc(network: Network, node: Classified, staked: bool) -> str:
 
 
 def threshold(probability: float, staked: bool) -> str:
+    """Name the threshold, as the user's own if it follows from their stakes."""
     return f"{'your' if staked else 'the'} threshold of {sentences.set_percent(probability)}"
 
 
 def coverage(node: Estimated) -> str:
+    """Say how often the known value lay within two standard deviations of the answer."""
     covered = node.covered
     return (
         f"In {covered.hits:,} of {count(covered.cases, 'case')} ({chance(covered.value)}), the known value lay within "
@@ -215,7 +225,7 @@ def coverage(node: Estimated) -> str:
 
 
 def lines(judgement: Judgement) -> list[str]:
-    """All of it, for a terminal or a notebook."""
+    """Return the whole judgement, for a terminal or a notebook."""
     said = [headline(judgement), *details(judgement), basis_note(judgement.basis)]
     for node in list(judgement.nodes.values())[:MOST]:
         name = tagged(named(judgement.network, node.name), judgement.basis)
@@ -233,7 +243,7 @@ def lines(judgement: Judgement) -> list[str]:
 
 
 def _answer(judgement: Judgement, assignment: Mapping[str, str]) -> str:
-    """One node's state needs no name beside it."""
+    """Name an answer. One node's state needs no name beside it."""
     network = judgement.network
     if len(judgement.hypothesis) == 1:
         return marks.name(states(network, assignment))
@@ -257,7 +267,7 @@ def _against_guessing(node: Classified | Estimated) -> str:
 
 
 def _margin(lead: float, least: float) -> str:
-    """From the lead over guessing, and the least that it is within its interval."""
+    """Warn of a lead over guessing that is none, or that could be chance: `least` is the low end of its interval."""
     if lead <= 1e-12:
         return "It does no better than guessing."
     return "Its lead over guessing could be chance." if least <= 0 else ""

@@ -26,7 +26,7 @@ _DOTTED = {"color": theme.GREY, "dash": "dot", "width": 1.5}
 
 
 def shown_states(node: Classified) -> list[int]:
-    """The states that are known or answered in some case, in their order. Of very many, the commonest."""
+    """Return the states that are known or answered in some case, in their order. Of very many, the commonest."""
     met = node.confusion.sum(axis=0) + node.confusion.sum(axis=1)
     if len(met) == 2:
         return [0, 1]
@@ -78,6 +78,7 @@ def confusion(judgement: Judgement, node: Classified) -> go.Figure:
 
 
 def calibration(judgement: Judgement, node: Classified) -> go.Figure:
+    """Plot how often each event happened against the probability that it was given."""
     bins = node.calibration
     event = "the answer" if node.sought is None else _sought(judgement, node)
     outcome = "right" if node.sought is None else event
@@ -95,7 +96,7 @@ def calibration(judgement: Judgement, node: Classified) -> go.Figure:
 
 
 def roc(judgement: Judgement, node: Classified) -> go.Figure:
-    """The mark is where the answers that were given lie, so it moves with the stakes."""
+    """Plot the ROC curve. The mark is where the answers that were given lie, so it moves with the stakes."""
     assert node.roc is not None
     step = math.ceil(len(node.roc.found) / MOST_POINTS)
     false_alarms, found, thresholds = ([*values[:-1:step].tolist(), values[-1]] for values in node.roc[:3])
@@ -138,7 +139,7 @@ def roc(judgement: Judgement, node: Classified) -> go.Figure:
 
 
 def by_strength(judgement: Judgement) -> go.Figure:
-    """The accuracy, or the mean miss, of each band with its interval, beside that of all the cases."""
+    """Plot the accuracy, or the mean miss, of each band with its interval, beside that of all the cases."""
     bands, overall = judgement.by_strength, judgement.overall.value
     labels = [
         "<br>".join([*theme.wrapped(judgements.BANDS[band], 11), f"({mean.cases:,})"]) for band, mean in bands.items()
@@ -168,7 +169,7 @@ def by_strength(judgement: Judgement) -> go.Figure:
 
 
 def against_known(judgement: Judgement, node: Estimated) -> go.Figure:
-    """Each continuous answer against its known value. Of very many cases, an even spread is drawn."""
+    """Plot each continuous answer against its known value. Of very many cases, an even spread is drawn."""
     step = math.ceil(len(node.known) / MOST_POINTS)
     ends = [min(node.known.min(), node.answers.min()), max(node.known.max(), node.answers.max())]
     points = {
@@ -189,7 +190,7 @@ def against_known(judgement: Judgement, node: Estimated) -> go.Figure:
 
 
 def _figure(judgement: Judgement, traces: list[dict[str, Any]], height: int = HEIGHT, **layout: Any) -> go.Figure:
-    """The tag is part of the figure, so that it stays with a copy in a notebook or on a slide."""
+    """Make a figure that holds its own tag, so that this stays with a copy in a notebook or on a slide."""
     if tag := judgements.basis_tag(judgement.basis):
         corner = {"x": 1, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "bottom"}
         note = {"text": tag.capitalize(), "showarrow": False, "font": {"size": 12}}

@@ -13,6 +13,7 @@ from mapind_core.network.model import Network
 from mapind_core.network.nodes import DiscreteNode
 from mapind_core.session.workspace import Workspace
 from tests.pages.app import Page
+from tests.pages.controls import control
 
 ASKS = "For the state, write '20 to 30'. For the value, write '0 to 10'."
 
@@ -88,9 +89,9 @@ def test_names_still_serve_the_engine_and_saved_work(tmp_path):
 
 def test_the_page_has_one_box_for_a_value_and_one_for_a_state():
     page = Page("explain", Workspace(graded()).with_hypothesis(["h"]))
-    page.app.selectbox(key="evidence-node").select("t")
-    page.run().app.text_input(key="evidence-value-of-t").set_value("3")
+    control(page, "evidence-node").select("t")
+    control(page.run(), "evidence-value-of-t").set_value("3")
     assert page.run().workspace.evidence == {"t": "1"}
-    page.app.selectbox(key="evidence-node").select("t")
-    page.run().app.selectbox(key="evidence-of-t").select("3")
+    control(page, "evidence-node").select("t")
+    control(page.run(), "evidence-of-t").select("3")
     assert page.run().workspace.evidence == {"t": "3"}
