@@ -82,15 +82,7 @@ def explain(
         check_not_input(report, network)
     workspace = reading.opened(network)
     model, settings, own_question = workspace.network, workspace.settings, bool(evidence or hypothesis)
-    question = reading.question(
-        workspace,
-        hypothesis=hypothesis,
-        candidates=candidates,
-        stakes=stakes,
-        distance=distance,
-        epsilon=epsilon,
-        standardise=standardise,
-    )
+    question = reading.question(workspace, hypothesis, candidates, stakes, distance, epsilon, standardise)
     findings = reading.evidence(model, evidence or ()) if own_question else workspace.evidence
     explanation = answer(replace(question, evidence=findings))
     free = explanation.candidates(reading.nodes(model, candidates) if candidates else None)

@@ -23,7 +23,6 @@ from mapind_core.session.workspace import Workspace
 
 def question(
     saved: Workspace,
-    *,
     hypothesis: list[str] | None,
     candidates: list[str] | None,
     stakes: list[str] | None,

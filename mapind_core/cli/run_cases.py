@@ -76,15 +76,7 @@ def cases(
     check_not_input(output, network, table)
     workspace = reading.opened(network)
     model = workspace.network
-    question = reading.question(
-        workspace,
-        hypothesis=hypothesis,
-        candidates=candidates,
-        stakes=stakes,
-        distance=distance,
-        epsilon=epsilon,
-        standardise=standardise,
-    )
+    question = reading.question(workspace, hypothesis, candidates, stakes, distance, epsilon, standardise)
     run = TableRun.of(question, max_size)
     read = read_table(table, model, sheet, decimal, reading.columns(model, columns or ()), header=header)
     for word in missing or ():

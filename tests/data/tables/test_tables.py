@@ -318,7 +318,7 @@ def test_no_formula_is_written(tmp_path):
 FILLING = """
 import gc, random, resource, sys
 from mapind_core import MapindError
-from mapind_core.tables.table_output import save_rows
+from mapind_core.data.tables.table_output import save_rows
 
 for rows, room in [(1, 100), (1, 3_000), (1_000, 9_000)]:
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
