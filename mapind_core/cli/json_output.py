@@ -14,6 +14,7 @@ from mapind_core.stability.scan import count_subsets
 
 
 def as_json(voice: AnyVoice, dossier: Dossier) -> dict[str, Any]:
+    """Return the answer, its verdict, its plan and its sensitivity as plain data."""
     survey = dossier.survey
     explanation, verdict, sets = voice.explanation, survey.verdict, survey.sets
     result: dict[str, Any] = {"network": explanation.network.name, "evidence": explanation.evidence}
