@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from mapind_core.present import theme
-from mapind_core.present.network.graph import Look, Mark
+from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.stability.surveys import heatmap_extent
 from pages.parts.explain import opened_case, outcomes
@@ -52,8 +52,8 @@ with right:
 with left:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="graph-head"):
         text.heading("The network", "Click a state to observe it, and again to retract it.")
-    look = Look(dict.fromkeys(picked, Mark("chosen", theme.ORANGE)))
-    canvas.show(workspace, look=look, focus=survey.leading(4), needed=picked, crowded=canvas.CROWDED_BESIDE)
+    overlay = Overlay(dict.fromkeys(picked, Mark("chosen", theme.ORANGE)))
+    canvas.show(workspace, overlay=overlay, focus=survey.leading(4), needed=picked, crowded=canvas.CROWDED_BESIDE)
     outcomes.sheet(workspace, survey)
 
 charts.scan_table(voice, survey, "scan")

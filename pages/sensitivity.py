@@ -38,7 +38,7 @@ def show_one_number(found: OneNumberPresenter[Any]) -> None:
         canvas.show(
             workspace,
             key="doubted",
-            look=found.overlay(),
+            overlay=found.overlay(),
             focus=found.leading_nodes()[:4],
             crowded=canvas.CROWDED_BESIDE,
             caption="doubted",

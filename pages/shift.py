@@ -9,7 +9,7 @@ from mapind_core.base.errors import MapindError
 from mapind_core.formats.examples import catalogue
 from mapind_core.present import sentences, theme
 from mapind_core.present.answer.continuous import ContinuousVoice
-from mapind_core.present.network.graph import Look, Mark
+from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.stability.surveys import heatmap_extent
 from mapind_core.session.workspace import Workspace
@@ -19,7 +19,7 @@ from pages.parts.widgets import bindings, canvas, cards, charts, pickers, pictur
 
 
 def offer_a_way_in(workspace: Workspace) -> None:
-    """For a hypothesis that is discrete, or missing."""
+    """Offer a continuous question to a user whose hypothesis is discrete, or missing."""
     network = workspace.network
     own = [name for name in network.nodes if name not in network.sizes and name not in workspace.evidence]
     about = "A continuous answer moves with almost any observation, so the question here is how far."
@@ -44,7 +44,7 @@ def pick(nodes: Sequence[str]) -> None:
 
 
 def chosen_set() -> tuple[str, ...]:
-    """What is left of the user's choice; or else the single node that moves the answer most."""
+    """Return what is left of the user's choice; or else the single node that moves the answer most."""
     kept = tuple(name for name in state.workspace().measured or () if name in candidates)
     return kept or survey.best_single
 
@@ -109,6 +109,6 @@ if profile:
         shift_panels.three_distances(workspace, nodes)
 
 text.heading("The network", "Click a node's value to observe it.")
-canvas.show(workspace, look=Look(dict.fromkeys(nodes, Mark("measured", theme.ORANGE))), needed=nodes)
+canvas.show(workspace, overlay=Overlay(dict.fromkeys(nodes, Mark("measured", theme.ORANGE))), needed=nodes)
 
 charts.scan_table(voice, survey, "shift")

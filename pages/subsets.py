@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core.present.network.graph import CLASS_MARKS, Look
+from mapind_core.present.network.graph import CLASS_MARKS, Overlay
 from mapind_core.present.stability import heatmaps, set_sentences, tables
 from mapind_core.present.stability.surveys import settled
 from pages.parts.explain import outcomes
@@ -40,10 +40,10 @@ with st.container(key="panels"):
 with left:
     legend = [(CLASS_MARKS[kind].colour, words) for kind, words in set_sentences.class_names(survey).items()]
     text.legend(legend)
-    look = Look({name: CLASS_MARKS[kind] for name, kind in survey.classes.items()})
+    overlay = Overlay({name: CLASS_MARKS[kind] for name, kind in survey.classes.items()})
     canvas.show(
         workspace,
-        look=look,
+        overlay=overlay,
         focus=survey.leading(4),
         needed=picked,
         crowded=canvas.CROWDED_BESIDE,

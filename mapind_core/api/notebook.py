@@ -47,7 +47,7 @@ class Drawing:
 
 
 def graph(subject: Explanation | Network, nodes: Names | None = None) -> Drawing:
-    """A card for each node, with its probabilities. By default, the 20 nodes nearest to the question."""
+    """Draw a card for each node, with its probabilities. By default, the 20 nodes nearest to the question."""
     if not isinstance(subject, Explanation | Network):
         raise MapindError("graph draws a network, or an explanation made with explain().")
     asked = Question(subject) if isinstance(subject, Network) else subject.question
@@ -90,7 +90,7 @@ def heatmap(
 
 
 def case_plot(cases: Cases, kind: str = "cases", node: str | None = None) -> go.Figure:
-    """Each case's strength against its probability, or with another `kind` the answers against the known ones.
+    """Plot each case's strength against its probability or, with another `kind`, answers against known ones.
 
     "strength" is the accuracy by strength. "confusion", "calibration" and "roc" are for a discrete `node` of the
     hypothesis, and "known" for a continuous one. By default it is the first that has known answers.
@@ -125,7 +125,7 @@ def shift_plot(
     epsilon: float | None = None,
     standardise: bool = False,
 ) -> go.Figure:
-    """How observing `nodes` would move a continuous explanation.
+    """Draw how observing `nodes` would move a continuous explanation.
 
     "posterior" is the density before and after, "distance" the move at each outcome, and "strength" that at each ε.
     """

@@ -22,7 +22,7 @@ B = TypeVar("B", Budget, MeasurementSet)
 
 
 def with_head_start(planning: Work[AnyPlan], explanation: Explanation, survey: Survey) -> Work[AnyPlan]:
-    """The plans of `planning`. There is no result until the incumbent is ready, so no deadline comes before it."""
+    """Yield the plans of `planning`, but none before the incumbent is ready, so that no deadline comes before it."""
     incumbent: AnyPlan | None = None
     for plan in planning:
         if isinstance(plan, Pause):
@@ -39,7 +39,7 @@ def with_head_start(planning: Work[AnyPlan], explanation: Explanation, survey: S
 
 
 def _most_useful(survey: Survey, terms: Terms) -> Subset:
-    """Of the small sets that can change the answer, the one that is worth most once its tests are paid for."""
+    """Return the small set that can change the answer and is worth most once its tests are paid for."""
 
     def merit(row: Row) -> tuple[float, int]:
         cost = sum(map(terms.cost, row.nodes))
@@ -54,7 +54,7 @@ def _most_useful(survey: Survey, terms: Terms) -> Subset:
 
 
 def _better_of(plan: AnyPlan, incumbent: AnyPlan) -> AnyPlan:
-    """The incumbent, if it is the better one, with the other's account of how far the search has come."""
+    """Return the better plan, with the full search's account of how far it has come."""
     ended = plan.searched == plan.max_tests
     margin = LUCK if ended and not (plan.exact and incumbent.exact) else TIE
     if plan.optimal or plan.total <= incumbent.total * (1 + margin):
@@ -68,7 +68,7 @@ def _better_of(plan: AnyPlan, incumbent: AnyPlan) -> AnyPlan:
 
 
 def _lowest(searched: tuple[B, ...], known: tuple[B, ...]) -> tuple[B, ...]:
-    """For each number of tests, the better of two budgets. Only the full search's own can be proved best."""
+    """Return the better budget for each number of tests. Only the full search's own can be proved best."""
     budgets = []
     for count in range(max(len(searched), len(known))):
         ours, theirs = searched[min(count, len(searched) - 1)], known[min(count, len(known) - 1)]

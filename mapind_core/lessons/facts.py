@@ -92,16 +92,16 @@ class Facts:
     # Beliefs
 
     def given(self, findings: Findings) -> "Facts":
-        """The same questions, with more findings."""
+        """Ask the same questions with more findings."""
         workspace = replace(self._scene.workspace, evidence={**self._scene.workspace.evidence, **findings})
         return Facts(replace(self._scene, workspace=workspace, between=None))
 
     def prior(self) -> "Facts":
-        """The same questions, with no findings."""
+        """Ask the same questions with no findings."""
         return Facts(replace(self._scene, workspace=self._scene.workspace.clear_evidence()))
 
     def p(self, node: str | Mapping[str, str], state: str = "") -> Figure:
-        """The chance of a node's state, or of several at once."""
+        """Return the chance of a node's state, or of several at once."""
         wanted = dict(node) if isinstance(node, Mapping) else {node: state}
         table = self._scene.joint(self._scene.network.known(list(wanted)))
         Evidence.of(self._scene.network, wanted)
@@ -126,13 +126,13 @@ class Facts:
         return len(factorisation(self._scene.network))
 
     def separated(self, xs: Names, ys: Names) -> bool:
-        """Whether the evidence d-separates them."""
+        """Return whether the evidence d-separates them."""
         network, evidence = self._scene.network, self._scene.posterior.evidence
         reached = d_connected(network, network.known(xs), evidence.hard, evidence.likelihoods)
         return reached.isdisjoint(network.known(ys))
 
     def steps(self) -> SeparationSteps:
-        """The procedure for the step's query."""
+        """Return the procedure for the step's query."""
         return self._scene.separation
 
     def query(self) -> str:
@@ -154,7 +154,7 @@ class Facts:
         return self._scene.voice.answer()
 
     def best(self, node: str) -> str | Figure:
-        """A hypothesis node's part of the explanation."""
+        """Return a hypothesis node's part of the explanation."""
         if (found := self._scene.explanation.assignment.get(node)) is None:
             raise MapindError(f"{self._scene.network[node].name!r} is not a hypothesis node.")
         return found if isinstance(found, str) else self._amount(node, found)
@@ -163,7 +163,7 @@ class Facts:
         return len(self._scene.explanation.ties)
 
     def harmless(self, nodes: Names | None = None) -> bool:
-        """Whether the explanation is MAP-independent of the nodes, which are the step's `measure` by default."""
+        """Return whether the explanation is MAP-independent of the nodes, by default the step's `measure`."""
         if (independent := self._stability(nodes).independent) is None:
             raise MapindError("This set is too large for an exact verdict. Ask about fewer nodes.")
         return independent
@@ -173,13 +173,13 @@ class Facts:
         return Figure(row.strength, sentences.strength(row))
 
     def overturn(self, nodes: Names | None = None) -> str:
-        """The likeliest outcome that changes the explanation, as a sentence."""
+        """Return the likeliest outcome that changes the explanation, as a sentence."""
         if not (example := self._scene.voice.example(self._stability(nodes))):
             raise MapindError("overturn() has nothing to say, since no outcome of these nodes changes the answer.")
         return example
 
     def sets(self, reason: str = "all", harmless: bool | None = None) -> int:
-        """How many sets of candidates there are; or are "tried", "open", or settled by "Theorem 3.1" or "3.2"."""
+        """Count the sets of candidates: all, or those "tried", "open", or settled by "Theorem 3.1" or "3.2"."""
         if reason not in (reasons := ("all", "tried", "open", "Theorem 3.1", "Theorem 3.2")):
             raise MapindError(f"sets() counts one of {reasons}, not {reason!r}.")
         return sum(
@@ -188,7 +188,7 @@ class Facts:
         )
 
     def settled(self, nodes: Names) -> str:
-        """What the tried sets say of this one: "harmless", "can change it" or "open"."""
+        """Return what the tried sets say of this one: "harmless", "can change it" or "open"."""
         wanted, sets = set(self._scene.discrete.candidates(nodes)), settled(self._scene.discrete, self._scene.tried)
         known = sets[tuple(name for name in self._scene.network.nodes if name in wanted)]
         return "open" if known is None else "harmless" if known.independent else "can change it"
@@ -196,7 +196,7 @@ class Facts:
     # Stakes, costs and the plan. Every cost is in the unit of `wrong`.
 
     def plain(self) -> "Facts":
-        """The same questions, with no stakes."""
+        """Ask the same questions with no stakes."""
         return Facts(replace(self._scene, workspace=self._scene.workspace.with_stakes({})))
 
     def stake(self, node: str, state: str) -> Figure:
@@ -214,11 +214,11 @@ class Facts:
         return _number(self._scene.workspace.settings.wrong)
 
     def loss(self) -> Figure:
-        """The mean cost of mistakes, if the answer is given now."""
+        """Return the mean cost of mistakes, if the answer is given now."""
         return _number(self.wrong() * self._scene.discrete.loss)
 
     def worth(self, nodes: Names | None = None) -> Figure:
-        """How much of that is saved by observing all these nodes."""
+        """Return how much of the `loss` is saved by observing all these nodes."""
         return _number(self.wrong() * self._stability(nodes).gain)
 
     def plan(self) -> PlanFacts:
@@ -235,7 +235,7 @@ class Facts:
     # Doubt about the numbers and the findings
 
     def tipping(self, node: str | None = None, given: Mapping[str, str] | None = None) -> TippingFacts:
-        """The nearest tipping point: of all, of a node's table, or of the row at its parents' `given` states."""
+        """Return the nearest tipping point: of all, of a node's table, or of the row at its parents' `given` states."""
         name = None if node is None else self._scene.network.discrete(node).name
         Evidence.of(self._scene.network, given or {})
         for point in self._scene.tipping:
@@ -255,7 +255,7 @@ class Facts:
         return RoughFacts(_number(found.cases), holds, low, high, fragile)
 
     def surprise(self, node: str) -> Figure:
-        """The chance of a finding, given the others."""
+        """Return the chance of a finding, given the others."""
         name = self._scene.network[node].name
         for doubt in self._scene.records.each:
             if doubt.node == name and doubt.surprise is not None:
@@ -263,19 +263,19 @@ class Facts:
         raise MapindError(f"surprise() needs a node that has been observed, and {name!r} has not.")
 
     def crucial(self) -> list[str]:
-        """The findings whose absence, or another value, would change the answer, in the network's order."""
+        """Return the findings whose absence, or another value, would change the answer, in the network's order."""
         found = {doubt.node for doubt in self._scene.records.each if doubt.crucial}
         return [name for name in self._scene.network.nodes if name in found]
 
     # A continuous hypothesis, and the step's `measure`
 
     def reading(self, d: float | None = None) -> Figure:
-        """The step's reading, or the one that is `d` standard deviations above the mean."""
+        """Return the step's reading, or the one that is `d` standard deviations above the mean."""
         origin, scale = self._scene.profile.reading
         return self._amount(self._scene.unseen[0], origin + scale * (self._scene.position() if d is None else d))
 
     def shift(self, reading: float | None = None) -> Figure:
-        """How far a reading moves the explanation."""
+        """Return how far a reading moves the explanation."""
         return self._distance(self._scene.profile.at(self._scene.position(reading)).distance)
 
     def epsilon(self) -> Figure:

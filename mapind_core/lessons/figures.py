@@ -47,7 +47,7 @@ def check(kind: schema.Figure, scene: Scene) -> None:
 
 
 def joint(scene: Scene) -> Bars:
-    """The chance of each combination of the hypothesis nodes, or else of the watched ones. The likeliest stand out."""
+    """Return the chance of each combination of the hypothesis nodes, or else of the watched ones."""
     if not (nodes := scene.workspace.hypothesis or tuple(scene.watch)):
         raise Unasked("This figure needs a hypothesis, or nodes to watch.")
     table = sorted(scene.joint(nodes), key=lambda row: -round(row[1], 12))
@@ -61,7 +61,7 @@ def joint(scene: Scene) -> Bars:
 
 
 def outcomes(scene: Scene) -> Bars:
-    """The chance of the answer after each outcome of the measured nodes. Those that keep it stand out."""
+    """Return the chance of the answer after each outcome of the measured nodes. Those that keep it stand out."""
     answer, nodes = scene.discrete.assignment, scene.unseen
     table = sorted((row for row in scene.joint(nodes) if row[1] > 0), key=lambda row: -round(row[1], 12))
     rows = []
@@ -75,12 +75,12 @@ def outcomes(scene: Scene) -> Bars:
 
 
 def lines(scene: Scene) -> list[TippingPoint]:
-    """The nearest tipping points in the step's tables."""
+    """Return the nearest tipping points in the step's tables."""
     return [point for point in scene.tipping if point.node in (scene.tables or scene.network.nodes)][:MOST_LINES]
 
 
 def surprises(scene: Scene) -> Bars:
-    """The chance of each finding, given the others. The most surprising stands out."""
+    """Return the chance of each finding, given the others. The most surprising stands out."""
     known = sorted((doubt.surprise, doubt.node) for doubt in scene.records.each if doubt.surprise is not None)
     rows = [
         (sentences.assignment(scene.network, {name: scene.workspace.evidence[name]}), chance, sentences.chance(chance))
@@ -91,7 +91,7 @@ def surprises(scene: Scene) -> Bars:
 
 
 def sets(kind: schema.Figure, scene: Scene, revealed: bool = True) -> Sets:
-    """Every set of candidates. Until it is revealed, the step's own conclusion is left open."""
+    """Return every set of candidates. Until it is revealed, the step's own conclusion is left open."""
     known = settled(scene.discrete, scene.tried)
     if kind == "theorem-3.1" and not revealed:
         earlier = settled(scene.discrete, scene.tried[:-1])

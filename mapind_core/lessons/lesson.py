@@ -13,7 +13,7 @@ from mapind_core.lessons.scene import Scene
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    script: schema.Step
+    script: schema.StepScript
     sliders: Mapping[str, schema.Slider]
     before: Scene  # while the prediction is made
     after: Scene  # with the findings that the step goes on to observe
@@ -28,7 +28,7 @@ class Lesson:
     notes: tuple[str, ...] = ()  # what opening the networks inside it left out or changed
 
     def owner(self, index: int) -> int:
-        """The step whose scene this one shows: itself, or the first of a run of open steps."""
+        """Return the step whose scene this one shows: itself, or the first of a run of open steps."""
         while index and self.steps[index].script.open and self.steps[index - 1].script.open:
             index -= 1
         return index
@@ -48,7 +48,7 @@ class Told:
 
 @lru_cache(maxsize=512)
 def told(step: Step, scene: Scene | None = None) -> Told:
-    """The texts as scripted or, for an open step, for the scene that the student has made."""
+    """Return the texts as scripted or, for an open step, for the scene that the student has made."""
     if scene and scene.between:
         Facts(scene).steps()  # A side that the student has emptied is no mistake at some place in the lesson's file.
     script, before, after = step.script, Facts(scene or step.before), Facts(scene or step.after)

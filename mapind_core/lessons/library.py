@@ -31,7 +31,7 @@ class Library:
 
 
 def library(arrange: Arrange | None = None) -> Library:
-    """The shipped lessons, then those in the teacher's folder, which replace any of the same name.
+    """Return the shipped lessons, then those in the teacher's folder, which replace any of the same name.
 
     A folder is read again once a file in it has changed. `arrange` gives each network's cards their places.
     """

@@ -20,7 +20,7 @@ class Settled(NamedTuple):
 
 
 def settled(explanation: DiscreteExplanation, tried: Sequence[Subset]) -> dict[Subset, Settled | None]:
-    """Every set of candidates, smallest first, with what is known of it. None is a set that nothing settles."""
+    """Return every set of candidates, smallest first, with what is known of it. None is a set that nothing settles."""
     candidates = explanation.candidates()
     if len(candidates) > MOST_CANDIDATES:
         raise MapindError(f"Every set can be drawn only while at most {MOST_CANDIDATES} nodes are left to observe.")

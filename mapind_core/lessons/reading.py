@@ -32,13 +32,13 @@ Arrange = Callable[[Network], Network]
 
 
 def read(path: Path, arrange: Arrange | None = None) -> Lesson:
-    """The lesson in one of the server's own files, or an error that names the file, the step and the mistake."""
+    """Read one of the server's own lessons. An error names the file, the step and the mistake."""
     with located(f"Cannot read the lesson {path.name!r}"):
         return _lesson(link_name(path), _script(decoded(read_bytes(path))), path.parent, arrange)
 
 
 def opened(data: bytes, filename: str, arrange: Arrange | None = None) -> Lesson:
-    """As `read`, for a file that a visitor has sent. It has tighter limits, and no folder in which to name a file."""
+    """Read a lesson that a visitor has sent. It has tighter limits, and no folder in which to name a file."""
     with located(f"Cannot read the lesson {filename!r}"), templates.rationed():
         if len(data) > MAX_LESSON_BYTES:
             raise TooLarge(f"The file holds more than {MAX_LESSON_BYTES // 1000} kB, which is the limit for a lesson.")
@@ -110,7 +110,10 @@ def _script(text: str) -> schema.File:
     place, path = "", [str(part) for part in first["loc"]]
     if path[0] == "step" and path[1:]:
         place, path = f"step {int(path[1]) + 1}: ", path[2:]
-    key, keys = ".".join(path), [*schema.File.model_fields, *schema.Step.model_fields, *schema.Slider.model_fields]
+    key, keys = (
+        ".".join(path),
+        [*schema.File.model_fields, *schema.StepScript.model_fields, *schema.Slider.model_fields],
+    )
     if first["type"] == "missing":
         raise MapindError(f"{place}{key!r} is missing.")
     if first["type"] == "extra_forbidden":
@@ -123,7 +126,7 @@ def _script(text: str) -> schema.File:
 
 
 def _outside(name: str, folder: Path | None, script: schema.File) -> Network:
-    """A network that is not inside the lesson: an example, or a file beside it."""
+    """Return a network that is not inside the lesson: an example, or a file beside it."""
     if not name:
         raise MapindError("'network' is missing. Name one in [networks], or an example such as 'asia'.")
     if "\n" in name:
@@ -148,7 +151,7 @@ def _check_size(name: str, network: Network) -> None:
         raise TooLarge(f"The network {name!r} is past the limit of {most} for a lesson from the File box.")
 
 
-def _workspace(script: schema.Step, network: Network) -> Workspace:
+def _workspace(script: schema.StepScript, network: Network) -> Workspace:
     terms = Terms.of(network, script.max_tests, script.costs, script.wrong)
     workspace = Workspace(network, costs=terms.costs, settings=Settings(max_tests=terms.max_tests, wrong=terms.wrong))
     workspace = workspace.with_hypothesis(script.hypothesis).observe(script.evidence)
@@ -156,7 +159,7 @@ def _workspace(script: schema.Step, network: Network) -> Workspace:
         return workspace.with_stakes(script.stakes)
 
 
-def _step(script: schema.Step, lesson: schema.File, network: Network, sent: bool) -> Step:
+def _step(script: schema.StepScript, lesson: schema.File, network: Network, sent: bool) -> Step:
     before = Scene(
         _workspace(script, network),
         script.watch,

@@ -82,7 +82,7 @@ class Scene:
         return replace(self, workspace=self.workspace.observe(findings))
 
     def asking(self, role: int, names: Nodes) -> "Scene":
-        """With these nodes as the query's first side (0), second side (1) or givens (2), and in no other role."""
+        """Make these nodes the query's first side (0), second side (1) or givens (2), and nothing else."""
         assert self.between
         xs, ys, given = (
             names if i == role else tuple(name for name in nodes if name not in names)
@@ -113,7 +113,7 @@ class Scene:
         return replace(self, workspace=self.workspace.retract(self.looked), reading=reading)
 
     def carried(self) -> Workspace:
-        """The workspace for the other pages, which need something to explain."""
+        """Return the workspace for the other pages, which need something to explain."""
         subjects = [*self.watch, *(self.between[0] if self.between else ())]
         free = [name for name in subjects if name not in self.workspace.evidence]
         workspace = self.workspace.with_hypothesis(self.workspace.hypothesis or free[:1])
@@ -131,7 +131,7 @@ class Scene:
         return marginals(self.network, self.workspace.evidence)
 
     def joint(self, nodes: Nodes) -> list[tuple[dict[str, str], float]]:
-        """Every assignment of these discrete nodes, with its probability given the evidence."""
+        """Return every assignment of these discrete nodes, with its probability given the evidence."""
         states = [self.network.discrete(name).states for name in nodes]
         require_room(ROW_FLOATS * math.prod(map(len, states)), "Listing every combination")
         return [
@@ -204,7 +204,7 @@ class Scene:
         return self.continuous.profile(gauge.measure(self.unseen))
 
     def position(self, reading: float | None = None) -> float:
-        """Where a reading lies on the profile's line. By default it is the scene's own, or else the mean."""
+        """Return where a reading lies on the profile's line. By default it is the scene's own, or else the mean."""
         (origin, scale), value = self.profile.reading, self.reading if reading is None else reading
         return (value - origin) / scale if value is not None and len(self.profile.varying) == 1 else 0.0
 

@@ -66,7 +66,7 @@ class Setup(_Part):
     open: bool = False
 
 
-class Step(Setup):
+class StepScript(Setup):
     title: str
     text: str = ""
     question: str
@@ -84,4 +84,4 @@ class File(Setup):
     takeaways: list[str] = []
     slider: dict[str, Slider] = {}
     networks: dict[str, str] = {}  # the text of network files, by their names
-    step: Annotated[list[Step], Field(min_length=1, max_length=20)]
+    step: Annotated[list[StepScript], Field(min_length=1, max_length=20)]

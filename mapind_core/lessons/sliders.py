@@ -22,7 +22,7 @@ def is_chance(slider: Slider, scene: Scene) -> bool:
 
 
 def extent(slider: Slider, scene: Scene) -> tuple[float, float, float]:
-    """The least value, the greatest and the step."""
+    """Return the least value, the greatest and the step."""
     if slider.range is None and not is_chance(slider, scene):
         raise MapindError("It needs a range, such as range = [0, 10, 0.5].")
     low, high, step = slider.range or (0.01, 0.99, 0.01)
@@ -47,7 +47,7 @@ def value(slider: Slider, scene: Scene) -> float:
 
 
 def moved(slider: Slider, scene: Scene, to: float) -> Scene:
-    """The scene with the slider at `to`. The other states of a node share what is left, in the same proportions."""
+    """Move the slider to `to`. The other states of a node share what is left, in the same proportions."""
     workspace = scene.workspace
     if slider.setting == "reading":
         return replace(scene.beforehand, reading=to)
@@ -74,7 +74,7 @@ def moved(slider: Slider, scene: Scene, to: float) -> Scene:
 
 
 def threshold(scene: Scene, node: str, state: str) -> float:
-    """The probability from which the stakes make this state of a two-state node the answer."""
+    """Return the probability from which the stakes make this state of a two-state node the answer."""
     _other_state(scene, node, state)
     return stakes.threshold(scene.network, scene.workspace.stakes, node, state)
 

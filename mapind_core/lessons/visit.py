@@ -37,7 +37,7 @@ class Visit:
 
     @classmethod
     def resumed(cls, lesson: Lesson, record: Record) -> "Visit | None":
-        """The visit that a record was made of, unless the lesson has been edited since."""
+        """Return the visit that a record was made of, unless the lesson has been edited since."""
         if record["script"] != _digest(lesson):
             return None
         visit = cls(lesson)

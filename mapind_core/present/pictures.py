@@ -85,7 +85,7 @@ CURVES = "Under a line, each curve is the probability of one answer as that numb
 
 
 def question(about: About, network: Network, hypothesis: Sequence[str], evidence: Findings, unobservable: int) -> str:
-    """The line under a title: the network, and as much of the question as the figure depends on."""
+    """Return the line under a title: the network, and as much of the question as the figure depends on."""
     said = [f"Network: {network.name or 'untitled'}."]
     if hypothesis and About.HYPOTHESIS <= about < About.ANSWER:  # An answer names its own nodes.
         said.append(f"To be explained: {sentences.names(network, hypothesis, MOST_NAMED)}.")
@@ -105,7 +105,7 @@ def answer(about: About, voice: AnyVoice) -> str:
 
 
 def measuring(network: Network, profile: Profile) -> str:
-    """The set and the distance that a figure of a shift is for."""
+    """Return the set and the distance that a figure of a shift is for."""
     shift = profile.shift
     distance, epsilon = DISTANCE_NAMES[shift.criterion.distance], amount(network, profile, shift.epsilon)
     nodes = sentences.names(network, shift.nodes, MOST_NAMED)
@@ -114,13 +114,13 @@ def measuring(network: Network, profile: Profile) -> str:
 
 
 def source(name: str, rows: int, total: int, sampled: bool) -> str:
-    """Which cases a figure is drawn from."""
+    """Say which cases a figure is drawn from."""
     part = f"the first {rows:,} of {total:,} rows" if rows < total else sentences.count(total, "row")
     return f"Cases: {part}. {SAMPLED}" if sampled else f"Cases: {part} of {name}."
 
 
 def graph_reading(scene: Mapping[str, Any]) -> str:
-    """How to read the cards of a `graph.scene`."""
+    """Say how to read the cards of a `graph.scene`."""
     cards = scene["nodes"]
     given = "findings and choices" if any(card["choice"] for card in cards) else "findings"
     readings = {

@@ -26,7 +26,7 @@ from mapind_core.present.answer.voices import voice, voice_of_modes
 from mapind_core.present.cases import comparison
 from mapind_core.present.glossary import GLOSSARY
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import Look, Mark, scene
+from mapind_core.present.network.graph import Mark, Overlay, scene
 from mapind_core.present.sensitivity import findings, three_doubts, tipping
 from mapind_core.present.shift import shift_curves, shift_posterior, shift_sentences
 from mapind_core.present.stability import heatmaps, surveys, verdicts
@@ -134,9 +134,9 @@ def _doubts(dossier: Dossier) -> dict[str, Any]:
 def _graph(dossier: Dossier) -> tuple[dict[str, Any], str]:
     """Return the graph's scene, and a note on what it leaves out."""
     explanation, plan, shown = dossier.explanation, dossier.plan, drawn_nodes(dossier)
-    look = Look(dict.fromkeys(plan.tests, Mark("in the plan")) | dict.fromkeys(plan.opening, CHECK_NEXT))
+    overlay = Overlay(dict.fromkeys(plan.tests, Mark("in the plan")) | dict.fromkeys(plan.opening, CHECK_NEXT))
     question = replace(explanation.question, unobservable=frozenset(dossier.survey.left_out))
-    drawing = scene(question, dossier.beliefs, look, layout.layered(explanation.network, shown, ACROSS))
+    drawing = scene(question, dossier.beliefs, overlay, layout.layered(explanation.network, shown, ACROSS))
     seen, candidates = explanation.observations.keys() - shown, set(dossier.survey.candidates) - set(shown)
     return drawing, sentences.not_drawn(len(seen), len(candidates))
 

@@ -20,7 +20,7 @@ YES_OR_NO = {True: "yes", False: "no", None: "not known"}
 
 
 def percent(probability: float, certain: bool = False) -> str:
-    """A probability to one decimal. Only a certainty is 100%, and only an impossibility 0%, whatever the rounding."""
+    """Write a probability to one decimal. Only a certainty is 100%, and only an impossibility 0%."""
     if probability >= 0.9995:
         return "100%" if certain else ">99.9%"
     if probability < 0.0005:
@@ -29,12 +29,12 @@ def percent(probability: float, certain: bool = False) -> str:
 
 
 def chance(probability: float) -> str:
-    """`percent`, of a probability that is 1 only if it is certain (see `inference.certainty`)."""
+    """Write a probability that is 1 only if it is certain (see `inference.certainty`)."""
     return percent(probability, certain=probability == 1)
 
 
 def apart(first: float, second: float, written: Callable[[float], str] = chance) -> tuple[str, str]:
-    """Two probabilities that a sentence contrasts, with as many more decimals as it takes to tell them apart."""
+    """Write two probabilities with as many decimals as it takes to tell them apart."""
     shown = written(first), written(second)
     if shown[0] != shown[1] or math.isclose(first, second, rel_tol=1e-11):
         return shown
@@ -44,7 +44,7 @@ def apart(first: float, second: float, written: Callable[[float], str] = chance)
 
 
 def numbers_apart(first: float, second: float) -> tuple[str, str]:
-    """The same for two `number`s."""
+    """Write two numbers with as many figures as it takes to tell them apart."""
     shown = number(first), number(second)
     if shown[0] != shown[1] or math.isclose(first, second, rel_tol=1e-11):
         return shown
@@ -52,7 +52,7 @@ def numbers_apart(first: float, second: float) -> tuple[str, str]:
 
 
 def _finer(first: float, second: float, form: str) -> tuple[str, str]:
-    """The fewest digits with which the two differ, and with which neither is rounded to a certainty."""
+    """Write both with the fewest digits that tell them apart and round neither to a certainty."""
     for digits in range(2, 17):
         one, other = form.format(first, digits=digits), form.format(second, digits=digits)
         certain = {form.format(end, digits=digits) for end in (0, 1) if end not in (first, second)}
@@ -62,24 +62,24 @@ def _finer(first: float, second: float, form: str) -> tuple[str, str]:
 
 
 def bounds(interval: tuple[float, float]) -> str:
-    """The interval of an estimated probability."""
+    """Write the interval of an estimated probability."""
     return " to ".join(apart(*interval, percent))
 
 
 def roughly(probability: float) -> str:
-    """An estimate where room is short. It never reads as a certainty or an impossibility."""
+    """Write an estimate where room is short. It never reads as a certainty or an impossibility."""
     if 0.01 <= probability <= 0.99:
         return f"≈{probability:.0%}"
     return f"≈{min(max(probability, 0.001), 0.999):.1%}"
 
 
 def set_percent(share: float) -> str:
-    """A share that the user has set, such as a threshold. It has no more decimals than it needs."""
+    """Write a share that the user has set, such as a threshold. It has no more decimals than it needs."""
     return f"{100 * share:.4g}%"
 
 
 def against(probability: float, threshold: float) -> tuple[str, str]:
-    """A probability beside a threshold that the user has set, so written that a reader sees which is the higher."""
+    """Write a probability and a threshold that the user has set so that a reader sees which is the higher."""
     if chance(probability) != chance(threshold):
         return chance(probability), set_percent(threshold)
     own, theirs = apart(probability, threshold)
@@ -87,7 +87,7 @@ def against(probability: float, threshold: float) -> tuple[str, str]:
 
 
 def about(share: str) -> str:
-    """A `percent` that is an estimate. A bound such as ">99.9%" is rough enough as it stands."""
+    """Mark a `percent` as an estimate. A bound such as ">99.9%" is left as it stands."""
     return share if share.startswith(("<", ">")) else f"about {share}"
 
 
@@ -104,17 +104,17 @@ def number(value: float, spread: float = 0.0) -> str:
 
 
 def quantity(network: Network, name: str, value: float, spread: float = 0.0) -> str:
-    """A value of a continuous node, with its units."""
+    """Write a value of a continuous node, with its units."""
     return f"{number(value, spread)} {network[name].units}".strip()
 
 
 def tally(how_many: int) -> str:
-    """A count that can have hundreds of digits."""
+    """Write a count that can have hundreds of digits."""
     return f"{how_many:,}" if how_many < 10**12 else f"over 10^{int((how_many.bit_length() - 1) * math.log10(2))}"
 
 
 def contrasted(phrases: Sequence[str], others: Iterable[Collection[str]], most: int = 6) -> str:
-    """One of several lists that are read together. Only what all of them share may be folded away."""
+    """Write one of several lists that are read together. Only what all of them share may be folded away."""
     shared = set(phrases).intersection(*others)
     own = [phrase for phrase in phrases if phrase not in shared]
     if len(phrases) <= most:
@@ -123,12 +123,12 @@ def contrasted(phrases: Sequence[str], others: Iterable[Collection[str]], most: 
 
 
 def more(rest: Sequence[str]) -> str:
-    """The last line of a list of sentences, which opens to those that were left out."""
+    """Write the last line of a list of sentences, which opens to those that were left out."""
     return marks.folded(f"And {len(rest):,} more.", " ".join(rest))
 
 
 def named(network: Network, node: str) -> str:
-    """A node's title, for a sentence."""
+    """Write a node's title, for a sentence."""
     return marks.name(network.title(node))
 
 
@@ -137,24 +137,24 @@ def named_state(network: Network, node: str, state: str) -> str:
 
 
 def names(network: Network, nodes: Iterable[str], most: int = 6) -> str:
-    """The nodes' titles. Those of a set come in the network's order."""
+    """Write the nodes' titles. Those of a set come in the network's order."""
     ordered = [name for name in network.nodes if name in nodes] if isinstance(nodes, set | frozenset) else nodes
     return joined((named(network, name) for name in ordered), most)
 
 
 def together(network: Network, nodes: Sequence[str]) -> str:
-    """A set as one thing: "a", "a with b", or "a with b and c"."""
+    """Write a set as one thing: "a", "a with b", or "a with b and c"."""
     first, *others = nodes
     return f"{named(network, first)} with {names(network, others)}" if others else named(network, first)
 
 
 def plus(network: Network, nodes: Iterable[str]) -> str:
-    """A set in a table's cell or beside a bar, as plain text: "a + b"."""
+    """Write a set in a table's cell or beside a bar, as plain text: "a + b"."""
     return " + ".join(map(network.title, nodes))
 
 
 def finding(network: Network, name: str, found: Finding) -> str:
-    """What a node is said to be, without its name."""
+    """Say what a node is said to be, without its name."""
     if isinstance(found, str):
         return network.state_title(name, found)
     if isinstance(found, float | int):
@@ -166,12 +166,12 @@ def finding(network: Network, name: str, found: Finding) -> str:
 
 
 def states(network: Network, values: Findings) -> str:
-    """An assignment without the names of its nodes."""
+    """Write an assignment without the names of its nodes."""
     return ", ".join(finding(network, name, state) for name, state in values.items())
 
 
 def setting(network: Network, node: str, words: str) -> str:
-    """A node with what it is said to be, as one name: "Bronchitis: yes"."""
+    """Write a node with what it is said to be, as one name: "Bronchitis: yes"."""
     return marks.name(f"{network.title(node)}: {words}")
 
 
@@ -180,24 +180,24 @@ def settings(network: Network, values: Findings) -> list[str]:
 
 
 def assignment(network: Network, values: Findings, most: int = 6) -> str:
-    """An explanation, an outcome or evidence, as "a: x and b: y"."""
+    """Write an explanation, an outcome or evidence, as "a: x and b: y"."""
     return joined(settings(network, values), most)
 
 
 def seen_and_chosen(network: Network, evidence: Findings) -> tuple[Findings, Findings]:
-    """The findings, which were observed, apart from the choices, which were made."""
+    """Split the evidence into the findings, which were observed, and the choices, which were made."""
     chosen = {name: option for name, option in evidence.items() if name in network.choices}
     return {name: found for name, found in evidence.items() if name not in chosen}, chosen
 
 
 def givens(network: Network, nodes: Collection[str]) -> str:
-    """What to call the evidence on these nodes: "findings", "choices" or both."""
+    """Return what to call the evidence on these nodes: "findings", "choices" or both."""
     chosen = sum(name in network.choices for name in nodes)
     return "findings" if not chosen else "choices" if chosen == len(nodes) else "findings and choices"
 
 
 def diagnosis(network: Network, values: Findings, most: int = 6) -> str:
-    """An answer by what is present in it: "a: yes, and none of the other 4"."""
+    """Write an answer by what is present in it: "a: yes, and none of the other 4"."""
     quiet = [name for name, state in values.items() if state == quiet_state(network, name)]
     if len(values) < 3 or len(quiet) < 2:
         return assignment(network, values, most)
@@ -212,7 +212,7 @@ def diagnosis(network: Network, values: Findings, most: int = 6) -> str:
 
 
 def quiet_state(network: Network, node: str) -> str | None:
-    """The state that says, in so many words, that nothing is there or that all is well, if the node has just one."""
+    """Return the state that says that nothing is there or that all is well, if the node has just one."""
     if not network.is_discrete(node):
         return None
     found = [s for s in network.discrete(node).states if folded(network.state_title(node, s)) in ABSENT | WELL]
@@ -220,7 +220,7 @@ def quiet_state(network: Network, node: str) -> str | None:
 
 
 def span(low: float, high: float) -> str:
-    """How far some outcomes can take the answer's probability."""
+    """Say how far some outcomes can take the answer's probability."""
     if chance(low) == chance(high):
         return f"Its probability stays at {chance(low)}."
     return f"Its probability stays between {chance(low)} and {chance(high)}."
@@ -236,33 +236,34 @@ def stakes(network: Network, weights: Mapping[str, Mapping[str, float]]) -> str:
 
 
 def strength(row: Row) -> str:
-    """The strength, with its interval if it is an estimate."""
+    """Write the strength, with its interval if it is an estimate."""
     if row.interval is None:
         return percent(row.strength, certain=row.sure)
     return f"{about(percent(row.strength))} (an estimate: {bounds(row.interval)})"
 
 
 def strength_name(discrete: bool) -> str:
-    """As the glossary has it, by the kind of hypothesis. `marks.capitalised` makes a heading of it."""
+    """Return the glossary's name for the strength of an answer about this node."""
     return "strength" if discrete else "ε-strength"
 
 
 def half_typed(network: Network, nodes: Iterable[str]) -> str:
-    """A warning that these nodes have rows still to be mended, or nothing."""
+    """Write a warning that these nodes have rows still to be mended, or nothing."""
     if not (which := names(network, nodes)):
         return ""
     return f"Marked rows of {which} are half typed or not valid. The last valid network stays in use."
 
 
 def not_entered(network: Network) -> str:
-    """A warning that some nodes still hold placeholder numbers, or nothing."""
+    """Write a warning that some nodes still hold placeholder numbers, or nothing."""
     if not (nodes := [node.name for node in network if not node.entered]):
         return ""
-    return f"The numbers of {names(network, nodes)} were never entered. Results that rest on them mean nothing yet."
+    which = names(network, nodes)
+    return f"Not all the numbers of {which} are entered. Results that need the missing ones mean nothing yet."
 
 
 def part_drawn(shown: int, whole: int, dashed: bool) -> str:
-    """The key to a graph that leaves nodes out."""
+    """Write the key to a graph that leaves nodes out."""
     if shown == whole:
         return ""
     rest = "A dashed line is a path through the others." if dashed else "Paths through the others are not drawn."
@@ -270,6 +271,6 @@ def part_drawn(shown: int, whole: int, dashed: bool) -> str:
 
 
 def not_drawn(findings: int, tests: int) -> str:
-    """What a graph of the question had no room for."""
+    """Say what a graph of the question had no room for."""
     parts = [count(number, noun) for number, noun in [(findings, "finding"), (tests, "possible test")] if number]
     return f"There is no room for {' and '.join(parts)}." if parts else ""

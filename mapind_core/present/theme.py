@@ -34,7 +34,7 @@ TEXT = {"size": 14}  # for figures that get projected
 
 
 def literal(text: str, most: int | None = None) -> str:
-    """A user's text as Plotly must be given it, since Plotly reads tags. Past `most` characters its middle is cut."""
+    """Escape a user's text, since Plotly reads tags. Past `most` characters its middle is cut."""
     text = marks.plain(text)
     if most is not None and len(text) > most:
         tail = most // 3
@@ -43,7 +43,7 @@ def literal(text: str, most: int | None = None) -> str:
 
 
 def labels(texts: Sequence[str], most: int) -> list[str]:
-    """Each as `literal` gives it, but cut no shorter than still tells them apart."""
+    """Escape each text, and cut it no shorter than still tells them apart."""
     apart = len(set(map(literal, texts)))
     while len(set(cut := [literal(text, most) for text in texts])) < apart:
         most += max(6, most // 4)
@@ -51,12 +51,12 @@ def labels(texts: Sequence[str], most: int) -> list[str]:
 
 
 def wrapped(text: str, width: int, most: int | None = 4) -> list[str]:
-    """The same as lines, for `<br>` to join."""
+    """Escape a text and break it into lines, for `<br>` to join."""
     return [literal(line) for line in textwrap.wrap(marks.plain(text), width, max_lines=most, placeholder="…")] or [""]
 
 
 def figure(traces: Any = (), height: int = 360, **layout: Any) -> go.Figure:
-    """A figure in the theme. `layout` is Plotly's, and each key given replaces the theme's own."""
+    """Draw a figure in the theme. `layout` is Plotly's, and each key given replaces the theme's own."""
     themed = {
         "template": "none",
         "height": height,
@@ -74,7 +74,7 @@ def figure(traces: Any = (), height: int = 360, **layout: Any) -> go.Figure:
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
-    """An axis that makes room for its labels and does not zoom. `title` is literal text."""
+    """Return an axis that makes room for its labels and does not zoom. `title` is literal text."""
     themed = {"automargin": True, "fixedrange": True, "zeroline": False, "gridcolor": GRID}
     return themed | {"title": {"text": literal(title)}} | options
 

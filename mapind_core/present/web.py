@@ -31,7 +31,7 @@ class _Module:
 
 @cache
 def linked(entry: str, folder: Path = WEB) -> str:
-    """A JavaScript expression that runs a module after all that it imports, each once. Its value is the exports."""
+    """Return a JavaScript expression that runs a module after its imports, and whose value is its exports."""
     modules: dict[str, _Module] = {}
     wanted = [entry]
     while wanted:
@@ -46,7 +46,7 @@ def linked(entry: str, folder: Path = WEB) -> str:
 
 
 def vis_network() -> str:
-    """The build of vis-network that pyvis ships. It defines the global `vis`, which the canvas needs."""
+    """Return the build of vis-network that pyvis ships. It defines the global `vis`, which the canvas needs."""
     pyvis = find_spec("pyvis")  # found and not imported, since importing it starts IPython
     assert pyvis and pyvis.origin
     return (Path(pyvis.origin).parent / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text("utf-8")

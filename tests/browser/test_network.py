@@ -32,7 +32,7 @@ def test_the_burglary_network_is_drawn_typed_refreshed_saved_and_reopened(dashbo
     drawing.type_table(dashboard, "Burglary", "1%", "99%")
     drawing.type_table(dashboard, "Radio", "0,9", "0,1", 0, 1)
     dashboard.go("Explain")
-    expect(dashboard.main.get_by_text("The numbers of Alarm were never entered")).to_be_visible()
+    expect(dashboard.main.get_by_text("Not all the numbers of Alarm are entered")).to_be_visible()
     dashboard.go("Network")
     drawing.type_table(dashboard, "Alarm", 0.99, 0.01, 0.8, 0.2, 0.95, 0.05, 0.001, 0.999)
     expect(said(dashboard)).to_contain_text("4 nodes and 3 arcs, with all their numbers entered")

@@ -33,7 +33,7 @@ def test_the_manuals_lesson_works(folder):
 
 
 def test_the_manual_names_every_key_and_function():
-    keys = [*schema.File.model_fields, *schema.Step.model_fields, *schema.Slider.model_fields, *VOCABULARY]
+    keys = [*schema.File.model_fields, *schema.StepScript.model_fields, *schema.Slider.model_fields, *VOCABULARY]
     assert [key for key in keys if not re.search(rf"`\[*(step\.)?{key}\b", MANUAL)] == []
 
 
@@ -86,7 +86,11 @@ def test_a_file_as_notepad_saves_it(tmp_path, encoding):
         ("bars = true", 'figure = "plan"\nhypothesis = "lung"', r"in 'figure': .*'measure'"),
         ('column = "yes"', 'setting = "threshold"', r"in slider 'smokers': A threshold needs .*'column'"),
         ('column = "yes"', 'column = "yes"\nsetting = "threshold"', r"in slider 'smokers': Stakes are for hypothesis"),
-        ('column = "yes"', 'column = "yes"\nsetting = "threshold"\nrange = [0, 1, 0.1]', r"between 0 and 1, not at 0"),
+        (
+            'column = "yes"',
+            'column = "yes"\nsetting = "threshold"\nrange = [0, 1, 0.1]',
+            r"above 0% and below 100%, not 0%",
+        ),
         ('node = "smoke"', 'setting = "cost"\nrange = [0, 9, 1]', r"in slider 'smokers': .*'node' whose cost"),
         ("bars = true", 'credit = "Mine"', r"'credit'\. It belongs elsewhere"),
     ],

@@ -6,12 +6,12 @@ import pytest
 
 import mapind_core as mi
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import Edge, Look, scene
+from mapind_core.present.network.graph import Edge, Overlay, scene
 from tests.present.test_layout import random_network
 
 
-def drawn(workspace, shown, look=None):
-    return scene(workspace, look=look, places=layout.layered(workspace.network, tuple(shown)))
+def drawn(workspace, shown, overlay=None):
+    return scene(workspace, overlay=overlay, places=layout.layered(workspace.network, tuple(shown)))
 
 
 def dashed(drawing):
@@ -51,7 +51,7 @@ def test_a_card_that_looks_cut_off_by_a_finding_shows_its_open_path():
 
 def test_dashes_have_one_meaning_in_a_drawing():
     question = mi.Workspace(mi.example("asia"), hypothesis=("bronc",))
-    drawing = drawn(question, ["smoke", "bronc", "xray"], Look(edges=[Edge("smoke", "bronc", dashed=True)]))
+    drawing = drawn(question, ["smoke", "bronc", "xray"], Overlay(edges=[Edge("smoke", "bronc", dashed=True)]))
     assert dashed(drawing) == {("smoke", "bronc", True)}
     assert "dashed" not in drawing["note"]
     assert scene(question)["note"] == ""

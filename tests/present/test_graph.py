@@ -1,7 +1,7 @@
 import json
 
 import mapind_core as mi
-from mapind_core.present.network.graph import Edge, Look, Mark, scene
+from mapind_core.present.network.graph import Edge, Mark, Overlay, scene
 
 COINS = mi.Workspace(mi.example("coins"), hypothesis=("first",))
 
@@ -18,13 +18,17 @@ def test_cards_show_roles_and_only_a_certainty_as_100_percent():
 
 
 def test_a_look_restyles_an_arc_adds_an_edge_and_hides_nodes():
-    def edges(look):
-        return {(edge["source"], edge["target"], edge["directed"]) for edge in scene(COINS, look=look)["edges"]}
+    def edges(overlay):
+        return {(edge["source"], edge["target"], edge["directed"]) for edge in scene(COINS, overlay=overlay)["edges"]}
 
     extra = [Edge("same", "first", directed=False), Edge("first", "second", directed=False)]
-    assert edges(Look(edges=extra)) == {("second", "same", True), ("same", "first", False), ("first", "second", False)}
-    assert edges(Look(edges=extra, nodes=["first", "second"])) == {("first", "second", False)}
-    assert edges(Look(arcs=False)) == set()
-    (card,) = scene(COINS, look=Look({"same": Mark("collider")}, nodes=["same"]))["nodes"]
+    assert edges(Overlay(edges=extra)) == {
+        ("second", "same", True),
+        ("same", "first", False),
+        ("first", "second", False),
+    }
+    assert edges(Overlay(edges=extra, nodes=["first", "second"])) == {("first", "second", False)}
+    assert edges(Overlay(arcs=False)) == set()
+    (card,) = scene(COINS, overlay=Overlay({"same": Mark("collider")}, nodes=["same"]))["nodes"]
     assert card["mark"]["text"] == "collider"
     assert "p" not in card["states"][0]

@@ -39,20 +39,20 @@ class DecisionCurve:
 
 
 def choices(explanation: DiscreteExplanation) -> list[Assignment]:
-    """What a decision might be about: the answer, its rivals, and each state of each hypothesis node."""
+    """Return what a decision might be about: the answer, its rivals, and each state of each hypothesis node."""
     whole = [explanation.assignment, *explanation.ties[:5], *(states for states, _ in explanation.runners_up)]
     single = [{name: state} for name in explanation.hypothesis for state in explanation.network.discrete(name).states]
     return whole + [part for part in single if part not in whole]
 
 
 def decision_curve(explanation: DiscreteExplanation, nodes: Names, assignment: Mapping[str, str]) -> DecisionCurve:
-    """The decision at every whole percentage at once."""
+    """Compute the same-decision probability at every whole percentage at once."""
     after = decisions(explanation.solution_for(assignment), explanation.candidates(nodes), THRESHOLDS, CURVE_ERROR)
     return DecisionCurve(probabilities_of(explanation.posterior, [assignment])[0], after)
 
 
 def suggested(survey: Survey) -> Subset:
-    """What to try a decision against: the most useful set, or else the nearest candidate."""
+    """Return what to try a decision against: the most useful set, or else the nearest candidate."""
     if best := survey.verdict.most_useful:
         return best.nodes
     near = markov_blanket(survey.gauge.posterior.network, survey.gauge.hypothesis).nodes

@@ -31,7 +31,7 @@ class MostProbable:
 
 
 def most_probable(explanation: DiscreteExplanation) -> MostProbable:
-    """The MPE."""
+    """Find the most probable explanation of all the unobserved nodes at once (MPE)."""
     network, posterior = explanation.network, explanation.posterior
     free = [name for name in network.sizes if name not in posterior.evidence.states]
     factors = posterior.factors(free)
@@ -53,7 +53,7 @@ def most_probable(explanation: DiscreteExplanation) -> MostProbable:
 
 
 def node_by_node(explanation: DiscreteExplanation) -> Reading:
-    """Each hypothesis node's likeliest state. Together they can be unlikely, or even impossible."""
+    """Return each hypothesis node's likeliest state. Together they can be unlikely, or even impossible."""
     return _reading(explanation, explanation.likeliest_states)
 
 

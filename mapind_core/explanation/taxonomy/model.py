@@ -49,7 +49,7 @@ class Blanket:
 
 
 def factorisation(network: Network) -> list[tuple[str, tuple[str, ...]]]:
-    """The factors P(node | parents) whose product is the joint distribution, parents first.
+    """Return the factors P(node | parents) whose product is the joint distribution, parents first.
 
     A choice has no factor, so the product is the distribution of the other nodes given the choices.
     """
@@ -79,7 +79,7 @@ def markov_blanket(network: Network, nodes: str | Iterable[str]) -> Blanket:
 
 
 def arc_strengths(network: Network) -> dict[Arc, float]:
-    """The most that changing the parent alone can change the probability of any statement about the child.
+    """Return, for each arc, the largest total variation distance that its parent alone can make in its child.
 
     That is a total variation distance, from 0 to 1, at whichever states of the other parents make it largest.
     A continuous parent changes from one prior standard deviation below its mean to one above, and otherwise rests at
@@ -99,7 +99,7 @@ def arc_strengths(network: Network) -> dict[Arc, float]:
 
 
 def _priors(network: Network) -> list[dict[str, Moments]]:
-    """The moments of the continuous parents, under each setting of the choices that they depend on."""
+    """Return the moments of the continuous parents, under each setting of the choices that they depend on."""
     parents = {name for node in network if isinstance(node, ContinuousNode) for name in node.continuous_parents}
     if not parents:
         return [{}]
@@ -142,7 +142,7 @@ def _of_normal(node: ContinuousNode, prior: Mapping[str, Moments]) -> list[float
 
 
 def _between_normals(gap: Array, first: Array, second: Array) -> float:
-    """The largest total variation distance among pairs of normals with these gaps between means, and these spreads."""
+    """Return the largest total variation distance among pairs of normals with these gaps and spreads."""
     narrow, wide = np.minimum(first, second), np.maximum(first, second)
     with np.errstate(all="ignore"):
         # In the narrow one's units, it is the higher density between the two roots of a x² + 2 b x = c.

@@ -39,7 +39,7 @@ def prior(explanation: Explanation) -> Posterior:
 
 
 def without(explanation: Explanation, *nodes: str) -> Posterior:
-    """The posterior once these findings are withdrawn."""
+    """Return the posterior once these findings are withdrawn."""
     posterior = changed(explanation.posterior, dict.fromkeys(nodes))
     require_choices(explanation.network, posterior.evidence, explanation.hypothesis)
     return posterior
@@ -51,7 +51,7 @@ def prior_explanation(explanation: ContinuousExplanation) -> ContinuousExplanati
 
 
 def before_and_after(explanation: DiscreteExplanation) -> list[tuple[Assignment, float, float]]:
-    """The leading assignments and the prior's favourite, each with its probability before the findings and after."""
+    """Return the leading assignments and the prior's favourite, each with its prior and posterior probability."""
     leading = [explanation.assignment, *explanation.ties, *(states for states, _ in explanation.runners_up)][:6]
     favourite = explanation.what_if(dict.fromkeys(explanation.observations)).assignment
     if favourite not in leading:
@@ -61,20 +61,20 @@ def before_and_after(explanation: DiscreteExplanation) -> list[tuple[Assignment,
 
 
 def withdrawing(explanation: Explanation) -> Iterator[tuple[WhatIf, ...]]:
-    """The answer without each finding in turn."""
+    """Yield the answer without each finding in turn."""
     steps = explanation.doubting_findings(other_values=False)
     return (step.withdrawn for step in steps if not isinstance(step, Pause))
 
 
 def paths_from(explanation: Explanation, finding: str) -> Paths:
-    """The open paths from one finding to the hypothesis, given the other findings."""
+    """Return the open paths from one finding to the hypothesis, given the other findings."""
     evidence = explanation.posterior.evidence
     hard, soft = evidence.hard - {finding}, evidence.likelihoods.keys() - {finding}
     return open_paths(explanation.network, finding, explanation.hypothesis, hard, soft)
 
 
 def rivals(explanation: Explanation) -> list[Rival]:
-    """The other parents of each effect of the hypothesis that the findings bear out, the nearest effects first."""
+    """Find the other parents of each effect of the hypothesis that the findings bear out, the nearest first."""
     network, evidence = explanation.network, explanation.posterior.evidence
     seen, hard = with_ancestors(network, evidence.findings), evidence.hard
     passing = nx.DiGraph([(parent, child) for parent, child in network.arcs if child in seen and parent not in hard])

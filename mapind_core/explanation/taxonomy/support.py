@@ -11,7 +11,7 @@ from mapind_core.network.graph import d_connected, with_ancestors
 
 
 def what_matters(explanation: Explanation, also: Iterable[str] = ()) -> tuple[str, ...]:
-    """The nodes that the answer is computed from, or would be once any of `also` were observed.
+    """Return the nodes that the answer is computed from, or would be once any of `also` were observed.
 
     The rest are d-separated from the hypothesis, or have nothing observed below them and so sum out.
     """

@@ -9,7 +9,7 @@ NOW_A_CHOICE = "A choice has no probabilities and cannot be in the hypothesis. U
 
 
 def request(network: Network, missing: Sequence[str], hypothesis: Sequence[str]) -> list[str]:
-    """A headline, and the lines under it."""
+    """Ask for the missing choices, with a headline and the lines under it."""
     headline = "Make one choice first" if len(missing) == 1 else f"Make {len(missing):,} choices first"
     what = "This question" if hypothesis else "Some of the probabilities"
     depend = "depends" if hypothesis else "depend"

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from mapind_core.planning.singles import SingleTest
 from mapind_core.present.answer.voice import AnyVoice, Bar
-from mapind_core.present.network.graph import Look
+from mapind_core.present.network.graph import Overlay
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.stability.survey import Survey
@@ -85,7 +85,7 @@ class OneNumberPresenter(Presenter[T]):
         """Say whether one wrong number could change the answer."""
 
     @abstractmethod
-    def overlay(self) -> Look:
+    def overlay(self) -> Overlay:
         """Mark each node by how much its numbers matter."""
 
     @abstractmethod

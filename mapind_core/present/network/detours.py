@@ -20,7 +20,7 @@ Path = tuple[str, ...]
 
 
 def causal_graph(network: Network, shown: Sequence[str]) -> nx.DiGraph:
-    """The arcs among these nodes, and one more wherever a node would otherwise not be seen to descend from another."""
+    """Return the arcs among these nodes, and one more wherever a node's descent would otherwise not be seen."""
     graph = nx.DiGraph()
     graph.add_nodes_from(shown)
     graph.add_edges_from((parent, child) for parent, child in network.arcs if parent in graph and child in graph)
@@ -31,7 +31,7 @@ def causal_graph(network: Network, shown: Sequence[str]) -> nx.DiGraph:
 
 
 def detours(question: Question, shown: Sequence[str]) -> dict[tuple[str, str], bool]:
-    """The ends of each detour to draw, and whether all of its arcs point from the first to the second."""
+    """Return the ends of each detour to draw, and whether all of its arcs point from the first to the second."""
     network = question.network
     graph = causal_graph(network, shown)
     found = {arc: True for arc in graph.edges if not network.graph.has_edge(*arc)}
@@ -56,7 +56,7 @@ def detours(question: Question, shown: Sequence[str]) -> dict[tuple[str, str], b
 
 
 def _next_above(network: Network, name: str, shown: Collection[str]) -> set[str]:
-    """The shown nodes from which arcs lead down to this one through no other that is shown."""
+    """Return the shown nodes from which arcs lead down to this one through no other that is shown."""
     seen, waiting = set[str](), [name]
     while waiting:
         parents = set(network[waiting.pop()].parents) - seen
@@ -66,7 +66,7 @@ def _next_above(network: Network, name: str, shown: Collection[str]) -> set[str]
 
 
 def _shortest_paths(question: Question, start: str, shown: set[str]) -> Iterator[tuple[int, Path]]:
-    """To each shown node, the path that the findings block least often, with that count: 0 for an open path.
+    """Find the path to each shown node that the findings block least often, with that count.
 
     Among those it has the fewest hidden nodes, and then the fewest nodes. This is Dijkstra's method, on pairs of a
     node and the way in which it was entered, since whether a node blocks a path depends on that.

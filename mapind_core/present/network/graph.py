@@ -47,7 +47,7 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Look:
+class Overlay:
     """What a page adds to the plain graph."""
 
     marks: Mapping[str, Mark] = field(default_factory=dict)
@@ -59,26 +59,26 @@ class Look:
 def scene(
     question: Question,
     beliefs: Beliefs | None = None,
-    look: Look | None = None,
+    overlay: Overlay | None = None,
     places: Mapping[str, Position] | None = None,
 ) -> dict[str, Any]:
-    """What to draw, as JSON. Without `beliefs` the cards have no bars. With `places`, only those nodes are drawn."""
-    network, look = question.network, look or Look()
+    """Return what to draw, as JSON. Without `beliefs` the cards have no bars. `places` limits the nodes drawn."""
+    network, overlay = question.network, overlay or Overlay()
     places = layout.positions(network) if places is None else places
-    shown = {name: place for name, place in places.items() if look.nodes is None or name in look.nodes}
-    restyled = {frozenset((edge.source, edge.target)) for edge in look.edges}
-    arcs = [Edge(*arc) for arc in network.arcs if look.arcs and frozenset(arc) not in restyled]
+    shown = {name: place for name, place in places.items() if overlay.nodes is None or name in overlay.nodes}
+    restyled = {frozenset((edge.source, edge.target)) for edge in overlay.edges}
+    arcs = [Edge(*arc) for arc in network.arcs if overlay.arcs and frozenset(arc) not in restyled]
     dashed = []
     # Where the page gives dashes a meaning of its own, they cannot also stand for detours.
-    if len(shown) < len(network.nodes) and look.arcs and not any(edge.dashed for edge in look.edges):
+    if len(shown) < len(network.nodes) and overlay.arcs and not any(edge.dashed for edge in overlay.edges):
         dashed = [Edge(*ends, one_way, dashed=True) for ends, one_way in detours(question, list(shown)).items()]
-    edges = [edge for edge in [*arcs, *look.edges, *dashed] if edge.source in shown and edge.target in shown]
+    edges = [edge for edge in [*arcs, *overlay.edges, *dashed] if edge.source in shown and edge.target in shown]
     waits = {} if beliefs is None else _waits(question)
     return {
         "card": {"width": layout.WIDTH, "header": layout.HEADER, "row": layout.ROW, "maxRows": layout.MAX_ROWS},
         "nodes": [
             _card(question, name, (beliefs or {}).get(name), waits.get(name, ()))
-            | {"x": x, "y": y, "mark": asdict(look.marks[name]) if name in look.marks else None}
+            | {"x": x, "y": y, "mark": asdict(overlay.marks[name]) if name in overlay.marks else None}
             for name, (x, y) in shown.items()
         ],
         "edges": [vars(edge) for edge in edges],
@@ -87,7 +87,7 @@ def scene(
 
 
 def _waits(question: Question) -> dict[str, list[str]]:
-    """For each node that has no bars until some choices are made, those choices."""
+    """Return the choices that each node is waiting for before it can have bars."""
     network, waits = question.network, defaultdict(list)
     for choice, reached in hanging(network, Evidence.of(network, question.evidence)).items():
         for name in reached.difference(network.choices):

@@ -62,7 +62,7 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
 
 
 def located(network: Network, name: str, handles: Handles, row: Mapping[str, str], column: str) -> tuple[int, int]:
-    """Where the cell with these addresses now is in a node's grid."""
+    """Return where the cell with these addresses now is in a node's grid."""
     grid, nodes = Grid.of(network, name), handles.of(network.nodes)
     columns = _column_addresses(network, name, handles)
     if column not in columns or row.keys() != {nodes[parent] for parent in grid.parents}:

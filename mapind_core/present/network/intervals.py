@@ -7,7 +7,7 @@ from mapind_core.present.sentences import setting
 
 
 def fell_in(network: Network, name: str, value: float) -> str:
-    """For a value that one of the node's intervals holds."""
+    """Say which of a node's intervals holds a value."""
     node = network.discrete(name)
     holder = node.state_at(value)
     assert holder is not None

@@ -28,7 +28,7 @@ _FEW_LONE = 2  # nodes without arcs that join the top layer, where they seldom a
 
 
 def grid(graph: nx.DiGraph, across: int) -> dict[str, tuple[float, int]]:
-    """Each node's x and row, with parents above their children and at most `across` nodes in a row."""
+    """Return each node's x and row, with parents above their children and at most `across` nodes in a row."""
     numbered = nx.convert_node_labels_to_integers(graph)
     layers = _layers(numbered)
     arcs = np.array(numbered.edges, dtype=np.intp).reshape(-1, 2)
@@ -45,7 +45,7 @@ def grid(graph: nx.DiGraph, across: int) -> dict[str, tuple[float, int]]:
 
 
 def _layers(graph: nx.DiGraph) -> list[Indices]:
-    """The layers from the top, chosen to keep arcs short. Nodes without arcs have the last to themselves, if many."""
+    """Assign the layers so as to keep arcs short. Many nodes without arcs have the last to themselves."""
     depth = {node: i for i, generation in enumerate(nx.topological_generations(graph)) for node in generation}
     for node in sorted(graph, key=depth.__getitem__, reverse=True):
         if graph.out_degree(node) >= max(graph.in_degree(node), 1):  # so moving it down shortens no fewer arcs
@@ -83,7 +83,7 @@ def _parted(wanted: NDArray[np.float64], width: float) -> NDArray[np.float64]:
 
 
 def _polish(points: Points, layers: list[Indices], arcs: Indices, width: float) -> None:
-    """A local search: make each move that leaves less clutter, until none does or enough have been tried."""
+    """Search locally: make each move that leaves less clutter, until none does or enough have been tried."""
     left = _MAX_MOVES
     helped = True
     while helped:
@@ -109,7 +109,7 @@ def _moves(points: Points, layers: list[Indices], width: float) -> Iterator[tupl
 
 
 def _clutter(points: Points, arcs: Indices, nodes: Sequence[int]) -> float:
-    """The crossings that involve these nodes' arcs or cards, and a little for the length of those arcs."""
+    """Return the crossings that involve these nodes' arcs or cards, and a little for the length of those arcs."""
     cards = points[:, None] + [-_HALF_CARD, _HALF_CARD]  # as lines, so that an arc through a card is a crossing too
     lines = np.concatenate([points[arcs], cards])
     chosen = np.zeros(len(points), dtype=bool)

@@ -37,7 +37,7 @@ def card_height(network: Network, name: str) -> int:
 
 
 def moved(network: Network, places: Mapping[str, Position]) -> Network:
-    """The network with these nodes at these positions."""
+    """Return the network with these nodes at these positions."""
     # A node that stays is shared, table and all, so that a hundred moves in the undo history take little room.
     stays = {node.name for node in network if places.get(node.name, node.position) == node.position}
     nodes = (node if node.name in stays else replace(node, position=places[node.name]) for node in network)
@@ -45,12 +45,12 @@ def moved(network: Network, places: Mapping[str, Position]) -> Network:
 
 
 def laid_out(network: Network) -> Network:
-    """The network laid out afresh, whatever positions it had."""
+    """Lay the network out afresh, whatever positions it had."""
     return moved(network, layered(network, network.nodes))
 
 
 def arranged(network: Network) -> Network:
-    """A newly opened network made ready to draw. Its own drawing is kept, enlarged if the cards need the room."""
+    """Make a newly opened network ready to draw. Its own drawing is kept, enlarged if the cards need room."""
     places = {node.name: node.position for node in network if node.position is not None}
     if len(places) < len(network.nodes) or (spread := _spread_needed(network, places)) > _MAX_SPREAD:
         return laid_out(network)
@@ -61,7 +61,7 @@ def arranged(network: Network) -> Network:
 
 
 def positions(network: Network) -> dict[str, Position]:
-    """Every node's position: its own, or else one below those that have theirs."""
+    """Return every node's position: its own, or else one below those that have theirs."""
     places = {node.name: node.position for node in network if node.position is not None}
     below = max((y + card_height(network, name) / 2 + _LEADING for name, (_, y) in places.items()), default=0.0)
     rest = layered(network, tuple(name for name in network.nodes if name not in places))
@@ -70,7 +70,7 @@ def positions(network: Network) -> dict[str, Position]:
 
 @lru_cache(maxsize=16)
 def layered(network: Network, names: tuple[str, ...], widest: int = 100) -> Mapping[str, Position]:
-    """A compact layered drawing of these nodes alone, with at most `widest` cards in a row."""
+    """Return a compact layered drawing of these nodes alone, with at most `widest` cards in a row."""
     if not names:
         return {}
     across = 4 if len(names) <= FEW else min(widest, math.ceil(1.6 * math.sqrt(len(names))))
@@ -101,7 +101,7 @@ def neighbourhood(network: Network, wanted: Sequence[str], size: int) -> tuple[s
 
 
 def in_sight(network: Network, needed: Sequence[str], wanted: Sequence[str]) -> tuple[str, ...]:
-    """The neighbourhood of these nodes, less a few that are not `needed` until its drawing is short enough."""
+    """Return these nodes' neighbourhood, less a few that are not `needed` until its drawing is short enough."""
     heights = {}
     for size in range(FEW, min(FEW, max(_FEWEST, len(set(needed)))) - 1, -1):
         names = neighbourhood(network, [*needed, *wanted], size)
@@ -112,7 +112,7 @@ def in_sight(network: Network, needed: Sequence[str], wanted: Sequence[str]) -> 
 
 
 def _spread_needed(network: Network, places: Mapping[str, Position]) -> float:
-    """The least factor by which the drawing must grow for no two cards to overlap."""
+    """Return the least factor by which the drawing must grow for no two cards to overlap."""
     xs, ys = np.array(list(places.values()), dtype=float).reshape(-1, 2).T
     heights = np.array([card_height(network, name) for name in places])
     needed = 0.0

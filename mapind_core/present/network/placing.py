@@ -37,14 +37,14 @@ def cleared(network: Network, name: str) -> Network:
 
 
 def _ring(centre: Position, radius: int) -> Iterable[Position]:
-    """The places on a square that is so many steps from the centre, nearest first."""
+    """Return the places on a square that is so many steps from the centre, nearest first."""
     ends, side = (-radius, radius), range(-radius, radius + 1)
     steps = sorted([*product(ends, side), *product(side, ends)], key=lambda step: math.hypot(*step))
     return ((centre[0] + across * _STEP, centre[1] + down * _STEP) for across, down in steps)
 
 
 def _next_place(network: Network, name: str) -> Position:
-    """The first place in reading order, from the lowest row on, that has room for the card."""
+    """Return the first place in reading order, from the lowest row on, that has room for the card."""
     taken = [node.position for node in network if node.position is not None]
     left, low = min((x for x, _ in taken), default=0), max((y for _, y in taken), default=0)
     places = ((left + i % ACROSS * (layout.WIDTH + GAP), low + i // ACROSS * GAP) for i in count())

@@ -4,18 +4,18 @@ from itertools import pairwise
 
 from mapind_core.network.separation_steps import SeparationSteps
 from mapind_core.present import theme
-from mapind_core.present.network.graph import Edge, Look, Mark
+from mapind_core.present.network.graph import Edge, Mark, Overlay
 
 MOVES = ("Network", "1 Ancestors", "2 Moralise", "3 Drop directions", "4 Remove observed")
 
 
-def look(steps: SeparationSteps, moves: int, route: bool = True) -> Look:
+def overlay(steps: SeparationSteps, moves: int, route: bool = True) -> Overlay:
     """After that many moves. A node that is gone stays as a faded card, so that nothing jumps. `route` lights it up."""
     marks = dict.fromkeys(steps.xs, Mark("one side", theme.BLUE)) | dict.fromkeys(
         steps.ys, Mark("other side", theme.PURPLE)
     )
     if moves == 0:
-        return Look(marks)
+        return Overlay(marks)
     marks |= dict.fromkeys(steps.dropped, Mark("left out", faded=True))
     marks |= dict.fromkeys(steps.given if moves == 4 else (), Mark("removed", faded=True))
     links = steps.remaining if moves == 4 else steps.arcs + steps.marriages * (moves > 1)
@@ -29,4 +29,4 @@ def look(steps: SeparationSteps, moves: int, route: bool = True) -> Look:
             return Edge(*link, directed=False, colour=theme.TEAL, width=4, label="new")
         return Edge(*link, directed=moves < 3)
 
-    return Look(marks, list(map(edge, links)), arcs=False)
+    return Overlay(marks, list(map(edge, links)), arcs=False)

@@ -7,7 +7,7 @@ from mapind_core.base.marks import capitalised, plain
 from mapind_core.network.model import Network
 from mapind_core.present import theme
 from mapind_core.present.answer.presenters import AllNumbersPresenter, Exhibit, Listing, OneNumberPresenter, Record
-from mapind_core.present.network.graph import Look, Mark
+from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.sensitivity.numbers import (
     condition,
     estimate,
@@ -54,12 +54,12 @@ class PerturbationsPresenter(OneNumberPresenter[Perturbations]):
             return Told.of(STABLE, f"No one number, if wrong by {by}, would {voice.change}.", *details)
         return Told.of(OPEN, f"No one number that was tried, if wrong by {by}, would {voice.change}.", *details)
 
-    def overlay(self) -> Look:
+    def overlay(self) -> Overlay:
         marks = dict.fromkeys(self.network.nodes, Mark(faded=True) if self.found.complete else Mark())
         marks |= dict.fromkeys(self.found.untried, Mark("not tried", theme.PURPLE))
         for name, tried in self.found.by_node().items():
             marks[name] = Mark("moves it past ε", theme.ORANGE) if tried.overturns else Mark(colour=theme.TEAL)
-        return Look(marks)
+        return Overlay(marks)
 
     def leading_nodes(self) -> list[str]:
         return [each.node for each in self.found.each]

@@ -16,7 +16,7 @@ from mapind_core.network.model import Network
 from mapind_core.present import sentences, theme
 from mapind_core.present.answer.presenters import Listing, OneNumberPresenter, Record
 from mapind_core.present.answer.voice import AnyVoice
-from mapind_core.present.network.graph import Look, Mark
+from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.sensitivity.numbers import condition, factor, shares, untried
 from mapind_core.present.sentences import assignment, chance, count
 from mapind_core.present.stability.verdicts import Told
@@ -65,7 +65,7 @@ class TippingPresenter(OneNumberPresenter[TippingPoints]):
         tone: Tone = FRAGILE if point.factor < NEAR_FACTOR else OPEN
         return Told.of(tone, headline, f"Then {voice.becomes(point.assignment)}. {nearest}", *limits)
 
-    def overlay(self) -> Look:
+    def overlay(self) -> Overlay:
         marks = dict.fromkeys(self.network.nodes, Mark(faded=True)) | dict.fromkeys(
             self.found.nodes, Mark(colour=theme.TEAL)
         )
@@ -74,7 +74,7 @@ class TippingPresenter(OneNumberPresenter[TippingPoints]):
             colour, _ = next(band for most, band in NEARNESS.items() if point.factor <= most)
             value, tips_at = shares(point.value, point.tips_at)
             marks[name] = Mark(f"a tie at {value}" if value == tips_at else f"{value} → {tips_at}", colour)
-        return Look(marks)
+        return Overlay(marks)
 
     def leading_nodes(self) -> list[str]:
         return list(self.found.by_node())

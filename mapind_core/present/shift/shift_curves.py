@@ -17,7 +17,7 @@ MOST_BARS = 8
 def distance(
     network: Network, profile: Profile, now: Snapshot | None = None, position: float = 0.0, height: int = 230
 ) -> go.Figure:
-    """The distance at each outcome, under the ε line where it is safe. `now` marks the one at `position`."""
+    """Draw the distance at each outcome, under the ε line where it is safe. `now` marks the one at `position`."""
     epsilon, unit = profile.shift.epsilon, shift_sentences.unit(network, profile)
     traces, shapes, x_axis, highest = (
         _along_the_line(network, profile, now, position) if profile.varying else _by_choice(network, profile, now)
@@ -30,7 +30,7 @@ def distance(
 
 
 def strength(network: Network, profile: Profile, height: int = 230) -> go.Figure:
-    """The ε-strength at each ε. A point's `customdata` is its ε, rounded, so that a click can choose it."""
+    """Draw the ε-strength at each ε. A point's `customdata` is its ε, rounded, so that a click can choose it."""
     shift, unit, (epsilons, strengths) = profile.shift, shift_sentences.unit(network, profile), profile.strength_curve
     curve = {"x": epsilons, "y": strengths, "line": {"color": theme.BLUE, "width": 3}, "hoverinfo": "skip"}
     picks = sorted({float(f"{epsilon:.2g}") for epsilon in epsilons[4::4]})
@@ -99,7 +99,7 @@ def _along_the_line(network: Network, profile: Profile, now: Snapshot | None, po
 
 
 def line_name(profile: Profile) -> str:
-    """What the line through several nodes' values is called."""
+    """Return what the line through several nodes' values is called."""
     return "Along one line" if profile.shift.worst_point is None else "Along the worst direction"
 
 

@@ -32,7 +32,7 @@ class _Layer(NamedTuple):
 
 
 def posterior(network: Network, profile: Profile, now: Snapshot, height: int = 320, plain: bool = False) -> go.Figure:
-    """A `plain` figure has only the posterior before and the one `now`, for a reader who has yet to meet ε and d."""
+    """Draw the posterior before and after. A `plain` figure is for a reader who has yet to meet ε and d."""
     layers = list(_layers(profile, now))
     if plain:
         layers = [layers[0], layers[-1]._replace(name="After")]
@@ -49,7 +49,7 @@ def posterior(network: Network, profile: Profile, now: Snapshot, height: int = 3
 
 
 def panels(profile: Profile) -> list[int]:
-    """The hypothesis nodes that are drawn: all, or those that move most for their spread."""
+    """Return the hypothesis nodes that are drawn: all, or those that move most for their spread."""
     std = profile.response.belief.std
     moves = np.ptp([seen.mode for seen in profile.extremes], axis=0) / np.where(std > 0, std, np.inf)
     return sorted(np.argsort(-moves, kind="stable")[:MOST_PANELS].tolist())
@@ -131,7 +131,7 @@ def _ellipses(network: Network, profile: Profile, layers: list[_Layer]) -> tuple
 
 
 def _extent(profile: Profile, node: int, spreads: float) -> list[float]:
-    """An axis range that holds the modes, and the bulk of the density, wherever the slider is."""
+    """Return an axis range that holds the modes, and the bulk of the density, wherever the slider is."""
     ends: list[float] = []
     for seen in profile.extremes:
         heavy = seen.weights > 0.02 * seen.weights[0]
@@ -157,7 +157,7 @@ def _arrow(start: tuple[float, float], end: tuple[float, float], suffix: str) ->
 
 
 def at_farthest(network: Network, profile: Profile, height: int = 320) -> tuple[Snapshot, go.Figure]:
-    """For a figure without a slider: the landmark that moves the answer most, and the posterior there."""
+    """Return the landmark that moves the answer most, and a figure of the posterior there."""
     seen = max(profile.landmarks[::-1], key=lambda seen: round(seen.distance / profile.shift.epsilon, 6))
     figure = posterior(network, profile, seen, height)
     return seen, figure.update_traces(name="After this outcome", selector={"name": "at the slider"})

@@ -23,7 +23,7 @@ def amount(network: Network, profile: Profile, distance: float) -> str:
 
 
 def conclusion(network: Network, profile: Profile) -> str:
-    """Such as: Measuring X moves the best estimate of Y by less than 0.5 in 91% of cases."""
+    """Say, for example, "Measuring X moves the best estimate of Y by less than 0.5 in 91% of cases"."""
     shift, subject = profile.shift, sentences.names(network, profile.hypothesis, 3)
     verb = "Observing" if any(map(network.is_discrete, shift.nodes)) else "Measuring"
     nodes = sentences.names(network, shift.nodes, 3)
@@ -35,7 +35,7 @@ def conclusion(network: Network, profile: Profile) -> str:
 
 
 def safe_values(network: Network, profile: Profile) -> str:
-    """For one node of a Gaussian posterior, the readings that keep the shift within ε. Else nothing."""
+    """Give the readings that keep the shift within ε, if the set is one node and the posterior is Gaussian."""
     shift = profile.shift
     if len(shift.nodes) > 1 or shift.coverage is None or not shift.moves:
         return ""
@@ -49,14 +49,14 @@ def safe_values(network: Network, profile: Profile) -> str:
 
 
 def floor(network: Network, profile: Profile) -> str:
-    """That Jensen-Shannon never reaches zero, or nothing."""
+    """Say that the Jensen-Shannon distance never reaches zero, if so."""
     if not profile.shift.floor:
         return ""
     return f"It is never below {amount(network, profile, profile.shift.floor)}, since any reading narrows the density."
 
 
 def ties(profile: Profile) -> str:
-    """That the best estimate is only one of several peaks, or nothing."""
+    """Say that the best estimate is only one of several peaks, if so."""
     peaks = len(profile.response.belief.modes)
     return (
         f"The density has {peaks} peaks that are equally high, and the shift is from the leftmost." if peaks > 1 else ""
@@ -64,7 +64,7 @@ def ties(profile: Profile) -> str:
 
 
 def estimate(shift: Shift) -> str:
-    """That the strength is an estimate, or nothing."""
+    """Say that the strength is an estimate, if so."""
     if shift.interval is None:
         return ""
     return f"An estimate from sampling: {sentences.bounds(shift.interval)}, with 95% confidence."
@@ -89,7 +89,7 @@ def verdict(shift: Shift) -> tuple[Tone, str]:
 
 
 def on_average(network: Network, profile: Profile) -> str:
-    """The criterion of §3.4, to follow the words "On average"."""
+    """Return the criterion of §3.4, to follow the words "On average"."""
     shift = profile.shift
     mean = amount(network, profile, shift.mean_distance)
     if shift.mean_interval is not None:
@@ -98,7 +98,7 @@ def on_average(network: Network, profile: Profile) -> str:
 
 
 def at_worst(network: Network, profile: Profile) -> str:
-    """The criterion of §3.5, to follow the words "At worst"."""
+    """Return the criterion of §3.5, to follow the words "At worst"."""
     shift = profile.shift
     if shift.worst_distance is None or shift.worst_bound is None or shift.coverage is None:
         return "is not defined here: a worst point is known only where all is Gaussian."
@@ -111,7 +111,7 @@ def at_worst(network: Network, profile: Profile) -> str:
 
 
 def outcome(network: Network, profile: Profile, seen: Snapshot, most: int = 3) -> str:
-    """What was observed, each value to the figures that its spread calls for."""
+    """Say what was observed, each value to the figures that its spread calls for."""
     spreads = dict(zip(profile.response.update.continuous, abs(profile.line[1]).tolist(), strict=True))
     said = []
     for name, value in seen.outcome.items():
@@ -123,7 +123,7 @@ def outcome(network: Network, profile: Profile, seen: Snapshot, most: int = 3) -
 
 
 def what_if(network: Network, profile: Profile, seen: Snapshot) -> str:
-    """What one outcome would do, to the two nodes that it moves most."""
+    """Say what one outcome would do, to the two nodes that it moves most."""
     std, before, after = profile.response.belief.std.tolist(), profile.before.mode.tolist(), seen.mode.tolist()
     moves = []
     for i in sorted(range(len(std)), key=lambda i: -abs(after[i] - before[i]) / (std[i] or 1))[:2]:
@@ -138,7 +138,7 @@ def what_if(network: Network, profile: Profile, seen: Snapshot) -> str:
 
 
 def _share(shift: Shift, share: float) -> str:
-    """Of the shift's outcomes."""
+    """Write a share of the shift's outcomes."""
     return percent(share, shift.sure) if shift.exact else f"an estimated {percent(share)}"
 
 

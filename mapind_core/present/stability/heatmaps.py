@@ -68,7 +68,7 @@ NOT_TRIED = Sign("Not tried", "circle-open", "○", theme.PURPLE)
 def of_survey(
     voice: AnyVoice, survey: Survey, measure: Measure = "strength", picked: Iterable[str] = (), height: int = 550
 ) -> go.Figure:
-    """`pairs`; or if none of those sets can change the answer, how far each can move its probability."""
+    """Draw `pairs` or, if none of those sets can change the answer, how far each can move its probability."""
     if not survey.shows_spans:
         return pairs(voice, survey.small, measure, picked, height)
     cells = partial(_span_cell, voice, survey.spans, picked=picked)
@@ -100,7 +100,7 @@ def _triangle(
 
 
 def some_of_each_size(rows: Sequence[Row], most: int = 20) -> list[Row]:
-    """Of rows that are in order of size, the first few of each size."""
+    """Return the first few rows of each size. The rows must be in order of size."""
     by_size = [list(same) for _, same in groupby(rows, lambda row: row.size)]
     dealt = [row for turn in zip_longest(*by_size) for row in turn if row is not None]
     return sorted(dealt[:most], key=lambda row: row.size)
@@ -236,7 +236,7 @@ def _scale(measure: Measure, values: Sequence[float]) -> dict[str, Any]:
 
 
 def _key(signs: Iterable[Sign], beyond: int) -> dict[str, Any]:
-    """What the signs mean, on one line above the scale. It ends `beyond` pixels past the cells."""
+    """Return what the signs mean, on one line above the scale. It ends `beyond` pixels past the cells."""
     text = " \N{NO-BREAK SPACE} ".join(f'<span style="color:{s.colour}">{s.glyph}</span> {s.meaning}' for s in signs)
     corner = {"x": 1, "xref": "paper", "xanchor": "right", "y": 1, "yref": "paper", "yanchor": "bottom"}
     return corner | {"text": text, "xshift": beyond, "yshift": 52, "showarrow": False, "font": {"size": 12}}
@@ -248,14 +248,14 @@ def _signs(sign: Sign, places: Sequence[Place], size: int) -> dict[str, Any]:
 
 
 def _alone(size: int) -> dict[str, Any]:
-    """A word at the end of each row of a triangle, beside the cell that holds that node by itself."""
+    """Return a word at the end of each row of a triangle, beside the cell that holds that node by itself."""
     font = {"color": theme.SLATE, "size": 10 if size >= 15 else 11}
     text = {"mode": "text", "text": "\N{NO-BREAK SPACE}← alone", "textposition": "middle right", "textfont": font}
     return _points([(i + 0.5, i) for i in range(size)]) | text | {"cliponaxis": False, "hoverinfo": "skip"}
 
 
 def _writing(cells: Sequence[Cell], width: int, height: int) -> dict[str, Any]:
-    """The figures of the coloured cells. Plotly fits their size to the cells, and their ink to the colour."""
+    """Return the figures of the coloured cells. Plotly fits their size to the cells, and their ink to the colour."""
     text = [[""] * width for _ in range(height)]
     for cell in cells:
         if cell.neutral is False:

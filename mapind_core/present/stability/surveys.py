@@ -19,7 +19,7 @@ STAGES = {
 
 
 def status(survey: Survey) -> str:
-    """What a running survey is doing."""
+    """Say what a running survey is doing."""
     return f"{STAGES[survey.stage]}, with {count(len(survey.rows), 'set')} measured." if survey.stage else ""
 
 
@@ -30,13 +30,13 @@ def refusals(survey: Survey) -> list[str]:
 
 
 def cut_short(survey: Survey) -> list[str]:
-    """Why a survey that is no longer running did not reach its end."""
+    """Say why a survey that is no longer running did not reach its end."""
     stopped = [f"The search reached its time limit while {STAGES[survey.stage].lower()}."] if survey.stage else []
     return refusals(survey) + stopped
 
 
 def settled(survey: Survey) -> str:
-    """Up to what size every set is settled."""
+    """Say up to what size every set is settled."""
     total, size = len(survey.candidates), survey.verdict.reach.settled
     if size == total or survey.verdict.tone == STABLE:
         return f"Every set of the {count(total, 'candidate')} is settled."
@@ -46,7 +46,7 @@ def settled(survey: Survey) -> str:
 
 
 def reach(voice: AnyVoice, survey: Survey) -> list[str]:
-    """How far the survey went."""
+    """Say how far the survey went."""
     total, verdict = len(survey.candidates), survey.verdict
     if not total:
         return ["There was no candidate to try."]
@@ -80,7 +80,7 @@ def exactness(voice: AnyVoice, survey: Survey) -> list[str]:
 
 
 def heatmap_extent(survey: Survey, most: int) -> str:
-    """How to read a heatmap of at most `most` nodes, and what it leaves out."""
+    """Say how to read a heatmap of at most `most` nodes, and what it leaves out."""
     if not (rows := survey.small):
         return ""
     total, shown = len(survey.candidates), survey.leading(most)

@@ -26,13 +26,13 @@ def of_rows(voice: AnyVoice, rows: Iterable[Row]) -> pd.DataFrame:
 
 
 def shown(frame: pd.DataFrame) -> Any:
-    """The table with its chances as percentages. Only a certainty reads as 100%."""
+    """Return the table with its chances as percentages. Only a certainty reads as 100%."""
     formats = {column: chance if column in _PERCENTS else "{:.4g}".format for column in frame.select_dtypes(float)}
     return frame.style.format(formats, na_rep="")
 
 
 def of_sets(voice: AnyVoice, survey: Survey) -> pd.DataFrame:
-    """The sets of a search, in the order of the page's two lists. The long column of nodes comes last."""
+    """Return the sets of a search, in the order of the page's two lists. The long column of nodes comes last."""
     listed: list[tuple[str, Subset, Row | None]] = [("Smallest that can", row.nodes, row) for row in survey.minimal]
     if sets := survey.sets:
         kinds = {"Largest that cannot": sets.maximal_irrelevant, "Cannot; may not be largest": sets.large_irrelevant}

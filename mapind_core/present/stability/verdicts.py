@@ -24,7 +24,7 @@ class Told:
 
     @classmethod
     def of(cls, tone: Tone, headline: str, *details: str) -> "Told":
-        """With those of the details that say anything."""
+        """Make a conclusion, leaving out the details that are empty."""
         return cls(tone, headline, tuple(filter(None, details)))
 
 
@@ -47,7 +47,7 @@ def told(voice: AnyVoice, verdict: Verdict, advising: bool = True) -> Told:
 
 
 def parts(voice: AnyVoice, verdict: Verdict) -> list[tuple[str, str]]:
-    """A fragile verdict at a glance, as (heading, what follows it). It has the same figures as `told`."""
+    """Return a fragile verdict at a glance, as (heading, what follows it). It has the same figures as `told`."""
     smallest, weakest, everything, total = verdict.smallest, verdict.weakest, verdict.together, len(verdict.candidates)
     if smallest is None or weakest is None:
         return []
@@ -109,7 +109,7 @@ def examples(voice: AnyVoice, survey: Survey) -> list[str]:
 
 
 def scope(voice: AnyVoice, verdict: Verdict) -> str:
-    """What "candidate" means, and what was not considered."""
+    """Say what "candidate" means, and what was not considered."""
     total, left_out = len(verdict.candidates), len(verdict.left_out)
     which = names(voice.network, verdict.candidates, total) or "nothing"
     if total > MOST_NAMED:
@@ -142,14 +142,14 @@ def _smallest(voice: AnyVoice, verdict: Verdict) -> list[str]:
 
 
 def _is_everything(verdict: Verdict, row: Row) -> bool:
-    """Whether the set is best called all the candidates together, as the others add nothing and it is long to name."""
+    """Return whether to call the set all the candidates together: the others add nothing, and it is long."""
     if verdict.together is None or row.nodes != verdict.together.nodes:
         return False
     return row.size > MOST or (row.size == len(verdict.candidates) and row.size > 2)
 
 
 def _weakest(voice: AnyVoice, verdict: Verdict) -> list[str]:
-    """The weakest set, and all the candidates together."""
+    """Return the weakest set, and all the candidates together."""
     weakest, everything, total = verdict.weakest, verdict.together, len(verdict.candidates)
     if weakest is None:
         return []

@@ -36,13 +36,13 @@ AT_STAKES = "Your stakes set the rule, so this is the strength. Clear them to tr
 
 
 def known(voice: AnyVoice) -> list[str]:
-    """What was observed, and what was chosen."""
+    """Say what was observed, and what was chosen."""
     kinds = zip(("observed", "chosen"), seen_and_chosen(voice.network, voice.explanation.evidence), strict=True)
     return [f"We have {verb} {assignment(voice.network, some)}." for verb, some in kinds if some]
 
 
 def update(voice: DiscreteVoice, rows: Sequence[tuple[Assignment, float, float]]) -> list[str]:
-    """`rows` are those of `before_and_after`."""
+    """Say how the findings moved the answer. `rows` are those of `before_and_after`."""
     network, (_, before, after) = voice.network, rows[0]
     if not voice.explanation.observations:
         return [UNOBSERVED, voice.answer(3)]
@@ -76,7 +76,7 @@ def competition(voice: AnyVoice, rival: Rival, pairs: Sequence[tuple[WhatIf, Wha
 
 
 def agreement(voice: DiscreteVoice, mpe: MostProbable | None, each: Reading) -> Told:
-    """Whether the MPE and the node-by-node best states agree with the MAP. `mpe` is None if it was refused."""
+    """Say whether the MPE and each node's best state agree with the MAP. `mpe` is None if it was refused."""
     lines = []
     for who, found in (("In the MPE", mpe.reading if mpe else None), ("Node by node", each)):
         if found and found.differing:
@@ -110,7 +110,7 @@ def world(voice: DiscreteVoice, mpe: MostProbable) -> str:
 def same_decision(
     voice: DiscreteVoice, nodes: Sequence[str], chosen: Mapping[str, Finding], curve: DecisionCurve, at: int
 ) -> list[str]:
-    """`at` is the threshold, as a percentage."""
+    """Say how likely the decision is to stay the same, with the threshold `at` a percentage."""
     network, today = voice.network, "act" if curve.acts_today(at) else "not act"
     return [
         f"After seeing {names(network, nodes, 3)}, we would still {today} in {_same(curve, at)} of cases.",
@@ -131,7 +131,7 @@ def same_decision_at_stakes(voice: AnyVoice, row: Row) -> list[str]:
 def differences(
     voice: DiscreteVoice, row: Row, chosen: Mapping[str, Finding], curve: DecisionCurve, at: int
 ) -> list[tuple[str, str, str]]:
-    """The paper's two differences between the same-decision probability and strength, as a table with headings."""
+    """Return the paper's two differences between same-decision probability and strength, as a table."""
     own, best = (assignment(voice.network, states, 2) for states in (chosen, voice.explanation.assignment))
     test = f"It stays {'at or above' if curve.acts_today(at) else 'below'} a threshold: {at}%"
     return [
@@ -143,7 +143,7 @@ def differences(
 
 
 def most_useful(voice: AnyVoice, verdict: Verdict) -> str:
-    """To stand under the plan: the best that can be ordered all at once, without waiting for an outcome."""
+    """Name the best set that can be ordered all at once, without waiting for an outcome."""
     if (best := verdict.most_useful) is None or not voice.GAIN:
         return ""
     return f"To order one or two at once, take {together(voice.network, best.nodes)}: that {voice.benefit(best)}."

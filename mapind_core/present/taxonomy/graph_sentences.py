@@ -11,7 +11,7 @@ from mapind_core.present.sentences import chance, count, named, names, tally
 
 
 def factors(network: Network) -> list[str]:
-    """Each factor as a formula. That of a continuous node is a density, f."""
+    """Return each factor as a formula. That of a continuous node is a density, f."""
     written = []
     for name, parents in factorisation(network):
         given = " | " + ", ".join(map(network.title, parents)) if parents else ""
@@ -81,7 +81,7 @@ def route(network: Network, path: Path) -> str:
 
 
 def routes(network: Network, found: Paths) -> list[str]:
-    """A line for each path, and one more if the list is not whole."""
+    """Return a line for each path, and one more if the list is not whole."""
     lines = []
     for path in found.paths:
         meeting = colliders(network, path)

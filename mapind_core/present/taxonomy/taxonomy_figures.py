@@ -25,7 +25,7 @@ MOST_PANELS = 4
 
 
 def parameters(network: Network, found: Parameters) -> go.Figure:
-    """The nodes that take the most numbers."""
+    """Draw the nodes that take the most numbers."""
     largest = sorted(found.by_node, key=lambda name: -found.by_node[name])[:MOST_BARS]
     counts = [found.by_node[name] for name in largest]
     title = f"Free numbers, for the {MOST_BARS} largest nodes" if len(found.by_node) > MOST_BARS else "Free numbers"
@@ -33,13 +33,13 @@ def parameters(network: Network, found: Parameters) -> go.Figure:
 
 
 def economy(found: Parameters) -> list[tuple[str, float, str]]:
-    """The network against the full joint, as (label, share of the larger, figure) for two small bars."""
+    """Set the network against the full joint, as (label, share of the larger, figure) for two small bars."""
     counts, most = {"Network": found.total, "Full joint": found.joint}, max(found.total, found.joint, 1)
     return [(label, count / most, tally(count)) for label, count in counts.items()]
 
 
 def strongest(network: Network, strengths: Mapping[Arc, float]) -> list[tuple[str, float, str]]:
-    """The arcs from the strongest down, likewise."""
+    """Return small bars for the arcs, from the strongest down."""
     ranked = sorted(strengths.items(), key=lambda item: -item[1])
     return [(graph_sentences.arc(network, arc), value, chance(value)) for arc, value in ranked]
 
@@ -65,7 +65,7 @@ def _probability_for(voice: AnyVoice) -> str:
 
 
 def densities(network: Network, after: Mapping[str, Snapshot], before: Mapping[str, Snapshot]) -> go.Figure:
-    """A panel for each node, with its prior if that is in `before`."""
+    """Draw a panel for each node, with its prior if that is in `before`."""
     traces, layout = [], dict[str, Any]()
     for panel, name in enumerate(after, 1):
         suffix = str(panel) if panel > 1 else ""
@@ -92,7 +92,7 @@ def competition(voice: AnyVoice, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> go.F
 
 
 def same_decision(curve: DecisionCurve, at: int | None, row: Row) -> go.Figure:
-    """The same-decision probability at each threshold, with a dot `at` one. Strength has none, and so is level."""
+    """Draw the same-decision probability at each threshold, with a dot `at` one, and the strength as a level."""
     same = "With a fixed threshold instead" if at is None else "Same-decision probability"
     same = same if curve.after.exact else f"{same} (estimated)"
     strength = "Strength" if row.exact else "Strength (estimated)"

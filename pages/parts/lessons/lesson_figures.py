@@ -24,7 +24,7 @@ PLOT = 280  # pixels
 
 
 def room(kind: schema.Figure | None) -> int:
-    """The height that the graph leaves for it, in pixels."""
+    """Return the height that the graph leaves for it, in pixels."""
     if kind in ("joint", "outcomes", "plan", "rough", "surprise"):
         return 180
     return {None: 0, "factorisation": 170, "tipping": 220, "overturning": 240, "findings": 260}.get(kind, PLOT)
@@ -93,7 +93,7 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
 
 
 def _with_range(figure: go.Figure, profile: Profile) -> go.Figure:
-    """With the two edges of Theorem 3.3's range."""
+    """Add the two edges of Theorem 3.3's range to a figure."""
     origin, scale = profile.reading
     for side, name in ((-1, "−d"), (1, "+d")) if profile.varying else ():
         label = {"text": name, "textposition": "end", "textangle": 0, "font": {"color": theme.PURPLE, "size": 18}}

@@ -19,7 +19,7 @@ _JUST_OPENED = "lesson-just-opened"
 
 
 def shelf() -> Library:
-    """The server's lessons, and then this tab's. The address moves to one that has just been opened."""
+    """Return the server's lessons, and then this tab's. The address moves to one that has just been opened."""
     if lesson := st.session_state.pop(_JUST_OPENED, None):
         visit = lesson_place.begun(lesson)
         lesson_place.go(lesson, visit.at if visit else 0)
@@ -54,5 +54,5 @@ def follow() -> None:
 
 
 def box() -> None:
-    """A File box for the Lessons page, which has no sidebar."""
+    """Show a File box for the Lessons page, which has no sidebar."""
     file_box.show("Open a lesson file", "A TOML file with its network inside", "lesson-file", take)

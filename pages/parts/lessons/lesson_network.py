@@ -13,7 +13,7 @@ from mapind_core.lessons.scene import Scene
 from mapind_core.lessons.visit import Visit
 from mapind_core.present import sentences, theme
 from mapind_core.present.network import separation
-from mapind_core.present.network.graph import Look, Mark
+from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
 from pages.parts.widgets import bindings, canvas, edits, evidence_picker, pickers, question_pickers, slider, text
@@ -31,7 +31,7 @@ def show(visit: Visit, below: int) -> None:
     if asking:
         _query(visit)
     graph = st.container()
-    look, bars = _moves(visit) if step.script.draw else (_marks(scene), revealed or step.script.bars)
+    overlay, bars = _moves(visit) if step.script.draw else (_marks(scene), revealed or step.script.bars)
     taken = FRAME + below + (SLIDERS if step.sliders else 0) + (QUERY if asking else 0)
     early = partial(st.toast, "Make your prediction first. Then the network is yours to change.")
     with graph:
@@ -39,7 +39,7 @@ def show(visit: Visit, below: int) -> None:
             scene.workspace,
             key="lesson-graph",
             on_change=partial(_handle, visit),
-            look=look,
+            overlay=overlay,
             bars=bars,
             height=f"clamp({150 if below else 300}px, 100vh - {taken}px, 760px)",
             extension=canvas.Extension("lesson.js", {"early": lambda _: early()}, {"locked": not visit.changeable}),
@@ -82,13 +82,13 @@ def _handle(visit: Visit, change: state.Change) -> None:
     _change(visit, lambda scene: replace(scene, workspace=change(scene.workspace)))
 
 
-def _marks(scene: Scene) -> Look:
+def _marks(scene: Scene) -> Overlay:
     workspace = scene.workspace
     marks = {name: Mark("watch this", theme.ORANGE) for name in scene.watch if name in workspace.candidates}
     if scene.reading is not None:
         for name in set(scene.measure[:1]).intersection(workspace.candidates):
             marks[name] = Mark(f"what if {sentences.finding(scene.network, name, scene.reading)}?", theme.ORANGE)
-    return Look(marks)
+    return Overlay(marks)
 
 
 def _query(visit: Visit) -> None:
@@ -111,17 +111,17 @@ def _query(visit: Visit) -> None:
             pickers.several(label, network.nodes, nodes, network.title, **looks)
 
 
-def _moves(visit: Visit) -> tuple[Look, bool]:
-    """The drawing of the procedure, and whether its cards have bars. A step's own move waits for the prediction."""
+def _moves(visit: Visit) -> tuple[Overlay, bool]:
+    """Return the procedure's drawing, and whether its cards have bars. A move waits for the prediction."""
     if not all(visit.scene.between or ()):
-        return Look(), False
+        return Overlay(), False
     steps, draw = visit.scene.separation, visit.step.script.draw
     last = min(get_args(schema.Stage).index(draw) + 1, 4)
     if visit.prediction is None:
-        return separation.look(steps, 0 if draw == "separation" else last - 1, route=False), False
+        return separation.overlay(steps, 0 if draw == "separation" else last - 1, route=False), False
     move = bindings.local(f"lesson-move-{visit.lesson.name}-{visit.at}", last)
     moves = pickers.segments("Move", range(last + 1), move, separation.MOVES.__getitem__, label_visibility="collapsed")
-    return separation.look(steps, moves), moves == 0
+    return separation.overlay(steps, moves), moves == 0
 
 
 def _slider(visit: Visit, name: str) -> None:

@@ -14,7 +14,7 @@ from pages.parts.widgets import bindings, pickers, text
 
 
 def visit(shelf: Library) -> Visit | None:
-    """The lesson and step that the address names, if it names one."""
+    """Return the lesson and step that the address names, if it names one."""
     if not (name := st.query_params.get("lesson")):
         return None
     lesson = shelf.lesson(name)
@@ -33,7 +33,7 @@ def begun(lesson: Lesson) -> Visit | None:
 
 
 def records() -> dict[str, Record]:
-    """The student's progress by lesson, for the tab to keep."""
+    """Return the student's progress by lesson, for the tab to keep."""
     return _earlier_records() | {name: visit.record() for name, visit in _visits().items()}
 
 
@@ -43,7 +43,7 @@ def resume(earlier: dict[str, Record]) -> None:
 
 
 def go(lesson: Lesson | None = None, at: int = 0) -> None:
-    """To a step, or to the list."""
+    """Go to a step, or to the list."""
     state.dismiss()
     step = "end" if lesson and at >= len(lesson.steps) else str(at + 1)
     st.query_params.from_dict({"lesson": lesson.name, "step": step} if lesson else {})
@@ -76,7 +76,7 @@ def bar(visit: Visit) -> None:
 
 
 def carry(scene: Scene) -> None:
-    """A button that makes the scene the user's own workspace, as one step that they can undo."""
+    """Show a button that makes the scene the user's own workspace, as one step that they can undo."""
     about = "Carries this network and its findings into the other pages. Undo, in the sidebar, brings your work back."
     if st.button("Use in the other pages", key="lesson-carry", help=about, icon=":material/open_in_new:"):
         workspace = state.on_file(scene.carried())
@@ -90,7 +90,7 @@ def carry(scene: Scene) -> None:
 
 
 def _place(lesson: Lesson) -> int:
-    """The index of the step that the address names. The end comes after the last step."""
+    """Return the index of the step that the address names. The end comes after the last step."""
     places = {str(number): number - 1 for number in range(1, len(lesson.steps) + 1)} | {"end": len(lesson.steps)}
     return places.get(st.query_params.get("step", ""), 0)
 

@@ -28,7 +28,7 @@ def show(scene: Scene, sets: Sets) -> None:
 
 
 def _chips(scene: Scene, sets: Sets) -> list[Markup]:
-    """A row for each size of set, the largest on top."""
+    """Return a row for each size of set, the largest on top."""
 
     def chip(nodes: tuple[str, ...]) -> Markup:
         title, known = sentences.plus(scene.network, nodes), sets[nodes]
@@ -38,7 +38,7 @@ def _chips(scene: Scene, sets: Sets) -> list[Markup]:
 
 
 def _columns(scene: Scene, sets: Sets) -> list[Markup]:
-    """A row for each node, and a column for each set with a dot for each of its members."""
+    """Return a row for each node, and a column for each set with a dot for each of its members."""
     every = max(sets, key=len)
 
     def column(nodes: tuple[str, ...]) -> Markup:

@@ -40,7 +40,7 @@ def show(visit: Visit) -> None:
 
 
 def _here(visit: Visit, action: Callable[[], None]) -> Callable[[], None]:
-    """The action, for this step only: on a busy server a click can arrive after the student has moved on."""
+    """Return the action, for this step only: on a busy server a click can arrive after the student has moved on."""
     at = visit.at
     return lambda: action() if visit.at == at else None
 

@@ -22,7 +22,7 @@ _said = partial(table_upload.by_column, "learn")
 
 
 def show(table: Table, network: Network | None) -> tuple[tuple[object, ...], Dataset] | None:
-    """The dataset with a key of all that it depends on, once it is read and every control can be followed."""
+    """Return the dataset with a key of all that it depends on, once it is read and every control can be followed."""
     numeric, bins, kinds, cuts, refusals = "gaussian", 3, {}, {}, []
     if network is None:
         numeric, bins = _numeric()

@@ -11,7 +11,7 @@ from mapind_core.network.model import Network
 from mapind_core.network.nodes import Position
 from mapind_core.present import theme
 from mapind_core.present.network import edits, layout, placing
-from mapind_core.present.network.graph import Edge, Look, Mark
+from mapind_core.present.network.graph import Edge, Mark, Overlay
 from mapind_core.session import editing, tables
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
@@ -44,7 +44,7 @@ def show(workspace: Workspace) -> None:
     }
     extension = canvas.Extension("drawing.js", callbacks, data, _with_present_names)
     height = "clamp(420px, 100vh - 9.6rem, 1100px)"
-    canvas.show(workspace, key="drawing", look=_look(workspace), whole=True, height=height, extension=extension)
+    canvas.show(workspace, key="drawing", overlay=_overlay(workspace), whole=True, height=height, extension=extension)
 
 
 def _with_present_names(action: Action) -> Action:
@@ -61,17 +61,17 @@ def _with_present_names(action: Action) -> Action:
     return revised
 
 
-def _look(workspace: Workspace) -> Look:
-    """The nodes with marked rows, and the cycle that the arc just refused would have closed."""
+def _overlay(workspace: Workspace) -> Overlay:
+    """Return the nodes with marked rows, and the cycle that the arc just refused would have closed."""
     marks = dict.fromkeys(tables.unmended(workspace), Mark(colour=theme.ORANGE))
     refusal, cycle = st.session_state.get("cycle", ("", ()))
     arcs = list(pairwise(cycle)) if refusal == state.refusal() else []
     edges = [Edge(*arc, colour=RED, width=3, dashed=i == 0) for i, arc in enumerate(arcs)]
-    return Look(marks | {parent: Mark(colour=RED) for parent, _ in arcs}, edges)
+    return Overlay(marks | {parent: Mark(colour=RED) for parent, _ in arcs}, edges)
 
 
 def selected(workspace: Workspace) -> str | None:
-    """The node in the editor. Until one is chosen, it is one that is being typed, or else the first."""
+    """Return the node in the editor. Until one is chosen, it is one that is being typed, or else the first."""
     nodes = workspace.network.nodes
     name: str | None = actions.handles().follow(st.session_state.get("selected") or "", nodes)
     if name not in nodes:
@@ -85,19 +85,19 @@ def select(name: str | None) -> None:
 
 
 def remark(workspace: Workspace) -> str:
-    """What the last edit did to the numbers, for as long as it is the last."""
+    """Return what the last edit did to the numbers, for as long as it is the last."""
     about, said = st.session_state.get("remark", (None, ""))
     return said if about is workspace else ""
 
 
 def remarked(workspace: Workspace, said: str) -> Workspace:
-    """The same workspace. The page says this for as long as it is the present one."""
+    """Attach a remark to a workspace. The page shows it for as long as that is the present one."""
     st.session_state.remark = workspace, said
     return workspace
 
 
 def _act(change: state.Change) -> bool:
-    """`state.act`, which also keeps a refused cycle for drawing, and tells whether the change was made."""
+    """Make a change as `state.act` does, keep a refused cycle for drawing, and return whether it was made."""
 
     def watched(workspace: Workspace) -> Workspace:
         try:

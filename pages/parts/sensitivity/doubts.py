@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 def voice(workspace: Workspace) -> AnyVoice:
-    """The voice for other findings or other numbers, after which only modes can be compared."""
+    """Return the voice for other findings or other numbers, after which only modes can be compared."""
     return voice_of_modes(results.explanation(workspace))
 
 
@@ -42,7 +42,7 @@ def findings(workspace: Workspace) -> Job[FindingDoubts]:
 
 
 def told(job: Job[T], word: Callable[[T], Told]) -> Told:
-    """What a job has found so far, or why it has found nothing."""
+    """Return what a job has found so far, or why it has found nothing."""
     if job.latest is not None:
         return word(job.latest)
     if job.error:

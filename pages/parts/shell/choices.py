@@ -14,7 +14,7 @@ PICKER_WIDTH = 260
 
 
 def needed(workspace: Workspace) -> list[str]:
-    """The unset choices that the question hangs on or, while there is no hypothesis, that any card's bars do."""
+    """Return the unset choices that the question hangs on or, while there is no hypothesis, that any card's bars do."""
     if workspace.hypothesis:
         return workspace.needed_choices
     network = workspace.network
@@ -23,7 +23,7 @@ def needed(workspace: Workspace) -> list[str]:
 
 
 def ask(workspace: Workspace) -> None:
-    """The card and its pickers. A choice that has been made keeps its picker, so that the others stay in place."""
+    """Show the card and its pickers. A choice that is made keeps its picker, so that the others stay put."""
     network, missing = workspace.network, needed(workspace)
     headline, *details = words.request(network, missing, workspace.hypothesis)
     with st.container(key="choices", gap="xsmall"):

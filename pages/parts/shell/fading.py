@@ -6,7 +6,7 @@ from pages.parts.shell import state
 
 
 def question() -> str:
-    """The stamp for a figure that is drawn now."""
+    """Return the stamp for a figure that is drawn now."""
     return str(st.session_state["announced"])
 
 

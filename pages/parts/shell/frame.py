@@ -66,7 +66,7 @@ def run(groups: navigation.Groups) -> None:
 
 
 def enter() -> Workspace:
-    """The user's workspace. If this page is the server's first request, Streamlit skipped `app.py`, so run it now."""
+    """Return the user's workspace. On the server's first request Streamlit skips `app.py`, so run that now."""
     if not st.session_state.get("framed"):
         runpy.run_path(str(APP_FOLDER / "app.py"))
         st.stop()
@@ -74,7 +74,7 @@ def enter() -> Workspace:
 
 
 def explanation(workspace: Workspace) -> Explanation:
-    """The explanation. Where there is none, the page ends here, with the reason and the graph to mend it on."""
+    """Return the explanation, or else end the page with the reason and the graph to mend it on."""
     if not workspace.network.nodes:
         advice = "Open an example or a file in the sidebar."
         text.conclusion(text.card("Nothing to explain yet", "This network has no nodes.", advice, tone="open"))

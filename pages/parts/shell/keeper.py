@@ -71,7 +71,7 @@ def _take(kept: dict[str, Any]) -> None:
 
 
 def stored_workspace(kept: dict[str, Any]) -> Workspace:
-    """The workspace in a tab's storage, whichever version of mapind put it there."""
+    """Return the workspace in a tab's storage, whichever version of mapind put it there."""
     if not kept["network"]:
         raise MapindError("It was too large for the browser to keep. Open its file again.")
     text = saved.joined(kept["network"], kept["rest"], kept.get("version", 1))  # version 1 did not store its number
@@ -115,7 +115,7 @@ def warning() -> str:
 
 
 def _text(network: Network) -> str | None:
-    """The network's part of the file, if it could fit. Each number takes five characters at the least."""
+    """Return the network's part of the file, if it could fit. Each number takes five characters at the least."""
     if sum(network.discrete(name).table.size for name in network.sizes) * 5 > ROOM:
         return None
     text = saved.network_text(network)

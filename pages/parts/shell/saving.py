@@ -33,7 +33,7 @@ class Download:
 
 
 def save(key: str) -> None:
-    """The button, and whether it is needed."""
+    """Show the Save button, and whether there is unsaved work."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         _save_button(key)
         text.caption("Unsaved changes" if state.unsaved() else "Nothing unsaved")
@@ -48,7 +48,7 @@ def alert() -> None:
 
 
 def export(workspace: Workspace) -> None:
-    """The choice of format and its button, with whatever that format cannot hold."""
+    """Show the choice of format and its button, with whatever that format cannot hold."""
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
         suffix = pickers.select("Format", EXPORTS, _FORMAT, EXPORTS.__getitem__)
         try:

@@ -90,7 +90,7 @@ def _lasts(key: str) -> bool:
 
 
 def _unshared(value: Any) -> Any:
-    """A copy of the containers and visits in a value. All else in it never changes."""
+    """Return a copy of the containers and visits in a value. All else in it never changes."""
     if isinstance(value, Visit):
         return value.copy()
     if type(value) is dict:

@@ -26,7 +26,7 @@ def show(workspace: Workspace) -> None:
 
 
 def offer() -> None:
-    """For a stable verdict without stakes, which says nothing to someone who would act on a smaller chance."""
+    """Suggest stakes, since a stable verdict says nothing to someone who would act on a smaller chance."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="stakes-offer"):
         text.caption("If you would act on a less probable answer, the verdict may differ.")
         st.button("Set the stakes", on_click=st.session_state.update, kwargs={"stakes": True}, size="small")
@@ -69,7 +69,7 @@ def _weight(key: str, name: str, option: str) -> bindings.Binding:
 
 
 def _threshold(workspace: Workspace, name: str, key: str) -> None:
-    """The same stakes, as the probability from which the user would act."""
+    """Ask for the stakes as the probability from which the user would act."""
     options, title = workspace.network.discrete(name).states, partial(workspace.network.state_title, name)
 
     def treated() -> str:

@@ -73,7 +73,7 @@ def note_ordered(planned_for: Workspace, tests: tuple[str, ...]) -> None:
 
 
 def attempt(before: Workspace, change: Change) -> Workspace:
-    """The changed workspace; or `before`, with the reason on screen, if the change or its findings are refused."""
+    """Return the changed workspace. If the change is refused, show the reason and return `before`."""
     dismiss()
     try:
         after = change(before)
@@ -87,7 +87,7 @@ def attempt(before: Workspace, change: Change) -> Workspace:
 
 
 def refusal() -> str | None:
-    """Why the last change was refused. The frame shows it until the next change, or the next page."""
+    """Return why the last change was refused. The frame shows it until the next change, or the next page."""
     return st.session_state.get("refusal")
 
 
@@ -108,7 +108,7 @@ def redo() -> None:
 
 
 def network_number() -> int:
-    """How many times another network has taken the place of the user's. An edit keeps its name or its nodes."""
+    """Return how many times another network has taken the place of the user's. An edit keeps its name or its nodes."""
     number: int = st.session_state.get("network-number", 0)
     return number
 
@@ -121,7 +121,7 @@ def _move_to(later: History) -> None:
 
 
 def opened(data: bytes, filename: str) -> Workspace:
-    """The workspace in a file, whether uploaded or named on the command line. Pass it through `act` to show it."""
+    """Return the workspace in a file that was uploaded or named in the command. Pass it through `act` to show it."""
     found = formats.opened(data, filename)
     ready = _ready_to_draw(found)
     st.session_state[_NOTES] = ready.network.name, ready.network.nodes, tuple(map(labelled, found.notes))
@@ -129,7 +129,7 @@ def opened(data: bytes, filename: str) -> Workspace:
 
 
 def served() -> Workspace | None:
-    """The workspace in the file that the command was given, if there is one and it can still be read."""
+    """Return the workspace in the file that the command was given, if there is one and it can still be read."""
     with suppress(MapindError):
         if path := _served_path():
             return _read_once(read_bytes(path), path.name)
@@ -158,7 +158,7 @@ def opened_example(name: str) -> Workspace:
 
 
 def notes() -> tuple[str, ...]:
-    """What opening the present network left out or changed.
+    """Return what opening the present network left out or changed.
 
     An edit keeps the network's name or its nodes, and so the notes. Undoing the opening keeps neither, and hides them.
     """
@@ -182,7 +182,7 @@ def unsaved() -> bool:
 
 
 def _first_workspace() -> Workspace:
-    """The file that the command was given, or else a worked example."""
+    """Return the file that the command was given, or else a worked example."""
     example = opened_example(catalogue()[0].name)
     if (path := _served_path()) is None:
         return example

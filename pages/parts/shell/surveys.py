@@ -41,7 +41,7 @@ def depth(workspace: Workspace) -> Depth:
 
 
 def search_size(workspace: Workspace) -> int:
-    """The size of the sets that are searched. Unlike `depth`, this starts no survey, so it needs no answer."""
+    """Return the size of the sets that are searched. Unlike `depth`, this starts no survey, so it needs no answer."""
     asked: _Asked | None = st.session_state.get("surveyed")
     return (asked.depth if asked and asked.key == workspace.key() else Depth()).search
 
@@ -53,7 +53,7 @@ def deepen(workspace: Workspace, **changes: Any) -> None:
 
 
 def current(workspace: Workspace, chosen: tuple[str, ...] = ()) -> Survey:
-    """All that is known so far. The `chosen` set is measured too."""
+    """Return all that is known so far. The `chosen` set is measured too."""
     asked = _asked(workspace)
     if (nodes := asked.survey.ordered(chosen)) and nodes not in asked.survey.rows:
         deepen(workspace, chosen=nodes)
@@ -62,7 +62,7 @@ def current(workspace: Workspace, chosen: tuple[str, ...] = ()) -> Survey:
 
 
 def so_far(workspace: Workspace) -> Survey:
-    """The survey as far as it has come, without taking it further."""
+    """Return the survey as far as it has come, without taking it further."""
     asked, job = _asked(workspace), st.session_state.get("jobs", {}).get("survey")
     if job is not None and job.key == (asked.key, asked.depth):
         asked.survey = job.latest or asked.survey

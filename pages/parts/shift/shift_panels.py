@@ -46,7 +46,7 @@ def configured(workspace: Workspace, **settings: Any) -> Workspace:
 
 
 def controls(workspace: Workspace, criterion: Criterion) -> None:
-    """The distance, ε and d."""
+    """Ask for the distance, ε and d."""
 
     def setting(name: str) -> bindings.Binding:
         return bindings.stored(
@@ -63,7 +63,7 @@ def controls(workspace: Workspace, criterion: Criterion) -> None:
 
 
 def cards(workspace: Workspace, explanation: ContinuousExplanation, profile: Profile) -> tuple[Markup, Markup]:
-    """The conclusion, and the paper's two verdicts."""
+    """Return the conclusion, and the paper's two verdicts."""
     network, shift = workspace.network, profile.shift
     tone, verdict = shift_sentences.verdict(shift)
     name = text.tag("abbr", "ε-MAP-independence", title=MEAN)
@@ -83,7 +83,7 @@ def cards(workspace: Workspace, explanation: ContinuousExplanation, profile: Pro
 
 @st.fragment
 def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
-    """The posterior at an outcome that the user chooses, and the two curves. A change of outcome redraws only this."""
+    """Show the posterior at a chosen outcome, and the two curves. A change of outcome redraws only this."""
     edits.hear()  # The frame, which does this for the whole page, does not run with a fragment.
     network, profile = workspace.network, profile_of(workspace, nodes)
     own = str(
@@ -164,7 +164,7 @@ def _criteria(workspace: Workspace, profile: Profile) -> list[Markup]:
 
 
 def _slider(workspace: Workspace, profile: Profile, line: str) -> float:
-    """A position on the profile's line, which `line` names. The slider stops at round values of what it shows."""
+    """Ask for a position on the profile's line, which `line` names. The slider stops at round values."""
     network, (origin, scale) = workspace.network, profile.reading
     power = math.floor(math.log10(scale / 8))
     step = 10.0**power

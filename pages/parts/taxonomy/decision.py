@@ -64,7 +64,7 @@ def next_observation(panel: Panel) -> None:
 
 
 def nothing_left(panel: Panel) -> bool:
-    """If so, say it."""
+    """Return whether nothing is left to observe, and say so on the page."""
     if not panel.workspace.candidates:
         panel.say(["Nothing is left to observe.", "Retract a finding, or mark more nodes as observable."], "open")
         panel.draw()

@@ -8,7 +8,7 @@ from mapind_core.base import marks
 from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.taxonomy import evidence
 from mapind_core.present.answer.discrete import DiscreteVoice
-from mapind_core.present.taxonomy import case_sentences, taxonomy_figures, taxonomy_looks
+from mapind_core.present.taxonomy import case_sentences, overlays, taxonomy_figures
 from mapind_core.stability.spread import marginals
 from pages.parts.taxonomy.panel import Panel
 from pages.parts.widgets import cards, text
@@ -43,4 +43,4 @@ def three_readings(panel: Panel) -> None:
             text.card("All nodes at once (MPE)", *told, tone="open"),
             text.card("Node by node", case_sentences.reading(voice, each), tone="open"),
         )
-    panel.draw(taxonomy_looks.world(voice.network, mpe) if mpe else None)
+    panel.draw(overlays.world(voice.network, mpe) if mpe else None)

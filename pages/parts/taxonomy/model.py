@@ -9,7 +9,7 @@ from mapind_core.explanation.taxonomy.paths import open_paths
 from mapind_core.network.findings import Evidence
 from mapind_core.present import sentences
 from mapind_core.present.network import layout
-from mapind_core.present.taxonomy import graph_sentences, taxonomy_figures, taxonomy_looks
+from mapind_core.present.taxonomy import graph_sentences, overlays, taxonomy_figures
 from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
 from pages.parts.taxonomy.panel import Panel
@@ -50,7 +50,7 @@ def blanket(panel: Panel) -> None:
         name = _node(panel, "The blanket of", "blanket", _first(panel))
     found = model.markov_blanket(network, name)
     panel.say(graph_sentences.shield(network, [name], found))
-    panel.draw(taxonomy_looks.blanket(network, name, found), [name, *found.nodes], bars=False)
+    panel.draw(overlays.blanket(network, name, found), [name, *found.nodes], bars=False)
 
 
 def arcs(panel: Panel) -> None:
@@ -59,7 +59,7 @@ def arcs(panel: Panel) -> None:
     panel.say(graph_sentences.strongest(network, strengths))
     strongest = sorted(strengths, key=strengths.__getitem__, reverse=True)[:MOST_ARCS]
     about = [name for arc in strongest for name in arc] if len(network.nodes) > canvas.CROWDED else ()
-    panel.draw(taxonomy_looks.arcs(strengths), about, bars=False)
+    panel.draw(overlays.arcs(strengths), about, bars=False)
     if strengths:
         with panel.left:
             bars = charts.bars(taxonomy_figures.strongest(network, strengths)[:3], leading=3)
@@ -89,7 +89,7 @@ def separation(panel: Panel) -> None:
         text.listing(graph_sentences.routes(network, found))
     about = [first, second, *(name for path in found.paths for name in path), *given[:12]]
     unasked = replace(panel, workspace=Workspace(network))  # Its findings would be mistaken for the nodes given here.
-    return unasked.draw(taxonomy_looks.paths(network, found, [first, second], given), about, bars=False)
+    return unasked.draw(overlays.paths(network, found, [first, second], given), about, bars=False)
 
 
 def _first(panel: Panel) -> str:

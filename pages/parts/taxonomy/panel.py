@@ -12,9 +12,9 @@ from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.explanation.explain import Explanation
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import Look
+from mapind_core.present.network.graph import Overlay
 from mapind_core.present.pictures import About, Caption
-from mapind_core.present.taxonomy import taxonomy_looks
+from mapind_core.present.taxonomy import overlays
 from mapind_core.present.taxonomy.kinds import METHODS, MODEL
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
 from mapind_core.session import results
@@ -36,7 +36,7 @@ BOXES: dict[str, type] = {**_GRAPH_BOXES, "given": list, "source": str, "rival":
 
 
 def box_key(workspace: Workspace, box: str) -> str:
-    """A key that makes the box start afresh when what it asks about changes."""
+    """Return a key that makes the box start afresh when what it asks about changes."""
     about = (
         (workspace.network.nodes, workspace.hypothesis) if box in _GRAPH_BOXES else workspace.key(without=["criterion"])
     )
@@ -67,7 +67,7 @@ class Panel:
         return surveys.voice(replace(self.workspace, stakes={}))
 
     def survey(self, chosen: tuple[str, ...] = ()) -> Survey:
-        """The survey so far, with its progress under the sentence."""
+        """Return the survey so far, with its progress under the sentence."""
         found = surveys.current(self.workspace, chosen)
         with self.left:
             surveys.show_progress(self.workspace)
@@ -75,21 +75,21 @@ class Panel:
         return found
 
     def plan(self) -> list[str]:
-        """The plan's headline and details, with its progress under the sentence."""
+        """Return the plan's headline and details, with its progress under the sentence."""
         job = plans.job(self.workspace)
         with self.left:
             progress.show(job, "Planning")
         return plans.lead(self.workspace, job)
 
     def findings(self) -> Job[FindingDoubts]:
-        """What each finding's absence or another value would do, with its progress under the sentence."""
+        """Return what each finding's absence or another value would do, with its progress under the sentence."""
         job = doubts.findings(self.workspace)
         with self.left:
             progress.show(job, "Changing each finding")
         return job
 
     def say(self, lines: Sequence[str], tone: text.Tone = "info") -> None:
-        """A headline and its details."""
+        """Show a headline and its details."""
         self.said[:] = lines
         with self.sentence:
             text.conclusion(text.card(self.question, *lines, tone=tone))
@@ -103,20 +103,20 @@ class Panel:
         with self.right:
             charts.show(figure, f"figure-{self.name}", picture=pictures.buttons(self.caption, *self.said))
 
-    def draw(self, look: Look | None = None, about: Collection[str] = (), bars: bool = True) -> None:
-        """The graph. Of a network too large to read at once, only the nodes that the answer is `about` are drawn.
+    def draw(self, overlay: Overlay | None = None, about: Collection[str] = (), bars: bool = True) -> None:
+        """Draw the graph. Of a network too large to read, only the nodes that the answer is `about` are drawn.
 
         If those too are many, it opens around the first two. Without bars, clicks observe nothing.
         """
         nodes = list(dict.fromkeys(about))
-        if 0 < len(nodes) <= taxonomy_looks.MOST_DRAWN and len(self.workspace.network.nodes) > layout.FEW:
-            look = replace(look or Look(), nodes=nodes)
+        if 0 < len(nodes) <= overlays.MOST_DRAWN and len(self.workspace.network.nodes) > layout.FEW:
+            overlay = replace(overlay or Overlay(), nodes=nodes)
         with self.right:
             canvas.show(
                 self.workspace,
                 key=f"graph-{self.name}",
                 on_change=state.act if bars else None,
-                look=look,
+                overlay=overlay,
                 needed=nodes[:2],
                 bars=bars,
                 height=HEIGHT,
@@ -129,7 +129,7 @@ class Panel:
         return bindings.local(box_key(self.workspace, box), default)
 
     def computed(self, compute: Callable[[], T], *key: Hashable) -> T:
-        """The method's result for the present question, and whatever else is in `key`."""
+        """Return the method's result for the present question, and whatever else is in `key`."""
         with self.right, st.spinner("Working it out"):
             return results.remembered(
                 (self.name, self.workspace.key(without=["criterion"]), *key), self.workspace.network, compute

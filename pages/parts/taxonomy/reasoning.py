@@ -7,7 +7,7 @@ from mapind_core.present import sentences
 from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.sensitivity import findings, what_ifs
-from mapind_core.present.taxonomy import case_sentences, graph_sentences, taxonomy_figures, taxonomy_looks
+from mapind_core.present.taxonomy import case_sentences, graph_sentences, overlays, taxonomy_figures
 from mapind_core.stability.spread import marginals
 from pages.parts.sensitivity import doubts
 from pages.parts.taxonomy.panel import Panel
@@ -52,7 +52,7 @@ def paths(panel: Panel) -> None:
         text.listing(graph_sentences.routes(network, found))
     panel.say(graph_sentences.reaching(explanation, finding, found))
     about = [finding, *explanation.hypothesis, *(name for path in found.paths for name in path)]
-    panel.draw(taxonomy_looks.paths(network, found, [finding]), about)
+    panel.draw(overlays.paths(network, found, [finding]), about)
 
 
 def rivals(panel: Panel) -> None:
@@ -73,7 +73,7 @@ def rivals(panel: Panel) -> None:
 
 
 def nothing_observed(panel: Panel) -> bool:
-    """If so, say it, and show the graph to observe something on."""
+    """Return whether nothing is observed. If so, say it, and show the graph to observe something on."""
     if not panel.explanation.observations:
         panel.say(["Nothing is observed yet.", "Click a state in the graph, or add a finding in the sidebar."], "open")
         panel.draw()

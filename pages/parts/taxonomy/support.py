@@ -8,7 +8,7 @@ from mapind_core.explanation.taxonomy import support
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.stability import heatmaps, verdicts
 from mapind_core.present.stability.surveys import heatmap_extent
-from mapind_core.present.taxonomy import case_sentences, graph_sentences, taxonomy_figures, taxonomy_looks
+from mapind_core.present.taxonomy import case_sentences, graph_sentences, overlays, taxonomy_figures
 from mapind_core.stability.row import weakest_nodes
 from mapind_core.stability.spread import marginals
 from pages.parts.explain import outcomes
@@ -105,4 +105,4 @@ def cut_down(panel: Panel) -> None:
     needed, kept = support.what_matters(explanation), support.what_matters(explanation, changing)
     panel.say(graph_sentences.cut_down(explanation, needed, kept, changing))
     first = [name for name in (*changing, *explanation.hypothesis, *explanation.evidence) if name in kept]
-    panel.draw(taxonomy_looks.cut_down(explanation.network, kept, changing), [*first, *kept])
+    panel.draw(overlays.cut_down(explanation.network, kept, changing), [*first, *kept])

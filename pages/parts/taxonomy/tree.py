@@ -9,7 +9,7 @@ FIRST = "stability"
 
 
 def chosen() -> str:
-    """The method on show. The page's address holds it too, so that a link opens it."""
+    """Return the method on show. The page's address holds it too, so that a link opens it."""
     name = st.query_params.get("method", st.session_state.get("method"))
     st.session_state.method = name = name if name in METHODS else FIRST
     return str(name)

@@ -74,7 +74,7 @@ def resume() -> None:
 
 
 def handles() -> Handles:
-    """The handles by which actions address the nodes of the user's workspace."""
+    """Return the handles by which actions address the nodes of the user's workspace."""
     return _ledger().handles
 
 
@@ -141,7 +141,7 @@ def _library_name() -> str:
 
 @cache
 def _plotly() -> str:
-    """The address of the plotly.js that Streamlit serves."""
+    """Return the address of the plotly.js that Streamlit serves."""
     served = Path(st.__file__).with_name("static")
     (script,) = served.glob("static/js/PlotlyChart.*.js")
     return script.relative_to(served).as_posix()

@@ -47,7 +47,7 @@ def stored(
     subject: Callable[[Workspace], object] = lambda _: None,
     store: Store = OWN,
 ) -> Binding:
-    """A value in a workspace. An edit is one step that can be undone."""
+    """Return a value in a workspace. An edit is one step that can be undone."""
     return Binding(
         name,
         lambda: read(store.workspace()),
@@ -57,7 +57,7 @@ def stored(
 
 
 def local(name: str, default: Any = None) -> Binding:
-    """A value that is kept in the session's state under its name, once the user has changed it."""
+    """Return a value that is kept in the session's state under its name, once the user has changed it."""
 
     def write(value: Any) -> None:
         st.session_state[name] = value
@@ -71,6 +71,6 @@ def command(name: str, act: Callable[[Any], None]) -> Binding:
 
 
 def latest(binding: Binding) -> Any:
-    """The value for a button's callback, with any edit that came along with the click."""
+    """Return the value for a button's callback, with any edit that came along with the click."""
     edits.hear()
     return binding.read()

@@ -2,7 +2,7 @@
 
     canvas.show(workspace)                                        the user's own workspace
     canvas.show(mine, key="lesson", on_change=handle, height="420px")     another one (see `state` for `handle`)
-    canvas.show(workspace, look=Look(marks={"smoke": Mark("blocks", theme.ORANGE)}, edges=[...], nodes=[...]))
+    canvas.show(workspace, overlay=Overlay(marks={"smoke": Mark("blocks", theme.ORANGE)}, edges=[...], nodes=[...]))
     canvas.show(workspace, extension=Extension("drawing.js", {"add": add_node}, {"selected": name}))
 
 Clicking a state observes or retracts it, the question mark sets the hypothesis, and dragging a card saves its place.
@@ -18,7 +18,7 @@ import streamlit as st
 from mapind_core.base.errors import MapindError
 from mapind_core.network.nodes import Position
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import Look, scene
+from mapind_core.present.network.graph import Overlay, scene
 from mapind_core.present.pictures import Caption
 from mapind_core.session import cells, results
 from mapind_core.session.workspace import Workspace
@@ -62,7 +62,7 @@ def show(
     *,
     key: str = "graph",
     on_change: state.Handler | None = state.act,
-    look: Look | None = None,
+    overlay: Overlay | None = None,
     focus: Sequence[str] = (),
     needed: Sequence[str] = (),
     bars: bool = True,
@@ -80,29 +80,31 @@ def show(
     is drawn anew to take in `needed`. `look.nodes` are drawn where the network has them, or laid out by themselves if
     it is large. The last three arguments are for the graph's download, as in `pictures.buttons`.
     """
-    network, look = workspace.network, look or Look()
+    network, overlay = workspace.network, overlay or Overlay()
     memory = st.session_state.get(f"{key}-memory")
     if memory is None or memory.network != network.name:
         memory = st.session_state[f"{key}-memory"] = _Memory(network.name)
     scope, note, beliefs = None, "", None
     places: Mapping[str, Position] | None = None
     if len(network.nodes) > layout.FEW and not whole:
-        scope = memory.scope or ("near" if len(network.nodes) > crowded or look.nodes is not None else "all")
+        scope = memory.scope or ("near" if len(network.nodes) > crowded or overlay.nodes is not None else "all")
     if scope == "near":
-        names = _nearby(workspace, memory, focus, needed) if look.nodes is None else network.known(look.nodes)
+        names = _nearby(workspace, memory, focus, needed) if overlay.nodes is None else network.known(overlay.nodes)
         places = layout.layered(network, names)
     try:
         beliefs = results.beliefs(workspace) if bars and network.nodes else None
     except MapindError as error:
         note = f"The cards have no bars. {error.labelled}"
-    drawing = scene(workspace, beliefs, look, places)
+    drawing = scene(workspace, beliefs, overlay, places)
     data = drawing | {
         "key": key,
         "view": str(hash((key, network.name, None if places is None else tuple(places)))),
         "scope": scope,
         "few": len(drawing["nodes"]) <= layout.FEW,
         "focus": [memory.centre, *workspace.hypothesis, *needed, *workspace.evidence, *focus],
-        "titles": [(name, network.title(name)) for name in network.nodes if look.nodes is None or name in look.nodes],
+        "titles": [
+            (name, network.title(name)) for name in network.nodes if overlay.nodes is None or name in overlay.nodes
+        ],
         "note": note or drawing["note"],
         "height": height,
         "live": on_change is not None,
@@ -116,7 +118,7 @@ def show(
 
 
 def _nearby(workspace: Workspace, memory: _Memory, focus: Sequence[str], needed: Sequence[str]) -> tuple[str, ...]:
-    """The neighbourhood. It stays as it is while the user clicks inside it, so that no card moves under the pointer."""
+    """Return the neighbourhood. It stays while the user clicks inside it, so no card moves under the pointer."""
     network = workspace.network
     centre = [memory.centre] if memory.centre in network.nodes else []
     structure = network.nodes, network.arcs

@@ -16,7 +16,7 @@ from pages.parts.widgets import charts, pictures, text
 
 
 def answer(voice: AnyVoice) -> Markup:
-    """The explanation, with its runners-up or its spread."""
+    """Return the explanation, with its runners-up or its spread."""
     kicker = text.tag("span", f"{voice.HEADING} (", text.term(voice.TERM), ")")
     details = voice.ties(), bars(voice), voice.spread(), _question(voice.explanation)
     return text.card(kicker, marks.capitalised(voice.answer(most=4)), *details)
@@ -52,7 +52,7 @@ def verdict(voice: AnyVoice, survey: Survey, with_answer: bool = False) -> Marku
 
 
 def search(survey: Survey) -> Markup:
-    """How far the search went, and how it settled each set."""
+    """Return how far the search went, and how it settled each set."""
     lines = []
     if sets := survey.sets:
         counts = [
@@ -65,7 +65,7 @@ def search(survey: Survey) -> Markup:
 
 
 def _question(explanation: Explanation) -> str:
-    """An example's own question, for as long as that is the one being answered."""
+    """Return an example's own question, for as long as that is the one being answered."""
     asked = explanation.network.name, explanation.evidence, list(explanation.hypothesis)
     examples = (example for example in catalogue() if (example.title, example.evidence, example.hypothesis) == asked)
     return next((text.tag("span", example.question, cls="mi-muted") for example in examples), "")

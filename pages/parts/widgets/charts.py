@@ -57,13 +57,13 @@ def bars(rows: Iterable[tuple[str, float, str]], leading: int = 0, stacked: bool
 
 
 def scan_table(voice: AnyVoice, survey: Survey, name: str) -> None:
-    """All the sets that were judged."""
+    """Show all the sets that were judged."""
     if survey.rows:
         folded("All the sets tried", partial(tables.of_rows, voice, survey.rows.values()), name)
 
 
 def folded(title: str, make: Callable[[], pd.DataFrame], name: str) -> None:
-    """A table in an expander, made only while that is open. It downloads as `name`.csv.
+    """Show a table in an expander, made only while that is open. It downloads as `name`.csv.
 
     Keep the title fixed, since a new one closes the expander.
     """
@@ -73,12 +73,12 @@ def folded(title: str, make: Callable[[], pd.DataFrame], name: str) -> None:
 
 
 def download(label: str, data: Any, filename: str, mime: str, key: str | None = None) -> None:
-    """A button that downloads a file and leaves the page as it is."""
+    """Show a button that downloads a file and leaves the page as it is."""
     st.download_button(label, data, filename, mime, key, on_click="ignore", icon=":material/download:")
 
 
 def table(frame: pd.DataFrame, filename: str, key: str) -> None:
-    """A table, and a button that downloads all of it as CSV."""
+    """Show a table, and a button that downloads all of it as CSV."""
     st.dataframe(tables.shown(frame.head(SHOWN_ROWS)), hide_index=True, placeholder="", key=f"{key}-table")
     with st.container(horizontal=True, vertical_alignment="center"):
         # The file is made now, since one made on demand is dropped if the page runs again meanwhile.

@@ -15,7 +15,7 @@ _ANSWERS = {True: "Yes, it is that node", False: "No, it is something else"}
 
 
 def decided(key: str, table: Table, network: Network) -> Table | None:
-    """The table with the user's answers, once every question has one."""
+    """Return the table with the user's answers, once every question has one."""
     try:
         near = undecided(network, table)
     except MapindError as error:

@@ -41,7 +41,7 @@ class Control:
 
 
 def drawn(name: str, fresh: Control) -> Control:
-    """The control to draw under this name: the widget on show if that is still right, or else a new one."""
+    """Return the control to draw under this name: the widget on show if that is still right, or else a new one."""
     version, old = fresh.version(), _controls().get(name)
     if old is not None and old.on_show == version and _shows_the_same(old, fresh):
         control = replace(old, version=fresh.version, take=fresh.take, titles=fresh.titles)
@@ -70,13 +70,13 @@ def hear() -> None:
 
 
 def is_refused(name: str) -> bool:
-    """Whether the control holds text that could not be taken."""
+    """Return whether the control holds text that could not be taken."""
     control = _controls().get(name)
     return control is not None and bool(control.reason) and _is_current(control)
 
 
 def as_list(entered: Any) -> list[Any]:
-    """The options that are chosen in a widget of any kind."""
+    """Return the options that are chosen in a widget of any kind."""
     if isinstance(entered, list):
         return entered
     return [] if entered is None else [entered]
@@ -122,7 +122,7 @@ def _shows_the_same(old: Control, fresh: Control) -> bool:
 
 
 def _new_key(name: str) -> str:
-    """The name, followed by a revision that is written in spaces and tabs.
+    """Return the name, followed by a revision that is written in spaces and tabs.
 
     Streamlit trims a key to make its CSS class, so that stays `st-key-NAME`. The revision is random, because a browser
     that outlives its session goes on sending the keys of that session.

@@ -23,7 +23,7 @@ ONE, SEVERAL, LIKELIHOODS = "One state", "One of several", "Likelihoods"
 
 
 def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = "evidence") -> None:
-    """The findings, each with a button that retracts it, and a picker for another. A lesson has its own store."""
+    """Show the findings, each with a button that retracts it, and a picker. A lesson has its own store."""
     network = workspace.network
 
     def title(name: str) -> str:
@@ -57,7 +57,7 @@ def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = 
 
 
 def _node(key: str) -> bindings.Binding:
-    """The node whose form is open. Leaving it drops the form's drafts."""
+    """Return the node whose form is open. Leaving it drops the form's drafts."""
     kept = bindings.local(f"{key}-node")
 
     def write(name: str | None) -> None:
@@ -68,7 +68,7 @@ def _node(key: str) -> bindings.Binding:
 
 
 def _say_interval(workspace: Workspace, key: str) -> None:
-    """Where the number last typed fell, for as long as that state is the node's finding."""
+    """Say where the number last typed fell, for as long as that state is the node's finding."""
     name, value = st.session_state.get(f"{key}-measured", ("", 0.0))
     finding = workspace.evidence.get(name)
     if isinstance(finding, str) and finding == workspace.network.discrete(name).state_at(value):
@@ -78,7 +78,7 @@ def _say_interval(workspace: Workspace, key: str) -> None:
 
 
 def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) -> None:
-    """The form for one node's finding, which opens on the finding that is stored."""
+    """Show the form for one node's finding, which opens on the finding that is stored."""
     observed, stored = workspace.network[name], workspace.evidence.get(name)
 
     def observe(finding: Finding | None) -> None:
@@ -142,7 +142,7 @@ def _discrete_editor(
 
 
 def _draft(key: str, name: str, start: Any) -> bindings.Binding:
-    """A value that lasts only while the node's form is open, so that the form opens again on what is stored."""
+    """Return a value that lasts only while the node's form is open, so that the form opens again on what is stored."""
 
     def write(value: Any) -> None:
         st.session_state[f"{key}-drafts"] = {**st.session_state.get(f"{key}-drafts", {}), name: value}

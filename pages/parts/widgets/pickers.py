@@ -29,19 +29,19 @@ class PartlyTaken(MapindError):
 
 
 def line(label: str, binding: Binding, **looks: Any) -> None:
-    """A box for any one line of text."""
+    """Show a box for any one line of text."""
     control = _control(binding, binding.read())
     st.text_input(label, control.entered, key=control.key, **looks)
 
 
 def area(label: str, binding: Binding, **looks: Any) -> None:
-    """A box for any text."""
+    """Show a box for any text."""
     control = _control(binding, binding.read())
     st.text_area(label, control.entered, key=control.key, **looks)
 
 
 def checked(label: str, binding: Binding, lines: bool = False, width: int | None = None, **looks: Any) -> None:
-    """A box for text that may be refused. It then stays in the box, with the reason under it."""
+    """Show a box for text that may be refused. It then stays in the box, with the reason under it."""
 
     def take(typed: str) -> str:
         state.dismiss()
@@ -75,7 +75,7 @@ def number(
     shown: Callable[[float], str] = cells.shown,
     **looks: Any,
 ) -> None:
-    """A box for a number, by default as in a table's cell. An empty one is refused, or is None if it is `optional`.
+    """Show a box for a number. An empty one is refused, or is None if it is `optional`.
 
     `st.number_input` will not do, because it drops a decimal comma and quietly puts a default in the place of what it
     cannot take.
@@ -92,7 +92,7 @@ def number(
 
 
 def select(label: str, options: Iterable[Any], binding: Binding, title: Title = str, **looks: Any) -> Any:
-    """A list to choose one option from. It is empty while the value is None."""
+    """Show a list to choose one option from. It is empty while the value is None."""
     control, listed = _choice(binding, options, title)
     st.selectbox(label, listed, _index(listed, control.entered), title, control.key, **looks)
     return control.entered
@@ -101,7 +101,7 @@ def select(label: str, options: Iterable[Any], binding: Binding, title: Title = 
 def select_or_none(
     label: str, options: Iterable[Any], binding: Binding, none: str, title: Title = str, **looks: Any
 ) -> Any:
-    """A `select` whose choice can be taken back, by a last option that is titled `none`.
+    """Show a `select` whose choice can be taken back, by a last option that is titled `none`.
 
     Streamlit's own cross is only for a list that starts empty, so it would be missing when a page is opened again.
     """
@@ -111,7 +111,7 @@ def select_or_none(
 
 
 def several(label: str, options: Iterable[Any], binding: Binding, title: Title = str, **looks: Any) -> list[Any]:
-    """A list to choose any of the options from."""
+    """Show a list to choose any of the options from."""
     titles = {option: title(option) for option in options}
     chosen = [option for option in binding.read() if option in titles]
     control = _control(binding, chosen, titles)
@@ -126,7 +126,7 @@ def radio(label: str, options: Iterable[Any], binding: Binding, title: Title = s
 
 
 def segments(label: str, options: Iterable[Any], binding: Binding, title: Title = str, **looks: Any) -> Any:
-    """A row of buttons, of which one is pressed."""
+    """Show a row of buttons, of which one is pressed."""
     control, listed = _choice(binding, options, title)
     st.segmented_control(
         label, listed, default=control.entered, required=True, format_func=title, key=control.key, **looks
@@ -147,13 +147,13 @@ def toggle(label: str, binding: Binding) -> bool:
 
 
 def percentage(label: str, binding: Binding) -> None:
-    """A slider for a whole number from 0 to 100."""
+    """Show a slider for a whole number from 0 to 100."""
     control, _ = _choice(binding, range(101), str)
     st.slider(label, 0, 100, control.entered, format="%d%%", key=control.key)
 
 
 def _choice(binding: Binding, options: Iterable[Any], title: Title) -> tuple[edits.Control, list[Any]]:
-    """The control for one of the options, and their list."""
+    """Return the control for one of the options, and their list."""
     titles = {option: title(option) for option in options}
     chosen = next((value for value in (binding.read(), binding.default) if value in titles), None)
     return _control(binding, chosen, titles), list(titles)

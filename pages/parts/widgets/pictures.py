@@ -51,7 +51,7 @@ def buttons(caption: str | Caption, *notes: str, key: Key = (), of: Workspace | 
 def of_graph(
     workspace: Workspace, scene: Mapping[str, Any], caption: str | Caption, notes: Iterable[str], key: Key
 ) -> Markup:
-    """The buttons of a `graph.scene`, with a key to the kinds of card that it has."""
+    """Return the buttons of a `graph.scene`, with a key to the kinds of card that it has."""
     if not scene["nodes"]:
         return Markup()
     roles = {card["role"] for card in scene["nodes"] if not card["choice"]}
@@ -61,7 +61,7 @@ def of_graph(
 
 
 def offered(figure: Markup, picture: Markup, cls: str = "") -> Markup:
-    """A figure that is HTML, with its buttons."""
+    """Return a figure that is HTML, with its buttons."""
     return text.tag("div", text.tag("div", figure, cls=cls), picture, cls="mi-saves")
 
 

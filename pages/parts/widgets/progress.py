@@ -76,7 +76,7 @@ def show(job: Job[T], label: str, status: Callable[[T], str] | None = None) -> N
 
 
 def _steps(start: Callable[[], Work[T]]) -> Work[T]:
-    """The work, started at its first step, so that a refusal at the very start is caught as any other is."""
+    """Return the work, started at its first step, so that a refusal at the very start is caught as any other is."""
     yield from start()
 
 

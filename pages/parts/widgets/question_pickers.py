@@ -35,7 +35,7 @@ def hypothesis(workspace: Workspace, store: bindings.Store = bindings.OWN, key: 
 
 
 def epsilon(criterion: Criterion, key: str = "epsilon") -> None:
-    """The ε in force. Emptying the box brings back the default."""
+    """Show the ε in force. Emptying the box brings back the default."""
     pickers.number(
         "ε",
         bindings.stored(
@@ -52,7 +52,7 @@ def epsilon(criterion: Criterion, key: str = "epsilon") -> None:
 
 
 def row_cases(workspace: Workspace) -> None:
-    """How many cases each row of a table is worth. Emptying the box brings back the default."""
+    """Ask how many cases each row of a table is worth. Emptying the box brings back the default."""
     cases = bindings.stored(
         "row-cases", lambda now: now.settings.row_cases, lambda now, cases: now.with_doubts(cases, now.settings.share)
     )
@@ -62,7 +62,7 @@ def row_cases(workspace: Workspace) -> None:
 
 
 def share() -> None:
-    """By what share the numbers behind a continuous answer may err."""
+    """Ask by what share the numbers behind a continuous answer may err."""
     percentage = bindings.stored(
         "share",
         lambda now: 100 * now.settings.share,
@@ -74,7 +74,7 @@ def share() -> None:
 
 @contextmanager
 def _within_words(before: str, after: str) -> Iterator[dict[str, Any]]:
-    """A line with a box in the middle of it. The block is given the looks of that box."""
+    """Show a line with a box in the middle of it. The block is given the looks of that box."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, width="content"):
         with st.container(width="content"):
             text.show(before)
@@ -84,7 +84,7 @@ def _within_words(before: str, after: str) -> Iterator[dict[str, Any]]:
 
 
 def observable(workspace: Workspace) -> None:
-    """The stored marks, listed either way. An empty "Only these" always means that nothing can be observed."""
+    """Show the stored marks, listed either way. An empty "Only these" always means that nothing can be observed."""
     network, options, (way, listed) = workspace.network, _markable(workspace), _listing()
 
     def mark(way: str, names: Sequence[str]) -> None:
@@ -115,7 +115,7 @@ def _markable(workspace: Workspace) -> list[str]:
 
 
 def _listing() -> tuple[str, list[str]]:
-    """The way in which the present marks are listed, and the nodes in that list.
+    """Return the way in which the present marks are listed, and the nodes in that list.
 
     A way that the user chose holds for the marks that it was chosen for. Any others are shown by the shorter list.
     """

@@ -59,7 +59,7 @@ def copy(source: str, target: str) -> None:
 
 
 def by_column(key: str, option: str) -> dict[str, Any]:
-    """What the user has said of this file's columns, such as their "codes" for a gap. Change it in place."""
+    """Return what the user has said of this file's columns, such as their "codes" for a gap. Change it in place."""
     said: dict[str, Any] = st.session_state.setdefault(f"{_options_key(key)}-{option}", {})
     return said
 
@@ -80,7 +80,7 @@ def box(key: str) -> None:
 
 
 def options(key: str, own_codes: bool = True) -> None:
-    """For what a file can leave open. It lists single columns' `own_codes` too, unless the page does that."""
+    """Ask about what a file can leave open, and list single columns' `own_codes` unless the page does."""
     own = {option: bindings.local(f"{_options_key(key)}-{option}", "") for option in _OPTIONS}
     pickers.line("Codes for a missing value", own["missing"], placeholder="Such as -9, 999, refused")
     if own_codes and (codes := by_column(key, "codes")):
@@ -92,7 +92,7 @@ def options(key: str, own_codes: bool = True) -> None:
 
 
 def table(key: str, network: Network | None) -> Table | None:
-    """The table, once it is read. Until then this shows the progress, or why it cannot be."""
+    """Return the table, once it is read. Until then this shows the progress, or why it cannot be."""
     if (upload := kept(key)) is None:
         return None
     names = tuple(headings(network) if network else ())
@@ -115,14 +115,14 @@ def table(key: str, network: Network | None) -> Table | None:
 
 
 def result(name: str, key: Hashable, label: str, start: Callable[[], Work[T | None]]) -> T | None:
-    """What some work on this user's table comes to, with a progress bar until it is done."""
+    """Return what some work on this user's table comes to, with a progress bar until it is done."""
     job = progress.job(name, key, start, wait=2 * SLICE)
     progress.show(job, label)
     return job.latest
 
 
 def _uploads(key: str) -> int:
-    """How many files have come. It is in the widgets' keys, so each file empties the box and resets the options."""
+    """Count the files that have come. The count is in the widgets' keys, so each file resets them."""
     count: int = st.session_state.get(f"{key}-uploads", 0)
     return count
 

@@ -23,14 +23,14 @@ Tone = Literal["info", "stable", "fragile", "open", "warning", "error"]
 
 
 def tag(name: str, *content: str, cls: str = "", **attributes: str) -> Markup:
-    """An HTML element. Its content and attributes are escaped, unless they are themselves `Markup`."""
+    """Return an HTML element. Its content and attributes are escaped, unless they are themselves `Markup`."""
     named = {"class": cls, **attributes}
     opening = "".join(f' {key}="{escape(marks.plain(value))}"' for key, value in named.items() if value)
     return Markup(f"<{name}{opening}>{Markup().join(map(marks.html, content))}</{name}>")
 
 
 def term(word: str, shown: str | None = None) -> Markup:
-    """A technical term of the glossary, with its definition on hover and on focus."""
+    """Return a technical term of the glossary, with its definition on hover and on focus."""
     return tag("abbr", shown or word, title=GLOSSARY[word], tabindex="0")
 
 
@@ -47,7 +47,7 @@ def caption(*content: str) -> None:
 
 
 def heading(title: str, *aside: str) -> None:
-    """A section's title, with a quieter remark on the same line."""
+    """Show a section's title, with a quieter remark on the same line."""
     show(tag("h3", title), tag("span", *aside, cls="mi-muted"), cls="mi-heading")
 
 
@@ -56,14 +56,14 @@ def listing(lines: Iterable[str]) -> None:
 
 
 def table(rows: Sequence[Sequence[str]], figures: bool = False) -> None:
-    """A small table under a row of headings. Its cells wrap, so none is cut short. `figures` sets them to the right."""
+    """Show a small table, whose first row is its headings and whose cells wrap. `figures` aligns them right."""
     head = tag("tr", *(tag("th", cell) for cell in rows[0]))
     body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows[1:])
     show(tag("table", head, *body, cls="mi-table mi-figures" if figures else "mi-table"))
 
 
 def legend(keys: Iterable[tuple[str | None, str]]) -> None:
-    """What each colour means, from (colour, words)."""
+    """Show what each colour means, from (colour, words)."""
     show(*swatches(keys), cls="mi-legend")
 
 
@@ -72,17 +72,17 @@ def swatches(keys: Iterable[tuple[str | None, str]]) -> list[Markup]:
 
 
 def notice(message: str, tone: Tone = "info") -> None:
-    """What `st.info`, `st.warning` and `st.error` would show, with the message left as text."""
+    """Show what `st.info`, `st.warning` and `st.error` would, with the message left as text."""
     show(tag("div", message, cls=f"mi-notice mi-{tone}", role="alert" if tone == "error" else "status"))
 
 
 def card(kicker: str, headline: str, *details: str, tone: Tone = "info") -> Markup:
-    """One conclusion: what it answers, the answer in a sentence, and a line for each detail."""
+    """Return one conclusion: what it answers, the answer in a sentence, and a line for each detail."""
     lines = (tag("div", detail, cls="mi-detail") for detail in details if detail)
     parts = tag("div", kicker, cls="mi-kicker"), tag("div", headline, cls="mi-headline"), *lines
     return tag("section", *parts, cls=f"mi-card mi-{tone}")
 
 
 def conclusion(*cards: Markup) -> None:
-    """The cards that a page leads with, side by side."""
+    """Show the cards that a page leads with, side by side."""
     show(*cards, cls="mi-cards")
