@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 import mapind_core as mi
 from mapind_core.base.work import finish
 from mapind_core.data.tables.table_output import csv_bytes
-from mapind_core.present.cases import case_tables, comparison, comparisons
+from mapind_core.present.cases import case_tables, comparison
 from mapind_core.session import results
 from tests.continuous_oracle import normal
 from tests.pages.app import Page
@@ -75,14 +75,14 @@ def test_each_compared_case_has_the_answer_and_the_verdict_of_explain(stakes):
 
 def test_the_headline_of_a_comparison_counts_only_cases_with_an_answer():
     def headline(**cases):
-        return comparisons.headline(compared(replace(WARD, cases=cases)))
+        return comparison.headline(compared(replace(WARD, cases=cases)))
 
     no, yes, impossible = {"xray": "no"}, NAMED["Ada"], {"tub": "yes", "either": "no"}
     assert headline(a=no, b=yes, c={}) == "There are 2 different answers among these 3 cases."
     assert headline(a=no, b={}, c=impossible).startswith("The answer is the same in the 2 cases that can be answered")
     assert headline(a=no, b={"lung": "yes"}) == "Only one of these 2 cases can be answered."
     river = mi.Workspace(mi.example("river"), {}, ("water",), cases={"warm": {"air": 25.0}, "cold": {"air": 5.0}})
-    assert "in *cold* to about" in starred(comparisons.headline(compared(river)))
+    assert "in *cold* to about" in starred(comparison.headline(compared(river)))
 
 
 def test_names_stay_text_in_the_downloads():

@@ -1,4 +1,4 @@
-"""Named cases side by side, as HTML for the page, the report and a file of its own, from `assets/web/comparison/`."""
+"""Named cases side by side, in sentences and as HTML. The templates are in `assets/web/comparison/`."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,14 +12,44 @@ from markupsafe import Markup
 
 from mapind_core.base import marks
 from mapind_core.base.assets import WEB
-from mapind_core.explanation.comparison import Comparison
+from mapind_core.explanation.comparison import Compared, Comparison
 from mapind_core.present import sentences, templates
+from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.cases import comparisons
-from mapind_core.present.stability import verdicts
+from mapind_core.present.sentences import count, joined, names
+from mapind_core.present.stability import surveys, verdicts
+from mapind_core.present.stability.verdicts import Told
+from mapind_core.stability.verdict import FRAGILE, STABLE
 
 STYLE = WEB / "comparison" / "comparison.css"
 ACROSS_PAGE, ACROSS_PAPER = 5, 3  # cases that fit side by side
+
+
+def headline(comparison: Comparison) -> str:
+    total, answered, words = len(comparison.cases), comparison.answered, _shared_voice(comparison)
+    if words is None or len(answered) == 1:
+        return f"{'Only one' if answered else 'None'} of these {total:,} cases can be answered."
+    cases = f"these {total:,} cases" if len(answered) == total else f"the {len(answered):,} cases that can be answered"
+    return words.across(answered, cases)
+
+
+def details(comparison: Comparison) -> list[str]:
+    network, differing = comparison.network, comparison.differing
+    differ = f"Their {sentences.givens(network, differing)} differ on {names(network, differing, 8)}."
+    lines = [differ if differing else f"Their {sentences.givens(network, comparison.shared)} are alike."]
+    by_tone: dict[str, list[str]] = {FRAGILE: [], STABLE: []}
+    for case in comparison.cases:
+        if case.survey and case.survey.verdict.tone in by_tone:
+            by_tone[case.survey.verdict.tone].append(marks.name(case.name))
+    if (fragile := by_tone[FRAGILE]) and (words := _shared_voice(comparison)):
+        lines.append(f"More observations could {words.CHANGE_IT} in {_which(fragile, comparison)}.")
+    if stable := by_tone[STABLE]:
+        scoped = any(case.survey.left_out for case in comparison.cases if case.survey)
+        start = "Among the nodes that can be observed, it" if scoped else "It"
+        lines.append(f"{start} is stable in {_which(stable, comparison)}.")
+    if comparison.question.stakes:
+        lines.append(sentences.stakes(network, comparison.question.stakes))
+    return lines
 
 
 def table(comparison: Comparison, across: int = ACROSS_PAGE) -> Markup:
@@ -31,8 +61,8 @@ def table(comparison: Comparison, across: int = ACROSS_PAGE) -> Markup:
         "table.html",
         groups=[columns[start:end] for start, end in pairwise(ends)],
         differing=[comparison.network.title(name) for name in differing],
-        heading=words.COLUMN if (words := comparisons.shared_voice(comparison)) else "Answer",
-        shared=comparisons.shared(comparison),
+        heading=words.COLUMN if (words := _shared_voice(comparison)) else "Answer",
+        shared=_shared(comparison),
     )
 
 
@@ -41,8 +71,8 @@ def section(comparison: Comparison) -> Markup:
     return _render(
         "section.html",
         style=STYLE.read_text("utf-8"),
-        headline=comparisons.headline(comparison),
-        details=comparisons.details(comparison),
+        headline=headline(comparison),
+        details=details(comparison),
         table=table(comparison, ACROSS_PAPER),
     )
 
@@ -75,11 +105,11 @@ def rows(comparison: Comparison) -> Iterator[Sequence[object]]:
     told = [column["verdict"] for column in columns]
     yield ["Verdict", *(each and marks.plain(" ".join([each.headline, *each.details])) for each in told)]
     for name in [*comparison.differing, *comparison.shared]:
-        yield [network.title(name), *(comparisons.finding(comparison, case, name) for case in comparison.cases)]
+        yield [network.title(name), *(_finding(comparison, case, name) for case in comparison.cases)]
 
 
 def _columns(comparison: Comparison) -> list[dict[str, Any]]:
-    differing, columns, shared = comparison.differing, [], comparisons.shared_voice(comparison)
+    differing, columns, shared = comparison.differing, [], _shared_voice(comparison)
     bars = shared.bars_across(comparison.answered) if shared else {}
     for case in comparison.cases:
         words = voice(case.explanation) if case.explanation else None
@@ -90,8 +120,8 @@ def _columns(comparison: Comparison) -> list[dict[str, Any]]:
                 "answer": marks.capitalised(words.answer(most=4)) if words else "No answer.",
                 "remarks": list(filter(None, [words.ties(), words.spread()])) if words else [case.refusal],
                 "bars": bars.get(case.name, []),
-                "verdict": words and comparisons.verdict(words, case),
-                "findings": [(comparisons.finding(comparison, case, n), n in case.findings) for n in differing],
+                "verdict": words and _verdict(words, case),
+                "findings": [(_finding(comparison, case, n), n in case.findings) for n in differing],
             }
         )
     return columns
@@ -104,3 +134,36 @@ def _render(template: str, **values: Any) -> Markup:
 @cache
 def _environment() -> jinja2.Environment:
     return templates.environment(STYLE.parent)
+
+
+def _shared_voice(comparison: Comparison) -> AnyVoice | None:
+    """Return the voice of the first case that has an answer. They all answer one question, so all are of one kind."""
+    return next(map(voice, comparison.answered.values()), None)
+
+
+def _verdict(words: AnyVoice, case: Compared) -> Told:
+    """Return the verdict as Explain gives it, and how far the search went if it was cut short."""
+    assert case.survey is not None
+    told = verdicts.told(words, case.survey.verdict, advising=False)
+    parts = [f"{heading}: {rest}" for heading, rest in verdicts.parts(words, case.survey.verdict)]
+    unfinished = ["The search has not reached its end."] if case.survey.stage and case.survey.candidates else []
+    return Told(told.tone, told.headline, (*(parts or told.details), *surveys.refusals(case.survey), *unfinished))
+
+
+def _finding(comparison: Comparison, case: Compared, name: str) -> str:
+    if (found := case.findings.get(name)) is None:
+        return "not chosen" if name in comparison.network.choices else "not observed"
+    return sentences.finding(comparison.network, name, found)
+
+
+def _shared(comparison: Comparison) -> str:
+    network, alike = comparison.network, comparison.shared
+    each = sentences.assignment(network, alike, len(alike))
+    kinds = zip(sentences.seen_and_chosen(network, alike), ("finding", "choice"), strict=True)
+    return f"They share {joined(count(len(some), noun) for some, noun in kinds if some)}. {each}." if alike else ""
+
+
+def _which(cases: list[str], comparison: Comparison) -> str:
+    if len(cases) == len(comparison.cases):
+        return "both" if len(cases) == 2 else "all of them"
+    return joined(cases)

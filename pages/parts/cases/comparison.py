@@ -9,7 +9,6 @@ from mapind_core.base.work import Work
 from mapind_core.data.tables.table_output import csv_bytes
 from mapind_core.explanation.comparison import Comparison
 from mapind_core.present.cases import comparison as view
-from mapind_core.present.cases import comparisons
 from mapind_core.session import results
 from mapind_core.session.file_names import network_file
 from mapind_core.session.workspace import Workspace
@@ -44,8 +43,8 @@ def show(workspace: Workspace) -> None:
     if (comparison := job.latest) is None:
         return
     with lead:
-        details = " ".join(comparisons.details(comparison))
-        text.conclusion(text.card("Named cases, side by side", comparisons.headline(comparison), details))
+        details = " ".join(view.details(comparison))
+        text.conclusion(text.card("Named cases, side by side", view.headline(comparison), details))
     text.show(view.table(comparison))
     if not job.running:
         _downloads(workspace, comparison)
