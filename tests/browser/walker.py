@@ -187,7 +187,11 @@ def fold_or_unfold(walker):
 def switch_case(walker):
     name = walker.any_of([name for name in walker.now.cases if name != walker.now.open_case])
     walker.unfold("Named cases")
-    walker.dashboard.choose("named-case", name)
+    cases = walker.page.locator(".st-key-named-case input")
+    cases.click()
+    walker.dashboard.settle()
+    cases.scroll_into_view_if_needed()  # New stakes may have pushed it down, and scrolling later would close it.
+    walker.dashboard.settle().choose("named-case", name)
     walker.did(named_cases.switch_case, name)
 
 

@@ -24,8 +24,10 @@ def show(workspace: Workspace) -> None:
         clear = partial(state.act, new_case)
         st.button("Clear evidence", "clear-evidence", on_click=clear, disabled=not workspace.evidence)
     text.heading("Hypothesis", "what to explain")
-    question_pickers.hypothesis(workspace)
-    stakes.show(workspace)
+    # The stakes' lines come and go. Outside a container, they would rebuild all below them and close an open list.
+    with st.container(gap="xsmall"):
+        question_pickers.hypothesis(workspace)
+        stakes.show(workspace)
     text.heading("Evidence", "what has been seen")
     with st.container(gap="xsmall"):
         evidence_picker.show(workspace)
