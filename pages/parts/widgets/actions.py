@@ -25,7 +25,7 @@ from pages.parts.widgets import edits
 Action = Mapping[str, Any]
 
 LIBRARY = "streamlit/library.js"  # imports every component
-SENDERS = 32  # that are remembered. A component is a new sender every time that it comes on screen.
+SENDERS = 32  # the latest, of which the browser is told. A component is a new sender each time it comes on screen.
 
 
 @dataclass
@@ -38,8 +38,9 @@ class _Ledger:
     lock: Lock = field(default_factory=Lock)  # A run that has been told to stop overlaps with the next.
 
     def finish(self, action: Action) -> None:
-        done = {**self.done, action["sender"]: action["number"]}
-        self.begun, self.done = None, dict(list(done.items())[-SENDERS:])
+        """The sender becomes the latest. None is forgotten, since a component's state keeps its last actions."""
+        others = {sender: number for sender, number in self.done.items() if sender != action["sender"]}
+        self.begun, self.done = None, {**others, action["sender"]: action["number"]}
 
 
 # After a refresh, a new session goes on from a history of the old one, and the browser sends its last actions again.
@@ -65,7 +66,8 @@ def mount(
         take()
         st.rerun()
     _note(ledger)
-    _component(module, style)(key=key, data={**data, "done": ledger.done}, on_actions_change=take)
+    done = dict(list(ledger.done.items())[-SENDERS:])
+    _component(module, style)(key=key, data={**data, "done": done}, on_actions_change=take)
 
 
 def resume() -> None:
