@@ -31,7 +31,8 @@ function sendBeforeChangingPage() {
   function answered() {
     if (waiting !== null) clearTimeout(waiting);
     const held = link;
-    waiting = link = null;
+    waiting = null;
+    link = null;
     held?.click();
   }
 
