@@ -170,7 +170,7 @@ def test_one_node_and_so_no_candidates(dashboard):
 
 
 def test_a_continuous_node_asks_for_its_value(dashboard):
-    example = mi.examples.example_workspace("river")
+    example = mi.example_workspace("river")
     (target,), node = example.hypothesis, example.candidates[0]
     dashboard.open().example("River")
     expect(dashboard.plot()).to_contain_text("ε-strength")

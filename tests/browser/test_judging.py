@@ -27,7 +27,8 @@ def test_from_a_file_with_gaps_and_a_code_to_the_rows_that_needed_a_test(dashboa
     codes.fill("-9")
     codes.press("Enter")
     dashboard.settle().page.keyboard.press("Escape")
-    learn(dashboard.settle()).choose("hypothesis", "bronc").go("Cases").press("Judge it on the table")
+    expect(learn(dashboard.settle()).page.locator(".st-key-hypothesis")).to_contain_text("bronc")  # It still fits.
+    dashboard.go("Cases").press("Judge it on the table")
     expect(main.get_by_text("cases (cross-validated), against")).to_be_in_viewport(timeout=60_000)
     for key in ("confusion", "calibration", "roc", "strength"):
         expect(dashboard.plot(f"case-{key}")).to_contain_text("Cross-validated")

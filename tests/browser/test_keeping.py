@@ -179,7 +179,7 @@ def test_named_cases(dashboard):
 def test_the_buttons_of_named_cases_act_on_the_case_that_is_shown(dashboard, tmp_path):
     cases = {"Ada": {"smoke": "yes"}, "Twin": {"smoke": "yes"}, "Barred": {"lung": "yes"}, "Bo": {"smoke": "no"}}
     work = named_cases.switch_case(mi.Workspace(mi.example("asia"), hypothesis=("lung",), cases=cases), "Bo")
-    dashboard.open("network").upload("work.json", saved.write(work)).press("Clear evidence")
+    dashboard.open("network").upload("work.json", saved.write(work.retract(["smoke"])))
     drawing.refresh(dashboard)
     dashboard.sidebar.get_by_text("Named cases").click()
     dashboard.press("Update case").choose("named-case", "Twin", "Barred")

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from pages.parts import actions
+from pages.parts.widgets import actions
 
 
 def test_an_action_is_not_taken_again_after_many_other_components_have_sent(monkeypatch):
