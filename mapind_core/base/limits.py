@@ -20,6 +20,8 @@ MAX_R_OBJECTS = 500_000  # in a file of R, where each text is one. A fitted node
 MAX_CELLS = 10_000_000  # of a table of cases
 MOST_STAKE = 1e9  # A stake lies between this and its inverse, so that products of stakes stay within a float.
 MOST_COST = 1e15  # so that costs times stakes stay far within a float
+MOST_UTILITY = 1e100  # in size, so that sums and ratios of utilities stay within a float
+MOST_OPTIONS = 20_000  # of the present choices together
 MOST_TESTS = 8  # on one path of a plan
 MOST_SETTINGS = 256  # of the choices, under each of which the arcs from continuous nodes are measured
 CASES_RANGE = 1e-3, 1e12  # that a row can be said to be worth
@@ -50,6 +52,8 @@ LEAST_GAIN = 1e-6  # A set that gains less can change the answer, but is not wor
 
 # Doubt about the numbers.
 MOST_FACTOR = 1000.0  # A tipping point whose odds lie further than this from the model's is not listed.
+MOST_MOVE = 10.0  # times its table's range. A utility that would have to move further is not listed.
+NEAR_MOVE = 0.1  # A move within this share of the range makes the answer fragile.
 NEAR_FACTOR = 2.0  # One within this factor makes the answer fragile.
 DOUBT_CASES = 50.0  # that a row is worth, unless the user or its own counts say otherwise
 PERTURBATION_SHARE = 0.1  # by which the numbers behind a continuous answer are moved, unless the user says otherwise

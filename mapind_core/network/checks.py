@@ -7,21 +7,51 @@ from dataclasses import replace
 import numpy as np
 
 from mapind_core.base.errors import NodeError, did_you_mean
-from mapind_core.base.limits import check_table_size
-from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, are_edges
+from mapind_core.base.limits import MOST_UTILITY, check_table_size
+from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Utility, are_edges
 
 ROUNDING = 0.02  # a row whose sum is this close to one is normalised
 
 
 def checked(node: Node, nodes: Mapping[str, Node]) -> Node:
     """The node with its rows normalised, or an error that names its fault."""
-    if (twice := repeated(node.parents)) is not None:
-        raise NodeError(f"Node {node.name!r} has the parent {twice!r} twice.", node.name)
-    for parent in node.parents:
-        if parent not in nodes:
-            hint = did_you_mean(parent, nodes)
-            raise NodeError(f"Node {node.name!r} has the parent {parent!r}, which is not a node.{hint}", node.name)
+    _check_arcs(node, nodes)
     return _discrete(node, nodes) if isinstance(node, DiscreteNode) else _continuous(node, nodes)
+
+
+def checked_utility(utility: Utility, nodes: Mapping[str, Node]) -> Utility:
+    """Return the utility, or raise an error that names its fault."""
+    _check_arcs(utility, nodes)
+    parents = [nodes[name] for name in utility.parents]
+    discrete = [parent for parent in parents if isinstance(parent, DiscreteNode)]
+    if continuous := [parent.name for parent in parents if parent not in discrete]:
+        advice = "Cut it into intervals, or compare options by intervening and explaining it."
+        raise NodeError(
+            f"The utility {utility.name!r} needs states, and {continuous[0]!r} is continuous. {advice}", utility.name
+        )
+    shape = tuple(len(parent.states) for parent in discrete)
+    check_table_size(utility.name, (*shape, 1))
+    _check_shape(utility, "table", utility.table, shape)
+    if (wrong := ~(np.abs(utility.table) <= MOST_UTILITY)).any():
+        row = tuple(np.argwhere(wrong)[0])
+        raise NodeError(
+            f"In the utility {utility.name!r}, the row{_where(discrete, row)} is {utility.table[row]:g}. "
+            f"It must be a number, and at most {MOST_UTILITY:g} in size.",
+            utility.name,
+        )
+    return utility
+
+
+def _check_arcs(element: Element, nodes: Mapping[str, Node]) -> None:
+    name, starts = element.name, (*element.parents, *(element.shown if isinstance(element, DiscreteNode) else ()))
+    if isinstance(element, DiscreteNode) and element.shown and not element.choice:
+        raise NodeError(f"Only a choice is shown other nodes, and {name!r} is not one.", name)
+    if (twice := repeated(starts)) is not None:
+        raise NodeError(f"Node {name!r} has the parent {twice!r} twice.", name)
+    for start in starts:
+        if start not in nodes:
+            hint = did_you_mean(start, nodes)
+            raise NodeError(f"Node {name!r} has the parent {start!r}, which is not a node.{hint}", name)
 
 
 def repeated(names: Iterable[str]) -> str | None:
@@ -118,7 +148,7 @@ def _discrete_parents(node: Node, names: Sequence[str], nodes: Mapping[str, Node
     return parents
 
 
-def _check_shape(node: Node, what: str, numbers: Array, wanted: tuple[int, ...]) -> None:
+def _check_shape(node: Element, what: str, numbers: Array, wanted: tuple[int, ...]) -> None:
     if numbers.shape != wanted:
         raise NodeError(f"The {what} of {node.name!r} must have the shape {wanted}, not {numbers.shape}.", node.name)
 

@@ -1,10 +1,12 @@
 """Questions that the arcs alone answer."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from itertools import combinations
 
 from mapind_core.base.errors import MapindError
 from mapind_core.network.model import Network, checked_network
+from mapind_core.network.nodes import DiscreteNode
 
 
 def with_ancestors(network: Network, names: Iterable[str]) -> set[str]:
@@ -22,7 +24,8 @@ def with_ancestors(network: Network, names: Iterable[str]) -> set[str]:
 def ancestral(network: Network, names: Iterable[str]) -> Network:
     """Return the network cut down to those nodes and their ancestors."""
     needed = with_ancestors(network, names)
-    return Network(node for node in network if node.name in needed)
+    nodes = [node for node in network if node.name in needed]
+    return Network(replace(node, shown=()) if isinstance(node, DiscreteNode) and node.shown else node for node in nodes)
 
 
 def d_connected(

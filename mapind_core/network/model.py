@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,8 +12,8 @@ import numpy as np
 from mapind_core.base import marks
 from mapind_core.base.errors import MapindError, Mention, NodeError, did_you_mean, listed
 from mapind_core.base.limits import check_node_count
-from mapind_core.network.checks import checked, repeated
-from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node
+from mapind_core.network.checks import checked, checked_utility, repeated
+from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Element, Node, Utility, arcs_into
 from mapind_core.network.origin import Origin
 
 NODE_BYTES = 2_000  # of Python objects for each node, with its place in the graph
@@ -31,6 +31,7 @@ class Network:
     description: str
     origin: Origin | None  # if it was learned from a table
     nodes: tuple[str, ...]
+    utilities: Mapping[str, Utility]  # They are not among the nodes.
     order: tuple[str, ...]  # parents before children
     graph: nx.DiGraph  # frozen
     _by_name: dict[str, Node]
@@ -43,12 +44,16 @@ class Network:
         *,
         description: str = "",
         origin: Origin | None = None,
+        utilities: Iterable[Utility] = (),
     ) -> None:
         given = list(nodes) if isinstance(nodes, Iterable) else [nodes]
         if not all(isinstance(node, Node) for node in given):
             raise MapindError("A network is made from a list of DiscreteNode and ContinuousNode.")
-        check_node_count(len(given))
-        if (twice := repeated(node.name for node in given)) is not None:
+        worths = list(utilities)
+        if not all(isinstance(utility, Utility) for utility in worths):
+            raise MapindError("The utilities of a network are a list of Utility.")
+        check_node_count(len(given) + len(worths))
+        if (twice := repeated(each.name for each in (*given, *worths))) is not None:
             raise NodeError(f"Two nodes are named {twice!r}.", twice)
         unchecked = {node.name: node for node in given}
         by_name = {node.name: checked(node, unchecked) for node in given}
@@ -61,15 +66,20 @@ class Network:
             description=description,
             origin=origin,
             nodes=tuple(by_name),
+            utilities={utility.name: checked_utility(utility, by_name) for utility in worths},
             order=_order(graph),
             graph=nx.freeze(graph),
             _by_name=by_name,
         )
+        if any(isinstance(node, DiscreteNode) and node.shown for node in given):
+            _order(self.diagram)  # The arcs into choices can close a cycle too.
 
     def __getitem__(self, name: str) -> Node:
         try:
             return self._by_name[name]
         except (KeyError, TypeError):
+            if isinstance(name, str) and name in self.utilities:
+                raise MapindError(self.mention(name), " is a utility, which has no states or values.") from None
             raise MapindError(f"No node {name!r}.{did_you_mean(name, self.nodes)}") from None
 
     def __contains__(self, name: object) -> bool:
@@ -111,25 +121,60 @@ class Network:
                 digest.update(ascii((node.edges, node.choice, *node.interval_states)).encode())
             for array in arrays:
                 digest.update(array.astype("<f8").tobytes())
+            if isinstance(node, DiscreteNode) and node.shown:
+                digest.update(ascii(node.shown).encode())
+        for utility in self.utilities.values():
+            digest.update(ascii((utility.name, utility.parents)).encode() + utility.table.astype("<f8").tobytes())
         return digest.hexdigest()
 
     @cached_property
     def choices(self) -> tuple[str, ...]:
-        """The nodes that the user sets."""
-        return tuple(node.name for node in self if isinstance(node, DiscreteNode) and node.choice)
+        """The nodes that the user sets, in the order in which they are made: that of the arcs, then of the list."""
+        places = {node.name: i for i, node in enumerate(self, 1) if isinstance(node, DiscreteNode) and node.choice}
+        if not any(self.discrete(name).shown for name in places):
+            return tuple(places)
+        order = nx.lexicographical_topological_sort(self.diagram, key=lambda name: places.get(name, 0))
+        return tuple(name for name in order if name in places)
+
+    @cached_property
+    def elements(self) -> dict[str, Element]:
+        """The nodes, and then the utilities."""
+        return {**self._by_name, **self.utilities}
+
+    @cached_property
+    def diagram(self) -> nx.DiGraph:
+        """The graph as it is drawn, which also has the utilities and the arcs into choices. It is frozen."""
+        diagram = nx.DiGraph()
+        diagram.add_nodes_from(self.elements)
+        diagram.add_edges_from((start, name) for name, each in self.elements.items() for start in arcs_into(each))
+        return nx.freeze(diagram)
+
+    def element(self, name: str) -> Element:
+        """Return the node or the utility of that name."""
+        return self.utilities[name] if isinstance(name, str) and name in self.utilities else self[name]
 
     @cached_property
     def counted(self) -> bool:
         """Whether any table knows how many cases its rows rest on."""
         return any(isinstance(node, DiscreteNode) and node.counts is not None for node in self)
 
-    def replaced(self, nodes: Iterable[Node] | None = None, **about: str) -> "Network":
-        """A network with other nodes, or another `name`, `credit` or `description`. Whatever is not given is kept."""
+    def replaced(
+        self, nodes: Iterable[Node] | None = None, utilities: Iterable[Utility] | None = None, **about: str
+    ) -> "Network":
+        """Return a network with other nodes, utilities, `name`, `credit` or `description`. The rest is kept."""
         kept = {"name": self.name, "credit": self.credit, "description": self.description}
-        return Network(self if nodes is None else nodes, **(kept | about), origin=self.origin)
+        worths = self.utilities.values() if utilities is None else utilities
+        return Network(self if nodes is None else nodes, **(kept | about), origin=self.origin, utilities=worths)
+
+    def of_elements(self, elements: Iterable[Element]) -> "Network":
+        """Return a network that has these nodes and utilities in the place of all of its own."""
+        given = list(elements)
+        nodes = [each for each in given if not isinstance(each, Utility)]
+        return self.replaced(nodes, [each for each in given if isinstance(each, Utility)])
 
     def with_origin(self, origin: Origin | None) -> "Network":
-        return Network(self, self.name, self.credit, description=self.description, origin=origin)
+        worths = self.utilities.values()
+        return Network(self, self.name, self.credit, description=self.description, origin=origin, utilities=worths)
 
     def discrete(self, name: str) -> DiscreteNode:
         node = self[name]
@@ -156,7 +201,7 @@ class Network:
 
     def title(self, name: str) -> str:
         """What a reader sees for a node: its label, with the name added where the label alone is ambiguous."""
-        label = self[name].label
+        label = self.element(name).label
         return _title(name, label or name, self._title_counts)
 
     def state_title(self, name: str, state: str) -> str:
@@ -168,19 +213,20 @@ class Network:
 
     def mention(self, *names: str, most: int = 12) -> Mention:
         """Nodes as a part of a refusal: 'Smoker' on a page, and 'smoke' (Smoker) in a script or a terminal."""
-        both = (f"{name!r} ({self[name].label})" if self.title(name) != name else repr(name) for name in names)
+        both = (f"{name!r} ({self.element(name).label})" if self.title(name) != name else repr(name) for name in names)
         return Mention.of(listed(both, most, quote=str), listed(map(self.title, names), most))
 
     @cached_property
     def nbytes(self) -> int:
         """About how much memory the network holds."""
-        arrays = (value for node in self for value in vars(node).values() if isinstance(value, np.ndarray))
+        values = (value for each in self.elements.values() for value in vars(each).values())
+        arrays = (value for value in values if isinstance(value, np.ndarray))
         start = self.origin.start.nbytes if self.origin and self.origin.start else 0
         return sum(array.nbytes for array in arrays) + NODE_BYTES * len(self.nodes) + start
 
     @cached_property
     def _title_counts(self) -> Counter[str]:
-        return Counter(node.label or node.name for node in self)
+        return Counter(each.label or each.name for each in self.elements.values())
 
     @cached_property
     def _state_titles(self) -> dict[str, dict[str, str]]:
@@ -193,7 +239,8 @@ class Network:
 
     @cached_property
     def _identity(self) -> tuple[object, ...]:
-        details = [(node.label, node.units, node.description, node.position, node.entered) for node in self]
+        elements = self.elements.values()
+        details = [(each.label, each.units, each.description, each.position, each.entered) for each in elements]
         state_labels = [self.discrete(name).state_labels for name in self.sizes]
         counts = [self.discrete(name).counts for name in self.sizes]
         counted = [None if numbers is None else numbers.tobytes() for numbers in counts]

@@ -1,4 +1,4 @@
-"""The two kinds of node. A `Network` checks their numbers, since it knows their parents' states."""
+"""The two kinds of node, and the utilities of an influence diagram. A `Network` checks their numbers."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -72,6 +72,7 @@ class DiscreteNode(_Node):
     # A state may then have no interval, and "" is an interval that no state has.
     interval_states: tuple[str, ...] = ()
     choice: bool = False  # a decision, which has no parents and which the user sets as a finding
+    shown: tuple[str, ...] = ()  # for a choice, what is known when it is made: the arcs into it
     # (*parents): how many cases each row rests on, if it was learned. Under EM they are expected counts. The smoothing
     # is included, so each is above zero, and a count times its row gives the parameters of that row's Dirichlet.
     counts: Array | None = None
@@ -79,7 +80,7 @@ class DiscreteNode(_Node):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._keep_names(states=self.states, parents=self.parents, state_labels=self.state_labels)
-        self._keep_names(interval_states=self.interval_states)
+        self._keep_names(interval_states=self.interval_states, shown=self.shown)
         self._keep_arrays(table=self.table)
         if self.counts is not None:
             self._keep_arrays(counts=self.counts)
@@ -190,7 +191,30 @@ class ContinuousNode(_Node):
         return self.discrete_parents + self.continuous_parents
 
 
+@dataclass(frozen=True, eq=False)
+class Utility(_Node):
+    """What each assignment of some discrete nodes is worth. The utilities of a diagram are summed."""
+
+    parents: tuple[str, ...]
+    table: Array  # (*parents)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._keep_names(parents=self.parents)
+        self._keep_arrays(table=self.table)
+
+    def with_table(self, table: Array, parents: Sequence[str] | None = None) -> "Utility":
+        """Return the utility with other numbers."""
+        return replace(self, parents=self.parents if parents is None else tuple(parents), table=table)
+
+
 Node = DiscreteNode | ContinuousNode
+Element = Node | Utility  # whatever has a card in the drawing
+
+
+def arcs_into(element: Element) -> tuple[str, ...]:
+    """Return where the arcs into an element start: at its parents or, for a choice, at what it is shown."""
+    return element.shown if isinstance(element, DiscreteNode) and element.choice else element.parents
 
 
 def falling(edges: Sequence[float]) -> bool:

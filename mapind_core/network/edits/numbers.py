@@ -1,7 +1,8 @@
 """A node's numbers as the grid that a person types: a row for each assignment of its discrete parents.
 
 A discrete node has a column for each state. A continuous one has its intercept, a coefficient for each continuous
-parent, and its standard deviation. Rows are numbered from 0, and the last parent changes fastest.
+parent, and its standard deviation. A utility has one column. Rows are numbered from 0, and the last parent
+changes fastest.
 """
 
 import math
@@ -14,22 +15,24 @@ from mapind_core.base.arguments import between
 from mapind_core.base.errors import MapindError
 from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import DiscreteNode, Node
+from mapind_core.network.nodes import DiscreteNode, Element, Utility
 
 
 @dataclass(frozen=True)
 class Grid:
-    node: Node
+    node: Element
     parents: dict[str, tuple[str, ...]]  # the discrete ones, with their states
     columns: tuple[str, ...]
     headings: tuple[str, ...]  # the columns as a reader sees them, with labels
 
     @classmethod
     def of(cls, network: Network, name: str) -> "Grid":
-        node = network[name]
+        node = network.element(name)
         parents = {parent: network.discrete(parent).states for parent in node.parents if network.is_discrete(parent)}
         if isinstance(node, DiscreteNode):
             return cls(node, parents, node.states, tuple(network.state_title(name, state) for state in node.states))
+        if isinstance(node, Utility):
+            return cls(node, parents, ("utility",), (node.units or "utility",))
 
         def columns(continuous_parents: Iterable[str]) -> tuple[str, ...]:
             return "intercept", *(f"× {parent}" for parent in continuous_parents), "standard deviation"
@@ -60,13 +63,15 @@ class Grid:
         node, at = self.node, self._index(row)
         if isinstance(node, DiscreteNode):
             return list(map(float, node.table[at]))
+        if isinstance(node, Utility):
+            return [float(node.table[at])]
         return list(map(float, [node.intercept[at], *node.coefficients[at], np.sqrt(node.variance[at])]))
 
-    def with_rows(self, rows: Mapping[int, Sequence[float]]) -> Node:
+    def with_rows(self, rows: Mapping[int, Sequence[float]]) -> Element:
         """The node with these rows replaced."""
         node, at, width = self.node, list(rows), len(self.columns)
         numbers = np.array(list(rows.values()), dtype=float).reshape(len(rows), width)  # (row, column)
-        if isinstance(node, DiscreteNode):
+        if isinstance(node, DiscreteNode | Utility):
             table = node.table.copy()
             table.reshape(-1, width)[at] = numbers
             return node.with_table(table)
@@ -82,7 +87,7 @@ class Grid:
 
 def with_rows(network: Network, name: str, rows: Mapping[int, Sequence[float]], entered: bool = True) -> Network:
     """The network with these rows of a node's grid replaced."""
-    if not rows and entered == network[name].entered:
+    if not rows and entered == network.element(name).entered:
         return network
     return with_nodes(network, [replace(Grid.of(network, name).with_rows(rows), entered=entered)])
 

@@ -8,7 +8,7 @@ import numpy as np
 from mapind_core.base.errors import MapindError, did_you_mean
 from mapind_core.network.edits.structure import average, with_nodes
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import Array, DiscreteNode, Node
+from mapind_core.network.nodes import Array, DiscreteNode, Element, Utility
 
 
 def add_state(network: Network, name: str, state: str) -> Network:
@@ -41,7 +41,7 @@ def move_state(network: Network, name: str, state: str, place: int) -> Network:
     order = list(range(len(node.states)))
     order.insert(place, order.pop(_index(network, name, state)))
     moved = node.with_states([node.states[i] for i in order], node.table[..., order])
-    nodes: list[Node] = [replace(moved, counts=node.counts)]
+    nodes: list[Element] = [replace(moved, counts=node.counts)]
     for child in _children(network, name, lambda numbers, axis: numbers.take(order, axis)):
         if isinstance(child, DiscreteNode) and (counts := network.discrete(child.name).counts) is not None:
             child = replace(child, counts=counts.take(order, child.parents.index(name)))
@@ -65,11 +65,11 @@ def remove_state(network: Network, name: str, state: str) -> Network:
     return with_nodes(network, [shrunk, *_children(network, name, lambda numbers, axis: np.delete(numbers, i, axis))])
 
 
-def _children(network: Network, name: str, change: Callable[[Array, int], Array]) -> Iterator[Node]:
+def _children(network: Network, name: str, change: Callable[[Array, int], Array]) -> Iterator[Element]:
     """The node's children, with each of their arrays changed along its axis."""
-    for child in map(network.__getitem__, network.graph.successors(name)):
+    for child in (each for each in network.elements.values() if name in each.parents):
         axis = child.parents.index(name)
-        if isinstance(child, DiscreteNode):
+        if isinstance(child, DiscreteNode | Utility):
             yield child.with_table(change(child.table, axis))
         else:
             yield replace(

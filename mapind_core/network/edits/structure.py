@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import overload
 
 import networkx as nx
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import check_table_size
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, Position
+from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Position, Utility, arcs_into
 
 NEW_STATES = ("yes", "no")
 
@@ -24,10 +25,9 @@ class CycleError(MapindError):
         self.cycle = tuple(cycle)
 
 
-def with_nodes(network: Network, nodes: Iterable[Node]) -> Network:
-    """Each of these nodes takes the place of its namesake, or else is added."""
-    by_name = {node.name: node for node in (*network, *nodes)}
-    return network.replaced(by_name.values())
+def with_nodes(network: Network, nodes: Iterable[Element]) -> Network:
+    """Each of these nodes or utilities takes the place of its namesake, or else is added."""
+    return network.of_elements((network.elements | {node.name: node for node in nodes}).values())
 
 
 def unused_name(stem: str, taken: Iterable[str]) -> str:
@@ -51,52 +51,69 @@ def add_continuous(network: Network, name: str, position: Position | None = None
     return with_nodes(network, [node])
 
 
+def add_utility(network: Network, name: str, position: Position | None = None) -> Network:
+    """Add a utility, which is 0 until its numbers are entered."""
+    _require_free(network, name)
+    return with_nodes(network, [Utility(name, (), np.zeros(()), position=position, entered=False)])
+
+
 def remove_node(network: Network, name: str) -> Network:
     """Its children average over it."""
-    gone = network[name]
-    kept = (without_parent(network, node, name) if name in node.parents else node for node in network if node != gone)
-    return network.replaced(kept)
+    gone = network.element(name)
+    kept = (each for each in network.elements.values() if each is not gone)
+    return network.of_elements(
+        without_parent(network, each, name) if name in arcs_into(each) else each for each in kept
+    )
 
 
 def rename_node(network: Network, old: str, new: str) -> Network:
-    if network[old].name != new:
+    if network.element(old).name != new:
         _require_free(network, new)
 
     def swap(*names: str) -> tuple[str, ...]:
         return tuple(new if name == old else name for name in names)
 
-    def renamed(node: Node) -> Node:
+    def renamed(node: Element) -> Element:
         (name,) = swap(node.name)
-        if isinstance(node, DiscreteNode):
+        if isinstance(node, Utility):
             return replace(node, name=name, parents=swap(*node.parents))
+        if isinstance(node, DiscreteNode):
+            return replace(node, name=name, parents=swap(*node.parents), shown=swap(*node.shown))
         discrete, continuous = swap(*node.discrete_parents), swap(*node.continuous_parents)
         return replace(node, name=name, discrete_parents=discrete, continuous_parents=continuous)
 
-    return network.replaced(map(renamed, network))
+    return network.of_elements(map(renamed, network.elements.values()))
 
 
 def add_arc(network: Network, parent: str, child: str) -> Network:
     """The child's rows repeat for each state of the parent, or its coefficient is 0, so no probability changes."""
-    if parent in network[child].parents:
+    target = network.element(child)
+    if parent in arcs_into(target):
         raise MapindError("There is already an arc from ", network.mention(parent), " to ", network.mention(child), ".")
     check_arc(network, parent, child)
-    return with_nodes(network, [with_parents(network, network[child], [*network[child].parents, parent])])
+    if isinstance(target, DiscreteNode) and target.choice:
+        return with_nodes(network, [replace(target, shown=(*target.shown, parent))])
+    return with_nodes(network, [with_parents(network, target, [*target.parents, parent])])
 
 
 def remove_arc(network: Network, parent: str, child: str) -> Network:
     """The child averages over the parent."""
     require_arc(network, parent, child)
-    return with_nodes(network, [without_parent(network, network[child], parent)])
+    return with_nodes(network, [without_parent(network, network.element(child), parent)])
 
 
 def require_arc(network: Network, parent: str, child: str) -> None:
-    if parent not in network[child].parents:
+    if parent not in arcs_into(network.element(child)):
         raise MapindError("There is no arc from ", network.mention(parent), " to ", network.mention(child), ".")
 
 
 def check_arc(network: Network, parent: str, child: str, reversing: bool = False) -> None:
     """Refuse an arc that no network may have. When `reversing`, the opposite arc is taken to be gone."""
-    if network.is_discrete(child) and not network.is_discrete(parent):
+    if parent in network.utilities:
+        raise MapindError(network.mention(parent), " is a utility, so no arc can leave it.")
+    if child in network.utilities and not network.is_discrete(parent):
+        raise MapindError("A utility is a table over states, and ", network.mention(parent), " is continuous.")
+    if child in network.sizes and child not in network.choices and not network.is_discrete(parent):
         raise MapindError(
             network.mention(parent),
             " is continuous and ",
@@ -104,9 +121,9 @@ def check_arc(network: Network, parent: str, child: str, reversing: bool = False
             " is discrete, and a discrete node cannot be the child of a continuous one. "
             "The arc can only go the other way.",
         )
-    if child in network.choices:
-        raise MapindError(network.mention(child), " is a choice, which you set, so no arc can lead to it.")
-    graph = nx.restricted_view(network.graph, [], [(child, parent)] if reversing else [])
+    if reversing and (parent in network.choices or child in network.choices):
+        raise MapindError("An arc at a choice cannot be reversed, since a choice has no probabilities. Draw it anew.")
+    graph = nx.restricted_view(network.diagram, [], [(child, parent)] if reversing else [])
     if nx.has_path(graph, child, parent):
         cycle = [parent, *nx.shortest_path(graph, child, parent)]
         raise CycleError(
@@ -116,7 +133,11 @@ def check_arc(network: Network, parent: str, child: str, reversing: bool = False
         )
 
 
-def with_parents(network: Network, node: Node, names: Sequence[str]) -> Node:
+@overload
+def with_parents(network: Network, node: Node, names: Sequence[str]) -> Node: ...
+@overload
+def with_parents(network: Network, node: Utility, names: Sequence[str]) -> Utility: ...
+def with_parents(network: Network, node: Element, names: Sequence[str]) -> Element:
     """The same distribution, written for these parents in this order. They include all that the node has."""
     discrete = tuple(name for name in names if network.is_discrete(name))
     continuous = tuple(name for name in names if name not in discrete)
@@ -130,7 +151,7 @@ def with_parents(network: Network, node: Node, names: Sequence[str]) -> Node:
         spaced = np.expand_dims(moved, [i for i, name in enumerate(discrete) if name not in had])
         return np.broadcast_to(spaced, (*shape, *rest))
 
-    if isinstance(node, DiscreteNode):
+    if isinstance(node, DiscreteNode | Utility):
         return node.with_table(repeated(node.table, node.parents), discrete)
     coefficients = np.zeros((*node.intercept.shape, len(continuous)))
     coefficients[..., [continuous.index(name) for name in node.continuous_parents]] = node.coefficients
@@ -144,11 +165,17 @@ def with_parents(network: Network, node: Node, names: Sequence[str]) -> Node:
     )
 
 
-def without_parent(network: Network, node: Node, parent: str) -> Node:
+@overload
+def without_parent(network: Network, node: Node, parent: str) -> Node: ...
+@overload
+def without_parent(network: Network, node: Utility, parent: str) -> Utility: ...
+def without_parent(network: Network, node: Element, parent: str) -> Element:
     """The node averaged over a parent: over its states with equal weights, or over its own mean and variance."""
+    if isinstance(node, DiscreteNode) and node.choice:
+        return replace(node, shown=tuple(name for name in node.shown if name != parent))
     i = node.parents.index(parent)
     others = tuple(name for name in node.parents if name != parent)
-    if isinstance(node, DiscreteNode):
+    if isinstance(node, DiscreteNode | Utility):
         return node.with_table(average(node.table, i), others)
     if parent in node.discrete_parents:
         return replace(
@@ -191,5 +218,5 @@ def _moments(network: Network, name: str) -> tuple[float, float]:
 def _require_free(network: Network, name: str) -> None:
     if not name.strip():
         raise MapindError("A node needs a name.")
-    if name in network:
+    if name in network.elements:
         raise MapindError(f"There is already a node named {name!r}. Choose another name.")
