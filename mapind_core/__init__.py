@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mapind_core.data.tables.matching import read_table as read_table
     from mapind_core.explanation.analyses import sensitivity as sensitivity
     from mapind_core.explanation.analyses import survey as survey
+    from mapind_core.explanation.explain import decide as decide
     from mapind_core.explanation.explain import explain as explain
     from mapind_core.formats import from_pgmpy as from_pgmpy
     from mapind_core.formats import load as load
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from mapind_core.network.model import Network as Network
     from mapind_core.network.nodes import ContinuousNode as ContinuousNode
     from mapind_core.network.nodes import DiscreteNode as DiscreteNode
+    from mapind_core.network.nodes import Utility as Utility
     from mapind_core.session.workspace import Workspace as Workspace
 else:
     # Each name is imported when it is first used, so that nobody waits for a library that they do not need.
@@ -45,13 +47,13 @@ else:
         "mapind_core.data.learning.sampling": ("sample",),
         "mapind_core.data.tables.matching": ("read_table",),
         "mapind_core.explanation.analyses": ("sensitivity", "survey"),
-        "mapind_core.explanation.explain": ("explain",),
+        "mapind_core.explanation.explain": ("decide", "explain"),
         "mapind_core.formats": ("from_pgmpy", "load", "load_workspace", "save", "save_workspace", "to_pgmpy"),
         "mapind_core.formats.examples": ("example", "example_workspace"),
         "mapind_core.inference.marginals": ("marginals",),
         "mapind_core.network.graph": ("d_separated",),
         "mapind_core.network.model": ("Network",),
-        "mapind_core.network.nodes": ("ContinuousNode", "DiscreteNode"),
+        "mapind_core.network.nodes": ("ContinuousNode", "DiscreteNode", "Utility"),
         "mapind_core.api.report": ("report",),
         "mapind_core.session.workspace": ("Workspace",),
     }

@@ -41,15 +41,16 @@ class BaseExplanation(ABC, Generic[P]):
 
     @property
     def network(self) -> Network:
-        return self.posterior.network
+        """The network that the answer is computed with, in which whatever is set or chosen has no parents."""
+        return self.question.causal_network
 
     @property
     def hypothesis(self) -> tuple[str, ...]:
-        return self.question.hypothesis
+        return self.question.subject
 
     @property
     def stakes(self) -> Weights:
-        return self.question.stakes
+        return {} if self.question.deciding else self.question.stakes
 
     @property
     def evidence(self) -> dict[str, Finding]:
@@ -57,8 +58,8 @@ class BaseExplanation(ABC, Generic[P]):
 
     @property
     def observations(self) -> dict[str, Finding]:
-        """The findings that were seen, and not chosen."""
-        return {name: found for name, found in self.evidence.items() if name not in self.network.choices}
+        """The findings that were seen, and neither chosen nor set."""
+        return {name: found for name, found in self.question.evidence.items() if name not in self.network.choices}
 
     @property
     def nbytes(self) -> int:
@@ -81,8 +82,8 @@ class BaseExplanation(ABC, Generic[P]):
     def candidates(self, names: Names | None = None) -> tuple[str, ...]:
         """Check that these nodes are unknown, and so could be observed next."""
         nodes = self.question.candidates if names is None else self.network.known(names)
-        roles = dict.fromkeys(self.network.choices, "is a choice")
-        roles |= dict.fromkeys(self.hypothesis, "is a hypothesis node")
+        roles = dict.fromkeys(self.hypothesis, "is a hypothesis node")
+        roles |= dict.fromkeys(self.network.choices, "is a choice")
         roles |= dict.fromkeys(self.posterior.evidence.hard, "is already observed")
         for name in nodes:
             if name in roles:
@@ -141,17 +142,17 @@ class BaseExplanation(ABC, Generic[P]):
 
     def doubting_findings(self, other_values: bool = True) -> Work[FindingDoubts]:
         """Take back each finding in turn, and try its other values."""
-        return retracting(self.posterior, self.what_if, other_values=other_values)
+        return retracting(self.posterior, self.what_if, self.observations, other_values=other_values)
 
     @abstractmethod
-    def under(self, posterior: Posterior) -> WhatIf:
-        """Find what becomes of the answer under other findings or other numbers."""
-
     def what_if(self, changes: Changes) -> WhatIf:
         """Ask again with these findings changed. It raises `ImpossibleEvidence` if they cannot all be true."""
+
+    def changed(self, changes: Changes) -> Posterior:
+        """Return the posterior with these findings changed, unless the answer would then hang on a choice."""
         posterior = changed(self.posterior, changes)
         require_choices(self.network, posterior.evidence, self.hypothesis)
-        return replace(self.under(posterior), changes=changes)
+        return posterior
 
     if not TYPE_CHECKING:
 

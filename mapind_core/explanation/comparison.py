@@ -16,6 +16,7 @@ from mapind_core.stability.survey import Depth, Survey, surveying
 class Compared:
     name: str
     findings: Findings
+    interventions: Findings
     explanation: Explanation | None = None  # This and the survey are None if the case cannot be answered.
     survey: Survey | None = None
     refusal: str = ""
@@ -51,13 +52,15 @@ class Comparison:
         return {name: finding for name, finding in self.cases[0].findings.items() if name not in differing}
 
 
-def comparing(question: Question, cases: Mapping[str, Findings]) -> Work[Comparison]:
+def comparing(
+    question: Question, cases: Mapping[str, Findings], interventions: Mapping[str, Findings] | None = None
+) -> Work[Comparison]:
     """Every answer comes first. The surveys then take turns, so that a slow one does not keep the others waiting."""
     found: list[Compared] = []
     for name, given in cases.items():
-        case = Compared(name, Evidence.of(question.network, given).findings)
+        case = Compared(name, Evidence.of(question.network, given).findings, (interventions or {}).get(name, {}))
         try:
-            explanation = answer(replace(question, evidence=case.findings))
+            explanation = answer(replace(question, evidence=case.findings, interventions=case.interventions))
             found.append(replace(case, explanation=explanation, survey=explanation.empty_survey()))
         except MapindError as error:
             found.append(replace(case, refusal=error.labelled))

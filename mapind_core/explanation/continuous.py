@@ -7,7 +7,7 @@ bits. `d` is the Mahalanobis distance of the worst point.
 
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from mapind_core.base.arguments import whole
 from mapind_core.base.criterion import EUCLIDEAN, Criterion
@@ -24,7 +24,7 @@ from mapind_core.planning.terms import Costs, Terms
 from mapind_core.question import Names, Question
 from mapind_core.sensitivity_analysis.doubts import Doubts
 from mapind_core.sensitivity_analysis.perturbation import JointPerturbation, Perturbations, all_at_once, one_at_a_time
-from mapind_core.sensitivity_analysis.what_if import WhatIf, moved
+from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf, moved
 from mapind_core.stability.scan import Scan, scan, scanning
 from mapind_core.stability.sets.result import RelevantSets
 from mapind_core.stability.sets.search import searching
@@ -214,8 +214,8 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
     def doubting_all_numbers(self, doubts: Doubts) -> Work[JointPerturbation]:
         return all_at_once(self.belief, doubts.share, self.question.criterion)
 
-    def under(self, posterior: Posterior) -> WhatIf:
-        return moved(self.belief, self.question.criterion, posterior)
+    def what_if(self, changes: Changes) -> WhatIf:
+        return replace(moved(self.belief, self.question.criterion, self.changed(changes)), changes=changes)
 
     def __repr__(self) -> str:
         return f"<Explanation {self.assignment}>"

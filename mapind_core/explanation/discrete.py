@@ -1,60 +1,38 @@
 """The MAP explanation of discrete hypothesis nodes, and the questions that can be asked of it."""
 
-import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
-from mapind_core.base.arguments import between, whole
+from mapind_core.base.arguments import between
 from mapind_core.base.errors import MapindError
-from mapind_core.base.limits import DOUBT_ERROR, DOUBT_SECONDS, HEURISTIC_SECONDS, ROUGH_ERROR, STANDARD_ERROR
-from mapind_core.base.work import Work, finish, watched
-from mapind_core.explanation.base import BaseExplanation, checked_error
+from mapind_core.base.limits import STANDARD_ERROR
+from mapind_core.base.work import Work, watched
+from mapind_core.explanation.solved import Assignment as Assignment
+from mapind_core.explanation.solved import SolvedExplanation
 from mapind_core.inference.certainty import NEARLY_ONE, settled
 from mapind_core.inference.objectives import MostProbable, most_probable
 from mapind_core.inference.posterior import Posterior
-from mapind_core.inference.ranking import TIE, Ranking
+from mapind_core.inference.ranking import TIE
 from mapind_core.network.findings import Evidence
-from mapind_core.planning.planner import planning, worth_testing
-from mapind_core.planning.result import Plan, PlanStep
-from mapind_core.planning.singles import SingleTest, single_tests
-from mapind_core.planning.terms import Costs, Terms
 from mapind_core.question import Names, Question
-from mapind_core.sensitivity_analysis.curve import Curve, curve
-from mapind_core.sensitivity_analysis.doubts import Doubts
 from mapind_core.sensitivity_analysis.findings import FindingDoubts, retracting
-from mapind_core.sensitivity_analysis.rough import Doubt, checked_cases, doubting
-from mapind_core.sensitivity_analysis.tipping import TippingPoint, TippingPoints, tipping
-from mapind_core.sensitivity_analysis.what_if import WhatIf, solved_again
-from mapind_core.stability.measure import DiscreteGauge
+from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf, solved_again
 from mapind_core.stability.outcomes import decisive
 from mapind_core.stability.result import Stability
-from mapind_core.stability.row import by_weakness, by_worth
 from mapind_core.stability.same_decision import decisions
-from mapind_core.stability.scan import Scan, scan, scanning
-from mapind_core.stability.sets.result import RelevantSets
-from mapind_core.stability.sets.search import searching
-from mapind_core.stability.sets.weakest import WeakestSet, seeking
 from mapind_core.stability.solution import Solution, requisite
-from mapind_core.stability.strength import stability
-
-Assignment = dict[str, str]
-Measure = Literal["strength", "gain"]
 
 FEW = 8  # hypothesis nodes; for more, one pass over the whole network is quicker than a query each
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DiscreteExplanation(BaseExplanation[Plan]):
+class DiscreteExplanation(SolvedExplanation[MostProbable]):
     LACKS = dict.fromkeys(
         ("shift", "shift_scan"), "Only a continuous hypothesis shifts. For a discrete one, use stability() or scan()."
     )
-
-    objective: MostProbable
-    ranking: Ranking
 
     @classmethod
     def of(cls, question: Question, posterior: Posterior) -> "DiscreteExplanation":
@@ -62,19 +40,13 @@ class DiscreteExplanation(BaseExplanation[Plan]):
         return cls(question, posterior, objective, objective.rank(posterior))
 
     @property
-    def assignment(self) -> Assignment:
-        """h*. Of several that tie, the first in state order."""
-        return self.objective.named(self.ranking.best)
+    def figure(self) -> float:
+        return self.probability
 
     @property
     def probability(self) -> float:
         """It is 1 only if no other explanation is possible."""
-        return float(settled(self.ranking.probability, not self.ranking.ties and not self.ranking.runners_up))
-
-    @property
-    def ties(self) -> list[Assignment]:
-        """The other assignments that are as probable, to a relative 1e-5; 100 at most."""
-        return [self.objective.named(states) for states in self.ranking.ties]
+        return float(settled(self.ranking.figure, not self.ranking.ties and not self.ranking.runners_up))
 
     @property
     def runners_up(self) -> list[tuple[Assignment, float]]:
@@ -123,11 +95,6 @@ class DiscreteExplanation(BaseExplanation[Plan]):
             return self
         return self.of(self.question.with_stakes(None), self.posterior)
 
-    @cached_property
-    def loss(self) -> float:
-        """E[w(true h), where the answer is not the true h]. Without stakes it is the chance of being wrong."""
-        return self.objective.loss(self.posterior, self.ranking)
-
     def details(self) -> dict[str, object]:
         runners_up = [{"assignment": states, "probability": p} for states, p in self.runners_up]
         details: dict[str, object] = {"probability": self.probability, "runners_up": runners_up}
@@ -141,113 +108,11 @@ class DiscreteExplanation(BaseExplanation[Plan]):
         """By how much the answer is more probable than the next. With stakes, the next may be the more probable."""
         return self.probability - (self.ranked[1][1] if len(self.ranked) > 1 else 0.0)
 
-    @cached_property
-    def solution(self) -> Solution:
-        return Solution(self.posterior, self.objective, self.ranking.best, self.ranking.possible)
-
-    def gauge(self, candidates: Names | None = None) -> DiscreteGauge:
-        return DiscreteGauge(self.solution, self.candidates(candidates), ROUGH_ERROR)
-
-    def stability(self, nodes: Names, standard_error: float = STANDARD_ERROR) -> Stability:
-        """Could observing `nodes` change the explanation? `standard_error` applies if the answer is an estimate."""
-        with watched("Measuring the set"):
-            return stability(self.solution, self.candidates(nodes), checked_error(standard_error))
-
-    def scan(self, max_size: int = 2, candidates: Names | None = None) -> Scan:
-        """The stability of every non-empty set of at most `max_size` candidates."""
-        gauge = DiscreteGauge(self.solution, self.candidates(candidates), STANDARD_ERROR)
-        return finish(scan(gauge, whole("max_size", max_size, 1)), label="Scanning")
-
-    def scanning(self, candidates: Names | None = None) -> Iterator[Scan]:
-        """Single nodes, then the pairs that fit, a short step at a time."""
-        return scanning(self.gauge(candidates))
-
-    def relevant_sets(
-        self, candidates: Names | None = None, max_size: int = 3, seconds: float = math.inf
-    ) -> RelevantSets:
-        """The smallest sets that can overturn the explanation, and the largest that cannot."""
-        return finish(self.searching(candidates, max_size), seconds, "Searching")
-
-    def searching(self, candidates: Names | None = None, max_size: int = 3) -> Iterator[RelevantSets]:
-        """`relevant_sets`, a short step at a time."""
-        return searching(self.gauge(candidates), whole("max_size", max_size, 1))
-
-    def weakest_set(
-        self,
-        candidates: Names | None = None,
-        max_size: int = 3,
-        by: Measure = "strength",
-        seconds: float = HEURISTIC_SECONDS,
-    ) -> WeakestSet:
-        """The set with the lowest strength, or the highest gain, that a heuristic finds in about `seconds`."""
-        untried = WeakestSet(best=None, measured=0, progress=0.0, exhaustive=False)
-        return finish(self.seeking(candidates, max_size, by), seconds, "Seeking", untried)
-
-    def seeking(
-        self, candidates: Names | None = None, max_size: int = 3, by: Measure = "strength"
-    ) -> Iterator[WeakestSet]:
-        """`weakest_set`, a short step at a time."""
-        if by not in ("strength", "gain"):
-            raise MapindError(f"Sets are ranked by 'strength' or by 'gain', not by {by!r}.")
-        order = by_weakness if by == "strength" else by_worth
-        return seeking(self.gauge(candidates), whole("max_size", max_size, 1), order)
-
-    def planning(
-        self, candidates: Names | None = None, max_tests: int = 3, costs: Costs | None = None, wrong: float = 1
-    ) -> Iterator[Plan]:
-        terms = Terms.of(self.network, max_tests, costs, wrong)
-        stop = PlanStep(None, {}, 1.0, self.assignment, self.probability, self.loss)
-        return planning(self.solution, worth_testing(self.gauge(candidates)), terms, stop)
-
-    def single_tests(self, candidates: Names | None = None) -> Work[tuple[SingleTest, ...]]:
-        """Find what each candidate would do alone."""
-        return single_tests(self.solution, self.probability, self.candidates(candidates))
-
-    def tipping_points(self) -> TippingPoints:
-        """For each row of each table, the nearest value of one entry at which the answer changes; the nearest first."""
-        return finish(self.tipping(), label="Moving each number")
-
-    def tipping(self) -> Work[TippingPoints]:
-        """`tipping_points`, a short step at a time."""
-        return tipping(self.solution, self.ranking)
-
-    def curve(self, point: TippingPoint) -> Curve:
-        """Follow the leading answers over the whole range of one number."""
-        return curve(self.solution, [assignment for assignment, _ in self.ranked], point)
-
-    def under_doubt(
-        self,
-        cases: float | None = None,
-        candidates: Names | None = (),
-        standard_error: float = DOUBT_ERROR,
-        seconds: float = DOUBT_SECONDS,
-    ) -> Doubt:
-        """How often the answer holds if each row of each table rests on only so many `cases`.
-
-        By default a learned row is worth its own count, and any other 50. With `candidates`, or None for all, the
-        result also says how often each of them could overturn the answer alone. If `seconds` pass before
-        `standard_error` is reached, the result's own `standard_error` and `interval` are wider.
-        """
-        return finish(self.doubting(cases, candidates, standard_error), seconds, "Drawing other numbers")
-
-    def doubting(
-        self, cases: float | None = None, candidates: Names | None = (), standard_error: float = ROUGH_ERROR
-    ) -> Work[Doubt]:
-        """`under_doubt`, rough at first and then finer."""
-        gauge = DiscreteGauge(self.solution, self.candidates(candidates), checked_error(standard_error))
-        return doubting(gauge, None if cases is None else checked_cases(cases))
-
-    def doubting_each_number(self, doubts: Doubts) -> Work[TippingPoints]:
-        return self.tipping()
-
-    def doubting_all_numbers(self, doubts: Doubts) -> Work[Doubt]:
-        return self.doubting(doubts.cases, None)
-
     def doubting_findings(self, other_values: bool = True) -> Work[FindingDoubts]:
-        return retracting(self.posterior, self.what_if, self.solution, other_values)
+        return retracting(self.posterior, self.what_if, self.observations, self.solution, other_values)
 
-    def under(self, posterior: Posterior) -> WhatIf:
-        return solved_again(self.solution, posterior)
+    def what_if(self, changes: Changes) -> WhatIf:
+        return replace(solved_again(self.solution, self.changed(changes)), changes=changes)
 
     def same_decision(self, nodes: Names, assignment: Mapping[str, str] | None = None, threshold: float = 0.8) -> float:
         """The chance that, once `nodes` are observed, `assignment` (h* by default) has at least that probability."""

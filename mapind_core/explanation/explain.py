@@ -5,37 +5,74 @@ from dataclasses import replace
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import watched
 from mapind_core.explanation.continuous import ContinuousExplanation
+from mapind_core.explanation.decision import Decision, check_decidable
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.choices import require_choices
 from mapind_core.network.findings import Evidence, Findings
+from mapind_core.network.goals import Goal
 from mapind_core.network.model import Network
 from mapind_core.network.stakes import Weights
 from mapind_core.question import Names, Question
 
-Explanation = DiscreteExplanation | ContinuousExplanation
+Explanation = DiscreteExplanation | ContinuousExplanation | Decision
 
 
 def explain(
-    network: Network, evidence: Findings | None = None, hypothesis: Names = (), stakes: Weights | None = None
-) -> Explanation:
+    network: Network,
+    evidence: Findings | None = None,
+    hypothesis: Names = (),
+    stakes: Weights | None = None,
+    do: Findings | None = None,
+) -> DiscreteExplanation | ContinuousExplanation:
     """Find the most probable assignment of the hypothesis nodes, given the evidence.
 
     `stakes` weigh the states of discrete hypothesis nodes, by how bad it is to miss each. The answer is then the
-    assignment with the lowest expected loss.
+    assignment with the lowest expected loss. `do` sets nodes by intervention, which takes the arcs as causal.
     """
-    question = Question(network, Evidence.of(network, evidence).findings, network.known(hypothesis))
-    return answer(question.with_stakes(stakes))
+    question = replace(Question.of(network, evidence, do), hypothesis=network.known(hypothesis))
+    return explained(question.with_stakes(stakes))
+
+
+def decide(
+    network: Network,
+    evidence: Findings | None = None,
+    choices: Names = (),
+    goal: Goal | None = None,
+    do: Findings | None = None,
+) -> Decision:
+    """Find the option of highest expected value, given the evidence.
+
+    By default the options are those of the diagram's next choices, and the values come from its utilities. Any discrete
+    nodes can be named as `choices`, and a `goal` gives a worth to some states in the utilities' place. Both `choices`
+    and `do` cut a node from its parents, which takes the arcs as causal.
+    """
+    given = Question.of(network, evidence, do)
+    question = replace(given, deciding=True, choices=given.with_choices(choices).choices)
+    return decided(question.with_goal(goal))
 
 
 def answer(question: Question) -> Explanation:
-    """Answer a question. This is the one place that chooses the kind of answer."""
+    """Answer a question of any kind."""
+    return decided(question) if question.deciding else explained(question)
+
+
+def explained(question: Question) -> DiscreteExplanation | ContinuousExplanation:
+    """Find what explains the findings."""
     check_answerable(question)
-    evidence = Evidence.of(question.network, question.evidence)
-    require_choices(question.network, evidence, question.hypothesis)
+    network = question.causal_network
+    evidence = Evidence.of(network, question.given)
+    require_choices(network, evidence, question.hypothesis)
     kind = DiscreteExplanation if question.discrete else ContinuousExplanation
     with watched("Explaining"):
-        return kind.of(replace(question, evidence=evidence.findings), Posterior(question.network, evidence))
+        return kind.of(question, Posterior(network, evidence))
+
+
+def decided(question: Question) -> Decision:
+    """Find what to do."""
+    check_decidable(question)
+    with watched("Deciding"):
+        return Decision.of(question)
 
 
 def check_answerable(question: Question) -> None:
@@ -43,7 +80,7 @@ def check_answerable(question: Question) -> None:
     network, nodes = question.network, question.hypothesis
     if not nodes:
         raise MapindError("There is nothing to explain yet. Name at least one hypothesis node.")
-    if both := [name for name in nodes if name in question.evidence]:
+    if both := [name for name in nodes if name in question.given]:
         raise MapindError(
             network.mention(*both), " cannot be both evidence and hypothesis. Take it out of one of them."
         )
@@ -64,5 +101,5 @@ def check_answerable(question: Question) -> None:
 def checked_explanation(explanation: object) -> Explanation:
     """Check an argument of a public call."""
     if not isinstance(explanation, Explanation):
-        raise MapindError("This needs an explanation. Make one with explain(network, evidence, hypothesis).")
+        raise MapindError("This needs an explanation or a decision. Make one with explain() or decide().")
     return explanation

@@ -56,7 +56,7 @@ def _most_useful(survey: Survey, terms: Terms) -> Subset:
 def _better_of(plan: AnyPlan, incumbent: AnyPlan) -> AnyPlan:
     """Return the better plan, with the full search's account of how far it has come."""
     ended = plan.searched == plan.max_tests
-    margin = LUCK if ended and not (plan.exact and incumbent.exact) else TIE
+    margin = LUCK if ended and not (plan.exact and incumbent.exact) else plan.terms.tie
     if plan.optimal or plan.total <= incumbent.total * (1 + margin):
         return plan
     if isinstance(plan, Measurements):

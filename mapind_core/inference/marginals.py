@@ -9,6 +9,7 @@ from mapind_core.inference.posterior import Posterior
 from mapind_core.network.choices import hanging, require_choices
 from mapind_core.network.findings import Evidence, Findings
 from mapind_core.network.model import Network
+from mapind_core.question import Question
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,9 +42,11 @@ class Marginals(dict[str, Marginal]):
         return str(self.to_frame().to_html(index=False, na_rep="", max_rows=60))
 
 
-def marginals(network: Network, evidence: Findings | None = None) -> Marginals:
+def marginals(network: Network, evidence: Findings | None = None, do: Findings | None = None) -> Marginals:
     """Return each node's posterior. `[node][state]` is a probability, and a continuous node has `.mean` and `.std`."""
-    posterior = Posterior(network, Evidence.of(network, evidence))
+    question = Question.of(network, evidence, do)
+    network = question.causal_network
+    posterior = Posterior(network, Evidence.of(network, question.given))
     with watched("Computing the probabilities"):
         tables = posterior.marginals()
         continuous = moments(posterior) if len(tables) < len(network.nodes) else {}

@@ -4,6 +4,7 @@ An objective scores each possible answer from the joint probabilities of its hyp
 
     most probable   score(h, r) = P(h, r, e)
     with stakes     score(h, r) = w(h) P(h, r, e)
+    utility         score(a, r) = E[U | a, r, e] P(r, e), for an option a (see `utility`)
 
 The rule, the survey, the plan and the tipping points ask for scores, and never know which objective they have. They may
 rely on one thing: a score is proportional to the probabilities that it is made from, so any common scale will do.
@@ -14,7 +15,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,7 +24,7 @@ from mapind_core.inference.certainty import settled, unrivalled
 from mapind_core.inference.elimination import by_maximum, log_total, reduced
 from mapind_core.inference.factors import BATCH, Factor, Indices, Mask, pinned, product, select
 from mapind_core.inference.posterior import Posterior
-from mapind_core.inference.ranking import TIE, Ranking, States, best_of_each, rank
+from mapind_core.inference.ranking import LOG_TIE, TIE, Ranking, States, best_of_each, rank
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
 from mapind_core.network.stakes import Weights, weight
@@ -56,6 +57,18 @@ class Outcomes(NamedTuple):
         return np.where(self.overturn, self.top - self.star, 0.0)
 
 
+class Lead(NamedTuple):
+    """How far the best answer is ahead of a given one."""
+
+    star: Array  # the given answer's score
+    top: Array
+    margin: Array  # A lead within this is a tie.
+
+    @property
+    def overturn(self) -> Mask:
+        return np.asarray(self.top - self.star > self.margin)
+
+
 class Stopping(NamedTuple):
     """What comes of giving the best answer in each of some outcomes. Both are multiplied by the outcome's chance."""
 
@@ -67,16 +80,49 @@ class Stopping(NamedTuple):
 class Objective(ABC):
     """Its methods take the joint of H in one of two forms.
 
-    A listed `joint` has plain probabilities as (assignment, ...), for `assignments` given as (assignment, node).
+    A listed `joint` has plain probabilities as (assignment, ...), for `assignments` given as (assignment, node). Each
+    `block` of them in a row belongs to one answer.
     `factors` hold logs, and may have a batch of cases. They serve where H is too large to list, or an outcome too rare.
     """
+
+    PLAN_TIE: ClassVar[float] = TIE  # Plans tie if their totals differ by less than this share.
 
     network: Network
     hypothesis: tuple[str, ...]
 
+    @property
+    def subject(self) -> tuple[str, ...]:
+        """The first nodes of the hypothesis, which are those that an answer gives a state."""
+        return self.hypothesis
+
+    @property
+    def block(self) -> int:
+        """How many assignments of the hypothesis each answer is scored from."""
+        return 1
+
+    @property
+    def linear(self) -> bool:
+        """Whether each score is linear in the probabilities. The paper's Theorems 3.1 and 3.2 need that."""
+        return True
+
+    @property
+    def definitions(self) -> frozenset[str]:
+        """The nodes whose tables are a part of the objective, and so are never in doubt."""
+        return frozenset()
+
+    @property
+    def floats(self) -> int:
+        """How many floats it holds to judge one outcome, besides what an elimination does."""
+        return 0
+
+    @property
+    def unit(self) -> float:
+        """The size of score against which the precision of an estimate is measured."""
+        return 1.0
+
     def named(self, answer: Iterable[int]) -> dict[str, str]:
         """Turn an answer's state indices into the names of its states."""
-        states = zip(self.hypothesis, answer, strict=True)
+        states = zip(self.subject, answer, strict=False)
         return {name: self.network.discrete(name).states[state] for name, state in states}
 
     @abstractmethod
@@ -84,12 +130,16 @@ class Objective(ABC):
         """Score each answer, as (answer, ...)."""
 
     @abstractmethod
-    def overturns(self, star: ArrayLike, top: ArrayLike) -> Mask:
-        """Say where the score `top` beats the score `star` by more than a tie."""
+    def lead(self, assignments: Indices, joint: Array, own: int | Indices | None = 0) -> Lead:
+        """Compare the best of these answers with number `own`, which may differ along the last axis, or with itself."""
 
     @abstractmethod
     def figures(self, answers: ArrayLike, scores: Array) -> Array:
         """Turn the scores of some answers, each given its outcome, into the figure that a reader is told."""
+
+    @abstractmethod
+    def reported(self, figures: ArrayLike, certain: ArrayLike) -> Array:
+        """Return the figures as they may be shown. A probability is 1 only where no other answer is possible."""
 
     @abstractmethod
     def stopping(self, assignments: Indices, joint: Array, earlier: Stopping | None = None) -> Stopping:
@@ -139,11 +189,16 @@ class MostProbable(Objective):
     def scores(self, assignments: Indices, joint: Array) -> Array:
         return joint
 
-    def overturns(self, star: ArrayLike, top: ArrayLike) -> Mask:
-        return np.asarray(np.less(star, np.multiply(top, 1 - TIE)))
+    def lead(self, assignments: Indices, joint: Array, own: int | Indices | None = 0) -> Lead:
+        scores = self.scores(assignments, joint)
+        top = np.maximum.reduce(scores)
+        return Lead(top if own is None else pick(scores, own), top, TIE * top)
 
     def figures(self, answers: ArrayLike, scores: Array) -> Array:
         return np.asarray(scores / self.weights(answers))
+
+    def reported(self, figures: ArrayLike, certain: ArrayLike) -> Array:
+        return settled(figures, certain)
 
     def stopping(self, assignments: Indices, joint: Array, earlier: Stopping | None = None) -> Stopping:
         top, loss = top_and_rest(self.scores(assignments, joint))
@@ -155,7 +210,7 @@ class MostProbable(Objective):
         return rank(posterior, self.hypothesis, self.weight_factors)
 
     def loss(self, posterior: Posterior, ranking: Ranking) -> float:
-        return 1 - ranking.probability
+        return 1 - ranking.figure
 
     def judge(self, factors: Sequence[Factor], answer: States, nodes: Sequence[str] = ()) -> Outcomes:
         sizes, weighted = self.network.sizes, [*factors, *self.weight_factors]
@@ -166,7 +221,7 @@ class MostProbable(Objective):
         )
         total, star, top = (product(table, (*nodes, BATCH)).ravel() for table in tables)
         # Among very many assignments both scores can be too small for a float, so they are compared by their ratio.
-        overturn = self.overturns(np.exp(star - _finite(top)), top > -np.inf)
+        overturn = (top > -np.inf) & (star - _finite(top) < LOG_TIE)
         return Outcomes(total, np.exp(star - _finite(total)), np.exp(top - _finite(total)), overturn)
 
     def best_answers(self, factors: Sequence[Factor]) -> Indices:
@@ -219,11 +274,11 @@ class WithStakes(MostProbable):
             return min(1.0, score / float(self.weights(states)))
 
         runners_up = [(states, probability(states, score)) for states, score in by_score.runners_up]
-        return replace(by_score, probability=probability(by_score.best, by_score.probability), runners_up=runners_up)
+        return replace(by_score, figure=probability(by_score.best, by_score.figure), runners_up=runners_up)
 
     def loss(self, posterior: Posterior, ranking: Ranking) -> float:
         mean_weight = self._mean_weight(posterior.factors(self.hypothesis)).item()
-        return max(0.0, float(mean_weight - ranking.probability * self.weights(ranking.best)))
+        return max(0.0, float(mean_weight - ranking.figure * self.weights(ranking.best)))
 
     def _mean_weight(self, factors: Sequence[Factor]) -> Array:
         weighted, plain = (log_total([*factors, *more], self.network.sizes) for more in (self.weight_factors, []))
@@ -233,6 +288,13 @@ class WithStakes(MostProbable):
 def most_probable(network: Network, hypothesis: tuple[str, ...], stakes: Weights | None = None) -> MostProbable:
     """Return the objective of an explanation. The stakes must be in their standard form."""
     return WithStakes(network, hypothesis, stakes) if stakes else MostProbable(network, hypothesis)
+
+
+def pick(scores: Array, own: int | Indices) -> Array:
+    """Take one answer's scores from (answer, ...). An array of answers has one for each place on the last axis."""
+    if isinstance(own, int):
+        return np.asarray(scores[own])
+    return np.asarray(np.take_along_axis(scores, own.reshape(*[1] * (scores.ndim - 1), -1), 0)[0])
 
 
 def top_and_rest(scores: Array) -> tuple[Array, Array]:

@@ -70,7 +70,7 @@ class Posterior:
     def factors(self, nodes: Iterable[str]) -> list[Factor]:
         """Return factors whose product is P(nodes, their ancestors, e), with the hard findings sliced out."""
         more = with_ancestors(self.network, nodes) - self._evidence_ancestors
-        return self._evidence_factors + _tables(self.network, more, self.evidence)
+        return self._evidence_factors + table_factors(self.network, more, self.evidence)
 
     def log_table(self, nodes: Sequence[str]) -> Array:
         """Return log P(nodes | e), with axes in the order given."""
@@ -141,7 +141,8 @@ class Posterior:
         return _evidence_factors(self.network, self.evidence)
 
 
-def _tables(network: Network, names: set[str], evidence: Evidence) -> list[Factor]:
+def table_factors(network: Network, names: Iterable[str], evidence: Evidence) -> list[Factor]:
+    """Return the tables of the discrete nodes among `names`, with the hard findings sliced out."""
     nodes = [network.discrete(name) for name in sorted(names) if name in network.sizes]
     with np.errstate(divide="ignore"):
         return select([Factor((*node.parents, node.name), np.log(node.table)) for node in nodes], evidence.states)
@@ -155,7 +156,7 @@ def likelihoods(network: Network, evidence: Evidence) -> list[Factor]:
 
 
 def _evidence_factors(network: Network, evidence: Evidence) -> list[Factor]:
-    return _tables(network, with_ancestors(network, evidence.findings), evidence) + likelihoods(network, evidence)
+    return table_factors(network, with_ancestors(network, evidence.findings), evidence) + likelihoods(network, evidence)
 
 
 def _conflict(network: Network, evidence: Evidence) -> list[str]:

@@ -32,7 +32,7 @@ States = tuple[int, ...]
 @dataclass(frozen=True, eq=False)
 class Ranking:
     best: States  # of all that tie for the top, the first in state order
-    probability: float
+    figure: float  # its probability, or for an option its value
     ties: list[States]
     runners_up: list[tuple[States, float]]
     possible: Indices | None  # (assignment, node): all that can happen, the best first; None if too many to list

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mapind_core.inference.factors import Indices
-from mapind_core.inference.ranking import TIE
 from mapind_core.network.nodes import Array
 from mapind_core.planning.terms import Terms
 
@@ -73,20 +72,20 @@ class Solved(NamedTuple):
     noise: float  # of a total, as `choose` takes it
 
 
-def choose(totals: Array, tests: Array, noise: Array | float = 0.0) -> tuple[Indices, Array, Array]:
+def choose(totals: Array, tests: Array, tie: float, noise: Array | float = 0.0) -> tuple[Indices, Array, Array]:
     """Return the best option along the last axis, with its total and tests. A tie goes to the fewest tests.
 
-    Answers that tie differ by at most TIE times the loss, so the same tolerance keeps a blurred tie from being a gain.
+    Answers that tie differ by at most `tie` times the loss, so that tolerance keeps a blurred tie from being a gain.
     Sampled totals tie within `noise` times their square root. It has the shape of the result.
     """
     lowest = totals.min(axis=-1, keepdims=True)
-    highest = lowest * (1 + TIE)
+    highest = lowest * (1 + tie)
     if np.any(noise):
         noise = np.expand_dims(noise, -1)
         highest += noise * (np.sqrt(lowest) + noise)
     tied = np.where(totals <= highest, tests, np.inf)
     fewest = np.where(tied <= tied.min(axis=-1, keepdims=True) * (1 + ROUND_OFF), totals, np.inf)
-    best = (fewest <= fewest.min(axis=-1, keepdims=True) * (1 + ROUND_OFF)).argmax(axis=-1, keepdims=True)
+    best = (fewest <= fewest.min(axis=-1, keepdims=True) * (1 + min(tie, ROUND_OFF))).argmax(axis=-1, keepdims=True)
     return best[..., 0], np.take_along_axis(totals, best, -1)[..., 0], np.take_along_axis(tied, best, -1)[..., 0]
 
 
@@ -114,12 +113,14 @@ def solve(view: View, terms: Terms) -> dict[Path, Solved]:
         own = np.repeat(np.arange(len(names)), np.subtract(ends, starts))
         totals[:, np.arange(1, len(own)), own[1:]] = np.inf
         np.copyto(totals, np.inf, where=done[:, None])
-        second, after, more = choose(totals, chance[..., None] * counts, noise)
+        second, after, more = choose(totals, chance[..., None] * counts, terms.tie, noise)
     else:
         second, after, more = np.zeros(chance.shape, np.intp), terms.wrong * view.loss[..., 0], np.zeros(chance.shape)
     after[:, 0], more[:, 0] = terms.wrong * view.loss[:, 0, 0], 0
     totals = np.where(done, np.inf, np.add.reduceat(after, starts, axis=1) + chance[:, :1] * costs)
-    first, total, tests = choose(totals, np.add.reduceat(more, starts, axis=1) + chance[:, :1] * counts, noise[:, 0])
+    first, total, tests = choose(
+        totals, np.add.reduceat(more, starts, axis=1) + chance[:, :1] * counts, terms.tie, noise[:, 0]
+    )
 
     last = [STOP, *(Policy(names[i], (STOP,) * (ends[i] - starts[i])) for i in range(1, len(names)))]
     policies = [

@@ -82,7 +82,8 @@ class _ByTree:
         cells = math.prod(self.tree.shape)
         self._kept = 7 * cells + 2 * len(possible) * self.tree.shape[0]  # for one path
         self._each = self.tree.floats + plan.total + 3 * cells  # for one assignment after one path
-        self.floats = self._kept + self._each
+        self._block = outlook.solution.objective.block
+        self.floats = self._kept + self._block * self._each
         self.work = cases * (self.tree.work + cells) + 2 * len(paths) * cells
 
     def views(self) -> Work[View]:
@@ -90,7 +91,8 @@ class _ByTree:
         paths_at_once = max(1, fitting // (self._kept + len(self.possible) * self._each))
         for start in range(0, len(self.paths), paths_at_once):
             paths = self.paths[start : start + paths_at_once]
-            view = yield from self._view(paths, (fitting // len(paths) - self._kept) // self._each)
+            answers_at_once = (fitting // len(paths) - self._kept) // (self._block * self._each)
+            view = yield from self._view(paths, self._block * answers_at_once)
             yield view
 
     def _view(self, paths: Sequence[Path], at_once: int) -> Generator[Pause, None, View]:

@@ -1,9 +1,9 @@
 """A plan as it is drawn: sibling branches that go on in the same way are one box."""
 
+import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
-from mapind_core.inference.certainty import settled
 from mapind_core.planning.result import Outcome, Plan, PlanStep
 
 
@@ -32,14 +32,21 @@ def course(step: PlanStep) -> Hashable:
 def pooled(steps: Sequence[PlanStep]) -> PlanStep:
     """Pool steps of one course into one, with their figures weighted by their chances."""
     chance = sum(step.chance for step in steps)
-    probability = sum(step.chance / chance * step.probability for step in steps)
     return replace(
         steps[0],
         branches={key: pooled([step.branches[key] for step in steps]) for key in steps[0].branches},
         chance=chance,
-        probability=float(settled(probability, all(step.probability == 1 for step in steps))),
+        probability=mean_figure(steps),
         loss=sum(step.chance / chance * step.loss for step in steps),
     )
+
+
+def mean_figure(steps: Sequence[PlanStep]) -> float:
+    """Average the steps' figures by their chances. Round-off never lifts it to the highest, which may be certain."""
+    chance, highest = sum(step.chance for step in steps), max(step.probability for step in steps)
+    if all(step.probability == highest for step in steps):
+        return highest
+    return min(sum(step.chance / chance * step.probability for step in steps), math.nextafter(highest, -math.inf))
 
 
 def _box(outcomes: Sequence[Outcome], members: Sequence[PlanStep], above: float) -> Box:

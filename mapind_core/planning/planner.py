@@ -16,9 +16,8 @@ from dataclasses import replace
 
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.work import Pause, Work
-from mapind_core.inference.certainty import settled
-from mapind_core.inference.ranking import TIE
 from mapind_core.planning.looking import ExactOutlook
+from mapind_core.planning.merging import mean_figure
 from mapind_core.planning.result import Budget, Caveat, Plan, PlanStep
 from mapind_core.planning.sample import Sample, sampling
 from mapind_core.planning.search import PolicySearch
@@ -68,7 +67,7 @@ def _plans(solution: Solution, tests: Subset, terms: Terms, stop: PlanStep) -> W
                 for step in _deepening(search, builder, stop):
                     if isinstance(step, Pause):
                         yield step
-                    elif _better(found := _budget(step, terms), best, search.noise):
+                    elif _better(found := _budget(step, terms), best, terms.tie, search.noise):
                         first, best = step, found
                         unproved = replace(best, tests=count, optimal=False)
                         yield Plan(first, (*budgets, unproved), terms, count - 1, frozenset(caveats))
@@ -101,7 +100,9 @@ def _routes(
     """The searches to run. What they cannot prove, whatever they find, is added to `caveats`."""
     discrete = tuple(filter(solution.network.is_discrete, tests))
     routes = [(_exact_search(solution, discrete, terms), Builder(solution))] if discrete else []
-    if len(discrete) < len(tests):
+    if len(discrete) < len(tests) and solution.objective.block > 1:  # A sample counts one truth for each answer.
+        caveats.add("discrete only")
+    elif len(discrete) < len(tests):
         try:
             sample = yield from sampling(solution, tests)
             if sample.turns_on_tails and len(sample.cuts) > MOST_IN_TAILS:
@@ -135,14 +136,13 @@ def _budget(first: PlanStep, terms: Terms) -> Budget:
     ends = [step for step in first.walk() if step.test is None]
     cost = sum((chance * cost for chance, cost in tests), 0.0)
     loss = sum(step.chance * step.loss for step in ends)
-    right = settled(sum(step.chance * step.probability for step in ends), all(step.probability == 1 for step in ends))
     count, exact = sum((chance for chance, _ in tests), 0.0), all(step.exact for step in ends)
-    return Budget(0, cost + terms.wrong * loss, loss, float(right), count, cost, True, exact)
+    return Budget(0, cost + terms.wrong * loss, loss, mean_figure(ends), count, cost, True, exact)
 
 
-def _better(new: Budget, old: Budget, noise: float) -> bool:
+def _better(new: Budget, old: Budget, tie: float, noise: float) -> bool:
     """An estimate replaces an exact plan only if it is the better one by more than its noise."""
     margin = noise * new.total**0.5 if old.exact and not new.exact else 0.0
-    if new.total * (1 + TIE) + margin < old.total:
+    if new.total * (1 + tie) + margin < old.total:
         return True
-    return new.total + margin <= old.total * (1 + TIE) and new.mean_tests < old.mean_tests
+    return new.total + margin <= old.total * (1 + tie) and new.mean_tests < old.mean_tests

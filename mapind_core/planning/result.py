@@ -10,8 +10,9 @@ STEP_BYTES = 500  # of Python objects, for each step of a plan
 NODE_BYTES = 100  # more, for each hypothesis node
 
 # "cut": a continuous test was cut into ranges. "lookahead": the search looked only two tests ahead, or at only some of
-# the candidates. "unfinished": it has not yet reached `max_tests`.
-Caveat = Literal["cut", "lookahead", "unfinished"]
+# the candidates. "unfinished": it has not yet reached `max_tests`. "discrete only": a decision's
+# continuous tests were left out.
+Caveat = Literal["cut", "lookahead", "unfinished", "discrete only"]
 
 
 class _Ends(NamedTuple):
@@ -41,9 +42,14 @@ class PlanStep:
     branches: dict[Outcome, "PlanStep"]  # for each outcome that can happen
     chance: float  # of reaching this step
     assignment: dict[str, str]  # the answer here, under the stakes
-    probability: float  # that this answer is right; 1 only if it is certain
+    probability: float  # that this answer is right, and 1 only if that is certain. For a decision, read `value`
     loss: float = 0.0  # E[w(true h), where it is not this answer], given that the step is reached
     exact: bool = True  # False after a continuous test, where the figures come from a sample
+
+    @property
+    def value(self) -> float:
+        """For a decision, the expected value of the option that is taken here."""
+        return self.probability
 
     def walk(self) -> Iterator["PlanStep"]:
         """Yield this step and all that can follow it, each before its own branches."""
@@ -68,6 +74,11 @@ class Budget:
     mean_cost: float
     optimal: bool
     exact: bool = True  # False if the figures are estimates
+
+    @property
+    def value(self) -> float:
+        """For a decision, `right` is the expected value at the endings, and this is that less the cost of the tests."""
+        return self.right - self.mean_cost
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,6 +122,11 @@ class Plan:
     @property
     def right(self) -> float:
         return self.budgets[-1].right
+
+    @property
+    def value(self) -> float:
+        """For a decision, the expected value at the plan's endings, less the expected cost of its tests."""
+        return self.budgets[-1].value
 
     @property
     def mean_tests(self) -> float:

@@ -14,7 +14,6 @@ import numpy as np
 from mapind_core.base.limits import PLAN_WORK, SINGLES_WORK, room
 from mapind_core.base.work import Pause, Work
 from mapind_core.inference.plan import halves, in_parts
-from mapind_core.inference.ranking import TIE
 from mapind_core.network.nodes import Array
 from mapind_core.planning.choosing import STOP, Path, Policy, Solved, View, choose, solve
 from mapind_core.planning.cutting import weighted_entropy
@@ -64,7 +63,7 @@ class PolicySearch:
                     if loss < np.inf:
                         totals[name] = loss + self.terms.cost(name)
                         # Of the tests that save nothing alone, those that tell most for their cost come first.
-                        saves = totals[name] < stopping * (1 - TIE)
+                        saves = totals[name] < stopping * (1 - self.terms.tie)
                         self.promise[name] = (totals[name] if saves else np.inf), -bits / (totals[name] or 1)
                 self.policy = self._best_single(stopping, totals)
             yield Pause(len(totals) / len(self.tests))
@@ -73,7 +72,7 @@ class PolicySearch:
     def _best_single(self, stopping: float, totals: dict[str, float]) -> Policy:
         names = [name for name in self.tests if name in totals]
         options = np.array([stopping, *map(totals.get, names)])
-        best = int(choose(options, np.minimum(np.arange(len(options)), 1.0), self.noise)[0])
+        best = int(choose(options, np.minimum(np.arange(len(options)), 1.0), self.terms.tie, self.noise)[0])
         return Policy(names[best - 1], (STOP,) * self.outlook.sizes[names[best - 1]]) if best else STOP
 
     def _longer_paths(self) -> Iterator[Path]:
@@ -114,7 +113,7 @@ class PolicySearch:
                         totals[row[earlier], option[name]] += solved.total
                         tests[row[earlier], option[name]] += solved.tests
             found, noise = {}, np.array([solved.noise for solved in level.values()])
-            for path, best, total, count in zip(level, *choose(totals, tests, noise), strict=True):
+            for path, best, total, count in zip(level, *choose(totals, tests, self.terms.tie, noise), strict=True):
                 policy = STOP
                 if best:
                     name = self.tests[best - 1]

@@ -84,7 +84,7 @@ def _read(solution: Solution, answers: Indices, view: View, listed: bool, exact:
     joint, chance = view.joint[:, 0], view.chance[0]
     with np.errstate(invalid="ignore"):
         beliefs = np.where(chance > 0, settled(joint[0] / chance, exact & ~joint[1:].any(axis=0)), np.nan)
-    gains = Tables.of(solution.objective, answers, joint[: len(answers)]).shares(solution.objective)[1]
+    gains = Tables.of(solution.objective, answers, joint[: len(answers)]).shares()[1]
     lows, highs = (extreme.reduceat(beliefs, view.starts)[1:].tolist() for extreme in (np.fmin, np.fmax))
     gains = np.add.reduceat(gains, view.starts)[1:].tolist()
     for name, low, high, gain, bits in zip(view.tests, lows, highs, gains, information(view).tolist(), strict=True):

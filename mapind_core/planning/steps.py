@@ -55,8 +55,8 @@ class Builder:
             probability, loss = float(fork.probabilities[outcome]), float(fork.losses[outcome])
             ending = PlanStep(None, {}, chance, answer, probability, loss, fork.exact)
             steps[outcome] = yield from self.step(policy.then[outcome], ending, (*path, (test, outcome)))
-        # Looking only two ahead can leave a test that decides nothing.
-        if len(set(map(_endings, steps.values()))) == 1:
+        # Looking only two ahead can leave a test that decides nothing. A later choice may still use such a test.
+        if self.solution.objective.linear and len(set(map(_endings, steps.values()))) == 1:
             return (yield from self.step(policy.then[min(steps)], stop, path))
         if not self.network.is_discrete(test):
             return replace(stop, test=test, branches=self._by_range(path, test, steps))

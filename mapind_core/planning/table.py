@@ -56,7 +56,7 @@ class TableSearch:
             totals[axis + 1][unseen] = self.total[seen].sum(axis=axis, keepdims=True) + self.terms.cost(name) * chance
             counts[axis + 1][unseen] = self.count[seen].sum(axis=axis, keepdims=True) + chance
         yield Pause(0.5)
-        best, self.total, self.count = choose(np.moveaxis(totals, 0, -1), np.moveaxis(counts, 0, -1))
+        best, self.total, self.count = choose(np.moveaxis(totals, 0, -1), np.moveaxis(counts, 0, -1), self.terms.tie)
         self.choices.append(best)
         self.policy = self._policy((-1,) * len(self.tests), len(self.choices))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mapind_core.base.arguments import between, positive, whole
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import MOST_COST, MOST_TESTS
+from mapind_core.inference.ranking import TIE
 from mapind_core.network.model import Network
 
 Costs = Mapping[str, float]
@@ -16,6 +17,7 @@ class Terms:
     max_tests: int
     costs: Costs
     wrong: float
+    tie: float = TIE  # Plans tie if their totals differ by less than this share.
 
     @classmethod
     def of(cls, network: Network, max_tests: int, costs: Costs | None, wrong: float) -> "Terms":

@@ -7,10 +7,15 @@ from mapind_core.network.graph import bearing_on
 from mapind_core.network.nodes import DiscreteNode
 
 
-def bearing(posterior: Posterior, nodes: Iterable[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Return the discrete and the continuous nodes whose numbers can bear on `nodes`. A choice has no numbers."""
+def bearing(
+    posterior: Posterior, nodes: Iterable[str], fixed: Iterable[str] = ()
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the discrete and the continuous nodes whose numbers can bear on `nodes`. A choice has no numbers.
+
+    Nor are those of the nodes in `fixed` ever in doubt.
+    """
     network, evidence = posterior.network, posterior.evidence
-    found = bearing_on(network, nodes, evidence.hard, evidence.likelihoods).difference(network.choices)
+    found = bearing_on(network, nodes, evidence.hard, evidence.likelihoods).difference(network.choices, fixed)
     ordered = [name for name in network.nodes if name in found]
     return tuple(filter(network.is_discrete, ordered)), tuple(name for name in ordered if name not in network.sizes)
 

@@ -1,14 +1,12 @@
-"""One number's whole range: each leading answer's probability at every stop of a slider."""
+"""One number's whole range: each leading answer's probability or value at every stop of a slider."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mapind_core.inference.certainty import below_one
-from mapind_core.inference.elimination import log_total, reduced
+from mapind_core.inference.elimination import reduced
 from mapind_core.inference.factors import BATCH, Factor, product, select
 from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Array
@@ -28,7 +26,7 @@ class Curve:
     point: TippingPoint
     values: Array  # (stop,): rising, and the model's own among them
     answers: list[Assignment]  # today's first
-    probabilities: Array  # (answer, stop)
+    figures: Array  # (answer, stop): each answer's probability, or each option's value
     leaders: list[Assignment | None]  # for each stop, the best of all answers; None where today's holds
 
 
@@ -45,41 +43,26 @@ def curve(solution: Solution, leading: Sequence[Assignment], point: TippingPoint
     turns = [point.assignment, *([point.opposite.assignment] if point.opposite else [])]
     wanted = [leading[0], *turns, *leading]
     answers = list({tuple(each.values()): each for each in wanted}.values())[:MOST_ANSWERS]
-    states = [Evidence.of(network, each).states for each in answers]
-
-    hypothesis = solution.hypothesis
-    factors = reduced([*solution.posterior.factors(hypothesis), _ends(solution, point)], network.sizes, hypothesis)
-    logs = np.array([log_total(select(factors, each), network.sizes) for each in ({}, *states)])  # (answer, end)
-    total, *joints = np.exp(logs - logs.max()) @ np.stack([1 - values, values])
-    probabilities = below_one(np.array(joints) / total)
-    return Curve(point, values, answers, probabilities, _leaders(solution, factors, values.tolist()))
-
-
-def _leaders(solution: Solution, ends: Sequence[Factor], values: list[float]) -> list[Assignment | None]:
-    """The highest of straight lines leads on one stretch only, so bisection finds where each stretch ends."""
-
-    def leader(value: float) -> Assignment | None:
-        factors = [_between(factor, value) for factor in ends]
-        if not solution.judge(factors).overturn[0]:
-            return None
-        return solution.objective.named(solution.objective.best_answers(factors)[0])
-
-    leaders: list[Assignment | None] = []
-    while (start := len(leaders)) < len(values):
-        first = leader(values[start])
-        end = bisect_left(values, True, start + 1, key=lambda value: leader(value) != first)
-        leaders += [first] * (end - start)
-    return leaders
+    objective, hypothesis = solution.objective, solution.hypothesis
+    ends = reduced([*solution.posterior.factors(hypothesis), _ends(solution, point)], network.sizes, hypothesis)
+    factors = [_between(factor, values) for factor in ends]
+    figures = []
+    for answer in answers:
+        states = list(Evidence.of(network, answer).states.values())
+        figures.append(objective.conclude(factors, np.tile(states, (len(values), 1)))[0])
+    overturned, best = solution.judge(factors).overturn, objective.best_answers(factors)
+    leaders = [objective.named(states) if lost else None for lost, states in zip(overturned, best, strict=True)]
+    return Curve(point, values, answers, np.array(figures), leaders)
 
 
-def _between(factor: Factor, value: float) -> Factor:
-    """The factor at one value of the entry. Only the factor that has taken in `_ends` has two cases, and changes."""
+def _between(factor: Factor, values: Array) -> Factor:
+    """Return the factor with a case for each value of the entry. Only the one that has taken in `_ends` changes."""
     scope = (*(name for name in factor.scope if name != BATCH), BATCH)
     logs = product([factor], scope)
     if logs.shape[-1] == 1:
         return factor
     with np.errstate(divide="ignore"):
-        return Factor(scope, np.logaddexp.reduce(logs + np.log([1 - value, value]), axis=-1, keepdims=True))
+        return Factor(scope, np.logaddexp(logs[..., :1] + np.log1p(-values), logs[..., 1:] + np.log(values)))
 
 
 def _stops(point: TippingPoint) -> Array:

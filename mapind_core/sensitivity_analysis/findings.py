@@ -1,6 +1,6 @@
 """Doubt about the findings: how surprising each is, and what its absence or another value would do to the answer."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -44,7 +44,7 @@ class FindingDoubt:
 class FindingDoubts(Tried[FindingDoubt]):
     """A choice is not among the findings, since it is not seen."""
 
-    # The answer under each other option of each choice that was made. It is None until they have all been tried.
+    # The answer under each other state of each node that was chosen or set. It is None until all have been tried.
     options: tuple[WhatIf, ...] | None = None
 
     @property
@@ -66,11 +66,13 @@ class FindingDoubts(Tried[FindingDoubt]):
 
 
 def retracting(
-    posterior: Posterior, ask_again: AskAgain, solution: Solution | None = None, other_values: bool = True
+    posterior: Posterior,
+    ask_again: AskAgain,
+    seen: Collection[str],
+    solution: Solution | None = None,
+    other_values: bool = True,
 ) -> Work[FindingDoubts]:
-    """Take back each finding in turn, and try its other values. A discrete answer's `solution` allows a faster way."""
-    findings = posterior.evidence.findings
-    seen = [name for name in findings if name not in posterior.network.choices]
+    """Take back the finding of each node in `seen`, and try its other values. A `solution` allows a faster way."""
     found = FindingDoubts((), len(seen))
     if found.complete:
         yield found
@@ -82,7 +84,7 @@ def retracting(
             doubt = yield from _asking_again(posterior, ask_again, name, other_values, found.progress)
         found = FindingDoubts((*found.each, doubt), found.total)
         yield found
-    if other_values and (chosen := [name for name in findings if name in posterior.network.choices]):
+    if other_values and (chosen := [name for name in posterior.evidence.findings if name in posterior.network.choices]):
         options = []
         with suppress(TooLarge):
             for name in chosen:
@@ -92,7 +94,7 @@ def retracting(
             yield FindingDoubts(found.each, found.total, tuple(options))
 
 
-def _retracted(solution: Solution, nodes: list[str]) -> dict[str, Array]:
+def _retracted(solution: Solution, nodes: Collection[str]) -> dict[str, Array]:
     """Return log P(x, h, the other findings) for each node X, if two passes give them sooner than a query each."""
     network, evidence = solution.network, solution.evidence
     unset = any(name not in evidence.states for name in network.choices)

@@ -33,7 +33,7 @@ from mapind_core.inference.contraction import contract, has_large_cliques
 from mapind_core.inference.elimination import by_maximum, by_sum, eliminate, log_total
 from mapind_core.inference.factors import BATCH, Factor, connected, pinned
 from mapind_core.inference.plan import EliminationPlan, make_plan
-from mapind_core.inference.posterior import likelihoods
+from mapind_core.inference.posterior import likelihoods, table_factors
 from mapind_core.inference.scopes import floats_for_tables, tables_over
 from mapind_core.network.nodes import Array
 from mapind_core.sensitivity_analysis.conditioned import bearing, rows_in_use, unobserved_family
@@ -80,6 +80,11 @@ class Doubt:
     progress: float = 1.0
 
     @property
+    def value_range(self) -> Interval:
+        """For a decision, that range is of the best option's value."""
+        return self.probability_range
+
+    @property
     def standard_error(self) -> float:
         """Return the standard error of `holds`. It is above zero even if all the draws agree."""
         share = (self.holds * self.draws + 2) / (self.draws + 4)
@@ -92,7 +97,7 @@ class _Networks:
     def __init__(self, solution: Solution, cases: float | None, nodes: Subset = ()) -> None:
         network, observed, wanted = solution.network, solution.evidence.states, (*solution.hypothesis, *nodes)
         self.rng = np.random.default_rng(len(nodes))
-        self.drawn, self.untried = bearing(solution.posterior, wanted)
+        self.drawn, self.untried = bearing(solution.posterior, wanted, solution.objective.definitions)
         self.counted = tuple(name for name in self.drawn if cases is None and network.discrete(name).counts is not None)
         self.shapes: list[tuple[Subset, Array, int | None]] = []  # the scope, the Dirichlet parameters, the finding
         for node in map(network.discrete, self.drawn):
@@ -101,7 +106,8 @@ class _Networks:
             shapes = table[rows_in_use(node, observed)]
             self.shapes.append((unobserved_family(node, observed), shapes, observed.get(node.name)))
         self.entries = sum(shapes.size for _, shapes, _ in self.shapes)
-        self.fixed = connected(likelihoods(network, solution.evidence), self.drawn)
+        defining = table_factors(network, solution.objective.definitions, solution.evidence)
+        self.fixed = connected(likelihoods(network, solution.evidence), self.drawn) + defining
         self.scopes = [scope for scope, _, _ in self.shapes] + [factor.scope for factor in self.fixed]
 
     def draw(self, count: int) -> list[Factor]:
@@ -132,14 +138,12 @@ class _Singles:
         logs = logs.reshape(listed, count)
         chances, objective = np.exp(logs - logs.max(axis=0)), solution.objective
         chances /= chances.sum(axis=0)
-        scores = objective.scores(self.assignments, chances)
-        best = objective.overturns(scores, scores.max(axis=0)).argmin(axis=0)  # the first that no other overturns
+        best = objective.scores(self.assignments, chances).argmax(axis=0)
         judged = np.empty((2, len(self.nodes), count))
         for number, name in enumerate(self.nodes):
             table = tables[name,]
             joint = np.broadcast_to(table, (len(table), listed * count)).reshape(-1, listed, count) * chances
-            scores = objective.scores(self.assignments, joint.swapaxes(0, 1))  # (answer, state, draw)
-            lost = objective.overturns(scores[best, :, np.arange(count)].T, scores.max(axis=0))
+            lost = objective.lead(self.assignments, joint.swapaxes(0, 1), best).overturn  # (state, draw)
             judged[:, number] = lost.any(axis=0), settled((joint.sum(axis=1) * ~lost).sum(axis=0), ~lost.any(axis=0))
         return judged
 
@@ -166,7 +170,7 @@ def doubting(gauge: DiscreteGauge, cases: float | None) -> Work[Doubt]:
     solution = gauge.solution
     networks = _Networks(solution, cases)
     plan, whole = (make_plan(networks.scopes, solution.network.sizes, keep) for keep in (solution.hypothesis, ()))
-    floats = plan.total + plan.peak + whole.peak + 4 * networks.entries
+    floats = solution.objective.floats + plan.total + plan.peak + whole.peak + 4 * networks.entries
     require_room(floats, "Drawing other numbers")
     reached = linked(solution.posterior, solution.hypothesis, ())
     candidates = tuple(name for name in gauge.candidates if name in reached)
@@ -188,7 +192,7 @@ def doubting(gauge: DiscreteGauge, cases: float | None) -> Work[Doubt]:
         if singles:
             for _ in singles.drawing(VERDICT_DRAWS if wanted >= goal else min(wanted, VERDICT_DRAWS)):
                 yield Pause(min(1.0, wanted / goal))
-        chances = settled(beliefs, solution.certain)
+        chances = solution.objective.reported(beliefs, solution.certain)
         low, high = np.percentile(chances, PERCENTILES, method="nearest").tolist()
         watched = set(singles.nodes if singles else ())
         yield Doubt(

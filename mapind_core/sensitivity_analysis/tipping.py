@@ -6,16 +6,19 @@ with any other row. At θ = 1 the second is gone and the first has grown by 1 / 
 So P(h, family | e), which one pass gives for every node, holds both ends of every line.
 
 Let the answer lead a rival by `margin` now, and trail it by `deficit` / θ at θ = 1. The lines then cross where the
-odds of θ have grown by the factor 1 + margin / deficit, and likewise downwards with 1 - θ.
+odds of θ have grown by the factor 1 + margin / deficit, and likewise downwards with 1 - θ. For any objective, the joint
+at the factor 1 + t is proportional to the joint now plus t times that end, and `crossings` finds the first t.
 """
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import MOST_FACTOR, TIPPING_WORK, require_room, room
 from mapind_core.base.work import Pause, Work
 from mapind_core.inference.factors import Indices, connected, pinned
@@ -24,6 +27,8 @@ from mapind_core.inference.ranking import Ranking
 from mapind_core.inference.scopes import floats_for_tables, tables_over
 from mapind_core.network.nodes import Array, DiscreteNode
 from mapind_core.sensitivity_analysis.conditioned import bearing, rows_in_use, unobserved_family
+from mapind_core.sensitivity_analysis.crossings import Line, convex_crossings, linear_crossings
+from mapind_core.sensitivity_analysis.utility_tipping import UtilityTip
 from mapind_core.stability.solution import Solution
 
 ENTRY_FLOATS = 20  # that are held for each entry and each assignment of a batch
@@ -65,6 +70,8 @@ class TippingPoints(list[TippingPoint]):
     rivals = 0  # the other assignments that were tried, from the likeliest down
     complete = True  # whether those are all that can happen
     untried: tuple[str, ...] = ()  # continuous nodes that bear on the answer, whose numbers were not moved
+    utilities: tuple[UtilityTip, ...] = ()  # of a decision, the nearest first
+    untried_utilities: tuple[str, ...] = ()  # those that are too large to try
 
     def by_node(self) -> dict[str, TippingPoint]:
         """Each node's nearest."""
@@ -91,10 +98,10 @@ class _Rows:
     def scope(self, node: DiscreteNode) -> tuple[str, ...]:
         return unobserved_family(node, self.observed)
 
-    def ends(self, families: dict[tuple[str, ...], Array], scores: Array) -> Array:
-        """(down or up, row, state, case): the score of each case at θ = 0 times 1 - θ, and at θ = 1 times θ."""
-        here = np.zeros((*self.values.shape, len(scores)))
-        elsewhere = np.empty((len(here), 1, len(scores)))
+    def ends(self, families: dict[tuple[str, ...], Array], chances: Array) -> Array:
+        """Return as (down or up, row, state, case) each case's chance at θ = 0 times 1 - θ, and at θ = 1 times θ."""
+        here = np.zeros((*self.values.shape, len(chances)))
+        elsewhere = np.empty((len(here), 1, len(chances)))
         for node, start, end in zip(self.nodes, self.starts, self.starts[1:], strict=False):
             table = families[self.scope(node)]
             if node.name in self.observed:
@@ -103,17 +110,18 @@ class _Rows:
                 here[start:end] = table.reshape(end - start, here.shape[1], -1)
             elsewhere[start:end, 0] = _others(here[start:end].sum(axis=1), 0)
         down, up = _others(here, 1) + self.rest[..., None] * elsewhere, here + self.values[..., None] * elsewhere
-        return np.stack([down, up]) * scores
+        return np.stack([down, up]) * chances
 
-    def meet(self, ends: Array, margins: Array, first: int) -> None:
-        """Take in some rivals, numbered from `first`. The first case of `ends` is the answer itself."""
-        star, rival = ends[..., :1], ends[..., 1:]
-        tips = self.objective.overturns(star, rival) & self.movable[..., None]
-        with np.errstate(over="ignore"):
-            factors = 1 + np.divide(margins, rival - star, out=np.full(rival.shape, np.inf), where=tips)
-        nearest = factors.min(axis=-1)
-        self.rivals = np.where(nearest < self.factors, first + factors.argmin(axis=-1), self.rivals)
-        self.factors = np.minimum(nearest, self.factors)
+    def meet(self, batch: Indices, chances: Array, ends: Array, first: int) -> None:
+        """Take in the rivals that are numbered from `first`. The batch starts with the answer's own assignments."""
+        objective, movable = self.objective, np.broadcast_to(self.movable, self.factors.shape)
+        directions, score = ends[movable].T, partial(objective.scores, batch)
+        margin, margins = (objective.lead(batch, joint).margin for joint in (chances, directions))
+        line = Line(chances, directions, float(margin), margins)
+        found = linear_crossings(score, line) if objective.linear else convex_crossings(score, line, MOST_FACTOR)
+        nearer = 1 + found.steps < self.factors[movable]
+        self.rivals[movable] = np.where(nearer, first - 1 + found.rivals, self.rivals[movable])
+        self.factors[movable] = np.minimum(1 + found.steps, self.factors[movable])
 
     def points(self, solution: Solution, assignments: Indices) -> Iterator[TippingPoint]:
         network, by_entry = solution.network, self.factors.min(axis=0)
@@ -145,44 +153,46 @@ class _Rows:
 
 def tipping(solution: Solution, ranking: Ranking) -> Work[TippingPoints]:
     network, hypothesis = solution.network, solution.hypothesis
-    discrete, continuous = bearing(solution.posterior, hypothesis)
+    discrete, continuous = bearing(solution.posterior, hypothesis, solution.objective.definitions)
     by_size: dict[int, list[DiscreteNode]] = {}
     for name in discrete:
         by_size.setdefault(network.sizes[name], []).append(network.discrete(name))
     groups = [_Rows(solution, nodes) for nodes in by_size.values()]
     scopes = {group.scope(node) for group in groups for node in group.nodes}
 
-    factors = connected(solution.posterior.factors(hypothesis), discrete)
+    factors = connected(solution.posterior.factors(hypothesis), [*discrete, *hypothesis])
     plan = make_plan([factor.scope for factor in factors], network.sizes)
-    floats = floats_for_tables(plan) + ENTRY_FLOATS * sum(group.values.size for group in groups)
+    each_case = floats_for_tables(plan) + ENTRY_FLOATS * sum(group.values.size for group in groups)
+    floats = solution.objective.block * each_case  # for one answer
     require_room(2 * floats, "Finding the tipping points")
-    known = _ranked(ranking)
-    assignments = known[: 1 + max(1, int(TIPPING_WORK / floats))]
+    known = _ranked(solution, ranking)
+    answers = known[: 1 + max(1, int(TIPPING_WORK / floats))]
     # Each batch has the answer itself as its first case, which costs less than to keep its tables.
     size = max(1, int(min(room(), STEP) / floats) - 1)
-    for first in range(1, len(assignments), size):
-        batch = np.concatenate([assignments[:1], assignments[first : first + size]])
+    for first in range(1, len(answers), size):
+        batch = np.concatenate([answers[0], *answers[first : first + size]])
         logs, families = tables_over(factors + pinned(hypothesis, network.sizes, batch), plan, scopes)
-        scores = solution.objective.scores(batch, np.exp(logs - logs[0]))
-        scores /= scores[0]
+        chances = np.exp(logs - logs.max())
         for group in groups:
-            group.meet(group.ends(families, scores), np.maximum(1 - scores[1:], 0), first)
-        yield Pause(min(1.0, (first + size) / len(assignments)))
+            group.meet(batch, chances, group.ends(families, chances), first)
+        yield Pause(min(1.0, (first + size) / len(answers)))
 
     order = {name: number for number, name in enumerate(network.nodes)}
-    points = [point for group in groups for point in group.points(solution, assignments)]
+    points = [point for group in groups for point in group.points(solution, answers[:, 0])]
     found = TippingPoints(sorted(points, key=lambda point: (point.factor, order[point.node])))
-    found.numbers, found.rivals = sum(int(group.movable.sum()) for group in groups), len(assignments) - 1
-    found.complete = len(assignments) == len(known) and (ranking.possible is not None or len(known) == 1)
+    found.numbers, found.rivals = sum(int(group.movable.sum()) for group in groups), len(answers) - 1
+    found.complete = len(answers) == len(known) and (ranking.possible is not None or len(known) == 1)
     found.nodes, found.untried = discrete, continuous
     yield found
 
 
-def _ranked(ranking: Ranking) -> Indices:
-    """(assignment, node): the answer, and then all its rivals or, if they are too many to list, the runners-up."""
+def _ranked(solution: Solution, ranking: Ranking) -> Indices:
+    """Return the answer and its rivals as (answer, assignment, node). Of too many rivals, only the runners-up."""
     if ranking.possible is not None:
-        return ranking.possible
-    return np.array([ranking.best, *ranking.ties, *(states for states, _ in ranking.runners_up)])
+        return ranking.possible.reshape(-1, solution.objective.block, len(solution.hypothesis))
+    if solution.objective.block > 1:
+        raise TooLarge("The later choices have too many cases for every number to be moved.")
+    return np.array([ranking.best, *ranking.ties, *(states for states, _ in ranking.runners_up)])[:, None]
 
 
 def _others(table: Array, axis: int) -> Array:

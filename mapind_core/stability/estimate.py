@@ -32,7 +32,7 @@ def estimate(solution: Solution, nodes: Subset, standard_error: float, most_work
     draw, rng = proposal.posterior.sampler(nodes), np.random.default_rng(0)
     query = CaseQuery(solution.posterior, solution.hypothesis, nodes)
     most_at_once = max(1, min(16_384, room() // (8 * len(solution.network.nodes))))
-    count, mass, squares, lost, gain = 0, 0.0, 0.0, 0.0, 0.0  # the draws, and sums over their weights
+    count, mass, squares, lost, gain, score = 0, 0.0, 0.0, 0.0, 0.0, 0.0  # the draws, and sums over their weights
     strength, effective, wanted = 1.0, 0.0, samples_needed(0, 0, standard_error)
     witnesses: dict[str, Indices] = {}
     while count < wanted:
@@ -51,6 +51,7 @@ def estimate(solution: Solution, nodes: Subset, standard_error: float, most_work
         shares = repeats * weights
         count, mass, squares = count + size, mass + float(shares.sum()), squares + float(shares @ weights)
         lost, gain = lost + float(shares @ judged.overturn), gain + float(shares @ judged.gains)
+        score += float(shares @ judged.star)
         # The weighted draws are worth (Σw)² / Σw² plain ones, which is Kish's effective sample size.
         strength, effective = max(1 - lost / mass, 0.0), mass**2 / squares
         wanted = round(samples_needed(strength * effective, effective, standard_error) * count / effective)
@@ -60,7 +61,8 @@ def estimate(solution: Solution, nodes: Subset, standard_error: float, most_work
     low, high = wilson_interval(strength * effective, effective)
     verdict = False if witnesses else None
     overturning = partial(_overturning, solution, witnesses)
-    return Stability(nodes, verdict, strength, gain / mass, (min(low, strength), max(high, strength)), overturning)
+    gain = gain / mass + float(solution.later_gain(score / mass))
+    return Stability(nodes, verdict, strength, gain, (min(low, strength), max(high, strength)), overturning)
 
 
 def wilson_interval(successes: float, count: float) -> tuple[float, float]:

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import HYBRID_WORK, STANDARD_ERROR
 from mapind_core.inference.batches import CaseQuery
-from mapind_core.inference.certainty import settled
 from mapind_core.inference.factors import Indices
 from mapind_core.inference.objectives import Outcomes
 from mapind_core.network.nodes import Array
@@ -37,11 +36,12 @@ def hybrid_stability(solution: Solution, nodes: Subset, standard_error: float = 
     if solution.certain or not (needed := requisite(solution, nodes)):
         return Stability(nodes, True, 1.0, 0.0, None, lambda _: ())
     simulator, witness = simulator_for(solution, needed), Draws()
+    unit, linear = solution.objective.unit, solution.objective.linear
 
     def measure(cases: Draws, judged: Outcomes) -> Array:
         if not witness and judged.overturn.any():
             witness.update(_rows(cases, np.flatnonzero(judged.overturn)[:1]))
-        return np.stack([~judged.overturn, judged.gains])
+        return np.stack([~judged.overturn, judged.gains / unit, *([] if linear else [judged.star / unit])])
 
     found = average(simulator, measure, standard_error)
     for spread in FAR_OUT:
@@ -50,7 +50,8 @@ def hybrid_stability(solution: Solution, nodes: Subset, standard_error: float = 
         for rows in batches(256, simulator.floats):
             cases, _ = simulator.draw(even_points(simulator.dimensions, 256)[rows], spread)
             measure(cases, simulator.judge(cases))
-    gain = max(float(found.mean[1]), math.ulp(0)) if witness else 0.0
+    gain = max(unit * float(found.mean[1]), math.ulp(0)) if witness else 0.0
+    gain += float(solution.later_gain(unit * found.mean[-1]))
     strength = min(float(found.mean[0]), 1.0) if witness else 1.0
     overturning = partial(_overturning, solution, needed, witness)
     return Stability(nodes, False if witness else None, strength, gain, found.chance_interval(0), overturning)
@@ -111,7 +112,9 @@ def _overturning(solution: Solution, nodes: Subset, witness: Draws, _: Subset) -
     typical = {name: np.where(unchanged, tidy[name], typical[name]) for name in nodes}
     judged = simulator.judge(typical)
     discrete = tuple(name for name in nodes if name not in continuous)
-    confidence = settled(solution.objective.figures(answers, judged.top), _certain(solution, discrete, typical))
+    confidence = solution.objective.reported(
+        solution.objective.figures(answers, judged.top), _certain(solution, discrete, typical)
+    )
     found = []
     for i, kind in enumerate(likeliest):
         outcome: dict[str, str | float] = {name: float(typical[name][i]) for name in nodes}

@@ -103,16 +103,40 @@ class DiscreteGauge(Gauge):
                     yield {} if isinstance(step, Pause) else dict(zip(part, map(tuple, step.tolist()), strict=True))
                 continue
             for subset in part:
-                yield {subset: self.extremes(subset)}
+                yield {subset: self._extremes(subset)}
 
-    def extremes(self, nodes: Subset) -> Interval:
+    def extremes(self, nodes: Subset) -> Interval | None:
+        return self._extremes(nodes)
+
+    def _extremes(self, nodes: Subset) -> Interval:
         return (1.0, 1.0) if self.solution.certain else extremes(self.solution, self.requisite(nodes))
+
+
+class DecisionGauge(DiscreteGauge):
+    """An option has no probability to follow through the outcomes. With a later choice, the theorems fail too."""
+
+    @property
+    def relevance_is_monotone(self) -> bool:
+        return self.solution.objective.linear
+
+    @property
+    def change_is_monotone(self) -> bool:
+        return self.solution.objective.linear
+
+    def cleared_by(self, nodes: Subset, wider: Subset) -> Stability | None:
+        return super().cleared_by(nodes, wider) if self.change_is_monotone else None
+
+    def extremes(self, nodes: Subset) -> None:
+        return None
+
+    def spanning(self, subsets: list[Subset]) -> Iterator[dict[Subset, Interval]]:
+        return iter(())
 
 
 def _rows(solution: Solution, subsets: list[Subset], figures: Figures) -> Iterator[Stability]:
     independent = figures.gain == 0
     strength = np.where(independent, 1.0, np.minimum(figures.strength, 1.0))
-    columns = independent.tolist(), strength.tolist(), figures.gain.tolist()
+    columns = independent.tolist(), strength.tolist(), (figures.gain + figures.later_gain).tolist()
     return map(Stability, subsets, *columns, repeat(None), repeat(partial(overturning, solution)))
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import require_room
 from mapind_core.inference.batches import CaseQuery
-from mapind_core.inference.certainty import settled, unrivalled
+from mapind_core.inference.certainty import unrivalled
 from mapind_core.inference.elimination import reduced
 from mapind_core.inference.factors import Factor, Indices
 from mapind_core.inference.objectives import Outcomes
@@ -25,11 +25,12 @@ T = TypeVar("T")
 
 def judge_listed(solution: Solution, logs: Array) -> Outcomes:
     """Judge h* from log P(h | r, e), which has an axis for each hypothesis node and then one for the outcomes."""
-    objective, shape = solution.objective, logs.shape[:-1]
-    assignments = np.indices(shape).reshape(len(shape), -1).T if solution.possible is None else solution.possible
-    scores = objective.scores(assignments, np.exp(logs[*assignments.T]))
-    star, top = scores[np.ravel_multi_index(solution.best, shape) if solution.possible is None else 0], scores.max(0)
-    return Outcomes(np.zeros(len(top)), star, top, objective.overturns(star, top))
+    assignments, own, shape = solution.possible, 0, logs.shape[:-1]
+    if assignments is None:
+        assignments = np.indices(shape).reshape(len(shape), -1).T
+        own = int(np.ravel_multi_index(solution.best, shape[: len(solution.best)]))
+    lead = solution.objective.lead(assignments, np.exp(logs[*assignments.T]), own)
+    return Outcomes(np.zeros(len(lead.top)), lead.star, lead.top, lead.overturn)
 
 
 def tabulate(solution: Solution, nodes: Subset) -> Outcomes:
@@ -55,11 +56,11 @@ def decisive_cases(solution: Solution, query: CaseQuery, cases: Mapping[str, Ind
 
 def describe(solution: Solution, cases: Mapping[str, Indices], chances: Array) -> tuple[Overturn, ...]:
     """Overturning outcomes by the names of their states, each with its new explanation."""
-    network, hypothesis = solution.network, solution.hypothesis
+    network, hypothesis, objective = solution.network, solution.hypothesis, solution.objective
     query = CaseQuery(solution.posterior, hypothesis, cases)
     judged = judge_cases(solution, query, cases)
     answers = np.concatenate(_in_batches(query, cases, solution.objective.best_answers))
-    confidence = settled(solution.objective.figures(answers, judged.top), decisive_cases(solution, query, cases))
+    confidence = objective.reported(objective.figures(answers, judged.top), decisive_cases(solution, query, cases))
     return tuple(
         Overturn(
             {name: network.discrete(name).states[states[case]] for name, states in cases.items()},

@@ -16,7 +16,7 @@ class Overturn:
     outcome: dict[str, str | float]
     probability: float  # of the outcome, given the evidence
     assignment: dict[str, str]  # the new explanation
-    confidence: float  # its probability, given the evidence and the outcome; 1 only if it is then certain
+    confidence: float  # an option's value; or else its probability, given the outcome, which is 1 only if it is certain
 
 
 @dataclass(slots=True, repr=False)  # It is not frozen, because that would treble the time to make a scan's rows.

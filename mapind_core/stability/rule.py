@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mapind_core.inference.factors import Indices
-from mapind_core.inference.objectives import Objective
+from mapind_core.inference.objectives import Lead, Objective
 from mapind_core.network.nodes import Array
 
 
@@ -18,20 +18,20 @@ class Tables(NamedTuple):
     """The three tables in plain probabilities, for a hypothesis whose assignments can be listed."""
 
     total: Array
-    star: Array
-    top: Array
+    lead: Lead
 
     @classmethod
-    def of(cls, objective: Objective, assignments: Indices, joint: Array) -> "Tables":
-        """Make the tables from P(h, r, e) as (assignment, ...), in which the answer comes first."""
-        scores = objective.scores(assignments, joint)
-        return cls(np.add.reduce(joint), scores[0], np.maximum.reduce(scores))
+    def of(cls, objective: Objective, assignments: Indices, joint: Array, own: int | None = 0) -> "Tables":
+        """Make the tables from P(h, r, e) as (assignment, ...). The answer comes first, or with None is not there."""
+        return cls(np.add.reduce(joint), objective.lead(assignments, joint, own))
 
     def joined(self, rivals: "Tables") -> "Tables":
         """Take in the tables of further assignments, of which none is the answer."""
-        return Tables(self.total + rivals.total, self.star, np.maximum(self.top, rivals.top))
+        ours, theirs = self.lead, rivals.lead
+        margin = np.where(theirs.top > ours.top, np.maximum(ours.margin, theirs.margin), ours.margin)
+        return Tables(self.total + rivals.total, Lead(ours.star, np.maximum(ours.top, theirs.top), margin))
 
-    def shares(self, objective: Objective) -> tuple[Array, Array]:
-        """Return each outcome's share of the strength and of the gain."""
-        lost = objective.overturns(self.star, self.top)
-        return self.total * ~lost, (self.top - self.star) * lost
+    def shares(self) -> tuple[Array, Array]:
+        """Return each outcome's share of the strength, and of what is gained by changing the answer."""
+        lost = self.lead.overturn
+        return self.total * ~lost, (self.lead.top - self.lead.star) * lost

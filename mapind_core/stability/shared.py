@@ -37,7 +37,8 @@ class Figures(NamedTuple):
     """Each as (subset,)."""
 
     strength: Array
-    gain: Array  # zero exactly when the set is independent
+    gain: Array  # from changing the answer, and so zero exactly when the set is independent
+    later_gain: Array
     doubtful: NDArray[np.bool_]  # seems independent, but some outcome may have underflowed
 
 
@@ -64,25 +65,25 @@ class ByTree:
         piece = min(2 * self._piece, entries)
         self._tables = self.outcomes * (3 * entries + 8 * piece) + 4 * math.prod(self._shape)
         self._each = self.outcomes * (self.tree.floats + 3 * piece)  # for one assignment of the hypothesis
-        self.floats = self._tables + self._each
+        self.floats = self._tables + solution.objective.block * self._each
         self._scale: float | None = None
 
     def run(self) -> Work[Figures]:
-        mass, kept, gain = np.zeros((3, math.prod(self._shape)))
+        mass, kept, gain, score = np.zeros((4, math.prod(self._shape)))
         rare, underflows = np.zeros(len(mass), bool), list[str]()
         for step in _noting(underflows, self._folded(self._three_tables)):
             if isinstance(step, Pause):
                 yield step
                 continue
             cells, tables = step
-            for sums, table in zip(
-                (mass, kept, gain), (tables.total, *tables.shares(self.solution.objective)), strict=True
-            ):
+            for sums, table in zip((mass, kept, gain), (tables.total, *tables.shares()), strict=True):
                 np.add.at(sums, cells, np.add.reduce(table))
+            if not self.solution.objective.linear:
+                np.add.at(score, cells, np.add.reduce(tables.lead.star))
             if underflows:
                 rare[cells[(tables.total < TINY).any(axis=0)]] = True
-        mass, kept, gain, rare = (figures[self._cells] for figures in (mass, kept, gain, rare))
-        yield Figures(kept / mass, gain / mass, (gain / mass == 0) & rare)
+        mass, kept, gain, score, rare = (figures[self._cells] for figures in (mass, kept, gain, score, rare))
+        yield Figures(kept / mass, gain / mass, self.solution.later_gain(score / mass), (gain / mass == 0) & rare)
 
     def spans(self) -> Work[Array]:
         """The lowest and the highest P(h* | r, e), as (subset, 2). Outcomes too rare for a float are passed over."""
@@ -99,12 +100,15 @@ class ByTree:
         yield np.column_stack([low[self._cells], high[self._cells]])
 
     def _three_tables(self, earlier: Tables | None, assignments: Indices, joint: Array) -> Tables:
-        found = Tables.of(self.solution.objective, assignments, joint)
-        return found._replace(star=found.star.copy()) if earlier is None else earlier.joined(found)
+        if earlier is not None:
+            return earlier.joined(Tables.of(self.solution.objective, assignments, joint, own=None))
+        total, lead = Tables.of(self.solution.objective, assignments, joint)
+        return Tables(total, lead._replace(star=lead.star.copy()))  # A view would keep the whole joint alive.
 
     def _folded(self, fold: Callable[[T | None, Indices, Array], T]) -> Work[tuple[Indices, T]]:
         """Each piece's cells, and what `fold` makes of it over all the batches of assignments, h* being the first."""
-        at_once = max(1, min(room() - self._tables, BATCH_FLOATS) // self._each)
+        block = self.solution.objective.block
+        at_once = block * max(1, min(room() - self._tables, BATCH_FLOATS) // (block * self._each))
         folded: dict[int, T] = {}
         for start in range(0, len(self.possible), at_once):
             assignments, number = self.possible[start : start + at_once], 0
@@ -218,9 +222,11 @@ def by_table(solution: Solution, possible: Indices, nodes: Subset, subsets: list
     underflow = bool(((table < TINY) & (logs > -np.inf)).any())
     for axis in range(-1, -len(nodes) - 1, -1):
         table = np.concatenate([table, table.sum(axis=axis, keepdims=True)], axis=axis)
-    kept, gain = Tables.of(solution.objective, possible, table).shares(solution.objective)
+    tables = Tables.of(solution.objective, possible, table)
+    sums = [*tables.shares(), *([] if solution.objective.linear else [tables.lead.star])]
     for axis, name in enumerate(nodes):
-        kept, gain = (np.add.reduceat(part, [0, sizes[name]], axis=axis) for part in (kept, gain))
+        sums = [np.add.reduceat(part, [0, sizes[name]], axis=axis) for part in sums]
     bit = {name: 1 << place for place, name in enumerate(reversed(nodes))}
-    cells = kept.size - 1 - np.array([sum([bit[name] for name in subset]) for subset in subsets])
-    return Figures(kept.flat[cells], gain.flat[cells], (gain.flat[cells] == 0) & underflow)
+    cells = sums[0].size - 1 - np.array([sum([bit[name] for name in subset]) for subset in subsets])
+    kept, gain = sums[0].flat[cells], sums[1].flat[cells]
+    return Figures(kept, gain, solution.later_gain(sums[-1].flat[cells]), (gain == 0) & underflow)

@@ -3,6 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from mapind_core.inference.factors import Factor, Indices
 from mapind_core.inference.objectives import Objective, Outcomes
 from mapind_core.inference.posterior import Posterior
@@ -13,6 +16,8 @@ from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
 from mapind_core.stability.row import Subset
 
+LATER_ROUND_OFF = 1e-9  # A gain below this share of the value is round-off.
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -20,6 +25,7 @@ class Solution:
     objective: Objective
     best: States  # h*, as state indices
     possible: Indices | None = None  # (assignment, node): every h that can happen, h* first; None if too many
+    figure: float = 0.0  # what a reader is told of h*: its probability, or its value
 
     @property
     def network(self) -> Network:
@@ -41,6 +47,16 @@ class Solution:
     def judge(self, factors: Sequence[Factor], nodes: Subset = ()) -> Outcomes:
         """Judge h* in each outcome, from factors over the hypothesis, `nodes` and a batch of cases."""
         return self.objective.judge(factors, self.best, nodes)
+
+    def later_gain(self, mean_score: ArrayLike) -> Array:
+        """Return what observing a set gains even if h* is kept, from h*'s mean score over the set's outcomes.
+
+        That is nothing under a linear objective. Otherwise the later choices can put the outcome to use.
+        """
+        gain = np.subtract(mean_score, self.figure)
+        if self.objective.linear:
+            return np.zeros_like(gain)
+        return np.where(gain > LATER_ROUND_OFF * np.maximum(np.abs(mean_score), abs(self.figure)), gain, 0.0)
 
     def figures(self, judged: Outcomes) -> Array:
         """Return what a reader is told of h* in each outcome, which for an explanation is P(h* | r, e)."""

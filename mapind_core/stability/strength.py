@@ -43,6 +43,7 @@ def exact_stability(solution: Solution, nodes: Subset) -> Stability:
     independent = not overturn.any()
     strength = 1.0 if independent else min(1.0, float(chances[~overturn].sum()))
     gain = 0.0 if independent else max(math.ulp(0), float(chances @ judged.gains))
+    gain += float(solution.later_gain(chances @ judged.star))
     return Stability(nodes, independent, strength, gain, None, partial(overturning, solution))
 
 

@@ -40,7 +40,7 @@ class Verdict:
     smallest: Row | None  # of the smallest sets that can change the answer, the weakest
     as_small: int  # how many sets of that size can
     weakest: Row | None  # of all the sets measured, whatever their size; None if none has any effect
-    most_useful: Row | None  # of the single nodes and pairs that can change the answer, the one worth most
+    most_useful: Row | None  # of the single nodes and pairs that are worth observing, the one worth most
     also_useful: tuple[Row, ...]  # the other single nodes that are worth observing; or if none is, the other pairs
     together: Row | None  # all the candidates as one set, less those that the others make redundant
     range: Interval | None  # A stable answer's probability stays within this, whatever is found.
@@ -82,7 +82,7 @@ def judge(
         tone = FRAGILE
     elif count and (cleared_together or reach.settled == count):
         tone = STABLE
-    useful = _useful([row for row in changing if len(row.nodes) <= 2 and row.worthwhile])
+    useful = _useful([row for row in rows if len(row.nodes) <= 2 and row.worthwhile])
     return Verdict(
         tone=tone,
         candidates=gauge.candidates,

@@ -93,7 +93,7 @@ def test_the_curve_is_the_posterior_at_each_stop(make, seed):
         numbers = list(map(brute.assignments(brute.hypothesis).index, found.answers))
         for stop in range(0, len(found.values), 22):
             then = moved(brute, point.node, point.given, point.state, found.values[stop])
-            assert found.probabilities[:, stop] == pytest.approx(then.table(brute.hypothesis).ravel()[numbers])
+            assert found.figures[:, stop] == pytest.approx(then.table(brute.hypothesis).ravel()[numbers])
             assert (found.leaders[stop] is None) == (numbers[0] in then.tied())
             assert brute.assignments(brute.hypothesis).index(found.leaders[stop] or ex.assignment) in then.tied()
 

@@ -141,6 +141,7 @@ def _with_figures(explanation: Explanation) -> Answer:
             return Answer(
                 tuple(explanation.assignment.values()), spreads=tuple(peak.std.values()), peak_share=peak.share
             )
+    raise MapindError("A table of cases needs a hypothesis.")
 
 
 def _surveyed(answer: Answer, survey: Survey, max_size: int | None) -> Answer:

@@ -166,7 +166,7 @@ def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
                 "chances": [round(each, 4) for each in chances],
                 "shown": list(map(chance, chances)),
             }
-            for answer, colour, chances in zip(curve.answers, colours, curve.probabilities.tolist(), strict=True)
+            for answer, colour, chances in zip(curve.answers, colours, curve.figures.tolist(), strict=True)
         ],
     }
 
@@ -179,7 +179,7 @@ def kept(network: Network, node: str, given: Mapping[str, str], state: str, valu
 
 def tried_value(voice: AnyVoice, curve: Curve, stop: int) -> str:
     """Say what one stop of the slider does."""
-    leader, own = curve.leaders[stop], chance(float(curve.probabilities[0, stop]))
+    leader, own = curve.leaders[stop], chance(float(curve.figures[0, stop]))
     if leader is None:
         return f"The answer holds, with a chance of {own}."
     return f"It tips: {voice.becomes(leader)}. Today's answer is left with a chance of {own}."
