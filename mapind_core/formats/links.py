@@ -59,10 +59,12 @@ def read(text: str, served: Served) -> tuple[Workspace, "Place"]:
         reason = str(error).removeprefix("Line 1: ")[:400]
         raise type(error)(f"The link cannot be opened. {reason}") from None
     # The file's open case and the text of its report are about its own findings, and would mislead beside others.
-    own = start if asked.evidence == start.evidence else Workspace()
+    own = start if (asked.evidence, asked.interventions) == (start.evidence, start.interventions) else Workspace()
     settings = replace(asked.settings, report_title=own.settings.report_title, report_notes=own.settings.report_notes)
-    kept = replace(asked, cases=start.cases, reports=start.reports, case_tests=start.case_tests, typed=start.typed)
-    return replace(kept, settings=settings, open_case=own.open_case), link.place
+    kept = replace(asked, cases=start.cases, case_tests=start.case_tests, case_interventions=start.case_interventions)
+    return replace(
+        kept, reports=start.reports, typed=start.typed, settings=settings, open_case=own.open_case
+    ), link.place
 
 
 def _checksum(network: Network) -> str:

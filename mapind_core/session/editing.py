@@ -27,6 +27,7 @@ class Losses:
     removed_cases: tuple[str, ...]
     costs: tuple[str, ...]  # nodes whose cost went
     stakes: tuple[str, ...]  # nodes that are still in the hypothesis, and lost a state's stake
+    goal: tuple[str, ...]  # nodes that lost a state's worth
 
 
 def apply(workspace: Workspace, edit: Callable[..., Network], *arguments: object) -> Workspace:
@@ -36,16 +37,17 @@ def apply(workspace: Workspace, edit: Callable[..., Network], *arguments: object
 
 def losses(before: Workspace, after: Workspace) -> Losses:
     """Find what the question, the cases and the costs lost in a change of the network."""
-    changed = [name for name, finding in after.evidence.items() if finding != before.evidence[name]]
+    changed = [name for name, finding in after.given.items() if finding != before.given[name]]
     return Losses(
-        retracted=tuple(name for name in before.evidence if name not in after.evidence),
+        retracted=tuple(name for name in before.given if name not in after.given),
         narrowed=tuple(name for name in changed if name in before.network.sizes),
         binned=tuple(name for name in changed if name not in before.network.sizes),
         hypothesis=tuple(name for name in before.hypothesis if name not in after.hypothesis),
-        cases=tuple(case for case, findings in after.cases.items() if findings != before.cases[case]),
+        cases=tuple(case for case in after.cases if after.case(case) != before.case(case)),
         removed_cases=tuple(case for case in before.cases if case not in after.cases),
         costs=tuple(name for name in before.costs if name not in after.costs),
         stakes=tuple(name for name in after.hypothesis if after.stakes.get(name) != before.stakes.get(name)),
+        goal=tuple(name for name, worths in before.goal.items() if after.goal.get(name) != worths),
     )
 
 
@@ -56,13 +58,15 @@ def with_network(workspace: Workspace, network: Network) -> Workspace:
         network=network,
         unobservable=workspace.unobservable & set(network.nodes),
         costs={name: cost for name, cost in workspace.costs.items() if name in network},
-        stakes=_stakes_left(network, workspace.stakes),
+        stakes=_weights_left(network, workspace.stakes),
+        goal=_weights_left(network, workspace.goal),
+        choices=tuple(name for name in network.sizes if name in workspace.choices),
         measured=workspace.measured and tuple(name for name in workspace.measured if name in network),
         case_tests=_case_tests_left(network, workspace.case_tests),
         typed={},
     ).with_hypothesis(name for name in workspace.hypothesis if name in network)
     for name, rows in workspace.typed.items():
-        if name in network:
+        if name in network.elements:
             moved = _moved_rows(rows, Grid.of(workspace.network, name), Grid.of(network, name))
             carried = tables.settled(carried, name, moved)
     return carried
@@ -87,6 +91,8 @@ def rename_node(workspace: Workspace, old: str, new: str) -> Workspace:
         measured=workspace.measured and tuple(map(swap, workspace.measured)),
         network=structure.rename_node(workspace.network, old, new),
         hypothesis=tuple(map(swap, workspace.hypothesis)),
+        choices=tuple(map(swap, workspace.choices)),
+        goal={swap(name): worths for name, worths in workspace.goal.items()},
         unobservable=frozenset(map(swap, workspace.unobservable)),
         costs={swap(name): cost for name, cost in workspace.costs.items()},
         stakes={swap(name): weights for name, weights in workspace.stakes.items()},
@@ -105,13 +111,18 @@ def rename_state(workspace: Workspace, name: str, old: str, new: str) -> Workspa
             return {swap(state): weight for state, weight in finding.items()}
         return tuple(map(swap, finding)) if isinstance(finding, Collection) else finding
 
+    def reweighted(weights: Weights) -> Weights:
+        return {n: {swap(s): w for s, w in own.items()} if n == name else own for n, own in weights.items()}
+
     carried = _each_findings(
         workspace, lambda findings: {n: renamed(f) if n == name else f for n, f in findings.items()}
     )
-    stakes = dict(workspace.stakes)
-    if name in stakes:
-        stakes[name] = {swap(state): weight for state, weight in stakes[name].items()}
-    return replace(carried, network=states.rename_state(workspace.network, name, old, new), stakes=stakes)
+    return replace(
+        carried,
+        network=states.rename_state(workspace.network, name, old, new),
+        stakes=reweighted(workspace.stakes),
+        goal=reweighted(workspace.goal),
+    )
 
 
 def reverse_arc(workspace: Workspace, parent: str, child: str) -> Workspace:
@@ -129,8 +140,14 @@ def reverse_arc(workspace: Workspace, parent: str, child: str) -> Workspace:
 
 
 def _each_findings(workspace: Workspace, change: Callable[[Findings], Findings]) -> Workspace:
-    cases = {case: change(findings) for case, findings in workspace.cases.items()}
-    return replace(workspace, evidence=change(workspace.evidence), cases=cases)
+    settings = {case: change(interventions) for case, interventions in workspace.case_interventions.items()}
+    return replace(
+        workspace,
+        evidence=change(workspace.evidence),
+        interventions=change(workspace.interventions),
+        cases={case: change(findings) for case, findings in workspace.cases.items()},
+        case_interventions={case: interventions for case, interventions in settings.items() if interventions},
+    )
 
 
 def _possible(network: Network, findings: Findings) -> Findings:
@@ -146,10 +163,11 @@ def _possible(network: Network, findings: Findings) -> Findings:
     return kept
 
 
-def _stakes_left(network: Network, stakes: Weights) -> Weights:
-    states = {name: network.discrete(name).states for name in stakes if name in network.sizes}
-    left = {name: {s: weight for s, weight in stakes[name].items() if s in states[name]} for name in states}
-    return {name: weights for name, weights in left.items() if weights}
+def _weights_left(network: Network, weights: Weights) -> Weights:
+    """Keep the stakes, or the worths of a goal, whose states are still there."""
+    states = {name: network.discrete(name).states for name in weights if name in network.sizes}
+    left = {name: {s: weight for s, weight in weights[name].items() if s in states[name]} for name in states}
+    return {name: own for name, own in left.items() if own}
 
 
 def _case_tests_left(network: Network, case_tests: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""Named cases: evidence that is kept under a name, with the tests done and the title and notes of its report.
+"""Named cases: findings and interventions that are kept under a name, with the tests done and their report's text.
 
 One case may be open. Its title and notes are then the present ones, and they stay behind when it is left.
 """
@@ -21,28 +21,31 @@ def save_case(workspace: Workspace, name: str, overwrite: bool = False) -> Works
     """Keep the present evidence under a name, and open that case. It takes no text that belongs to another case."""
     if not (name := name.strip()):
         raise MapindError("A case needs a name.")
-    if not overwrite and workspace.cases.get(name, workspace.evidence) != workspace.evidence:
+    if not overwrite and name in workspace.cases and name not in matching_cases(workspace):
         raise MapindError(f"There is already a case named {name!r}. Choose another name, or update that case.")
     text = workspace.settings.report_text
     if name != workspace.open_case:
         typed, held = _unkept_text(workspace), workspace.reports.get(name, BLANK)
         text = ReportText(typed.title or held.title, typed.notes or held.notes)
-    cases, case_tests = {**workspace.cases, name: workspace.evidence}, _others(workspace.case_tests, name)
-    if workspace.tests_done:
-        case_tests[name] = workspace.tests_done
-    opened = replace(workspace, cases=cases, case_tests=case_tests, open_case=name)
+    opened = replace(
+        workspace,
+        cases={**workspace.cases, name: workspace.evidence},
+        case_tests=_holding(workspace.case_tests, name, workspace.tests_done),
+        case_interventions=_holding(workspace.case_interventions, name, workspace.interventions),
+        open_case=name,
+    )
     return with_report_text(opened, *text)
 
 
 def switch_case(workspace: Workspace, name: str) -> Workspace:
     """Open a case. Its findings take the place of all the evidence, and its title and notes of the present ones."""
     _require(workspace, name)
-    switched = unnamed_case(workspace, workspace.cases[name])
+    switched = unnamed_case(workspace, *workspace.case(name))
     opened = replace(switched, open_case=name, tests_done=switched.case_tests.get(name, ()))
     return _showing(opened, switched.reports.get(name, BLANK))
 
 
-def unnamed_case(workspace: Workspace, findings: Findings) -> Workspace:
+def unnamed_case(workspace: Workspace, findings: Findings, interventions: Findings | None = None) -> Workspace:
     """Start on other evidence, such as a row of a table, with no case open and no title or notes.
 
     Text that was written for the evidence being left is never dropped. If no case holds it, a new one is made for it.
@@ -51,7 +54,7 @@ def unnamed_case(workspace: Workspace, findings: Findings) -> Workspace:
     if typed != BLANK:
         name = workspace.open_case if is_unchanged(workspace) else None
         workspace = save_case(workspace, name or _free_name(workspace, typed.title))
-    return _showing(replace(workspace, open_case=None), BLANK).clear_evidence().observe(findings)
+    return _showing(replace(workspace, open_case=None), BLANK).with_case(findings, interventions)
 
 
 def new_case(workspace: Workspace) -> Workspace:
@@ -69,6 +72,7 @@ def delete_case(workspace: Workspace, name: str) -> Workspace:
         cases=_others(workspace.cases, name),
         reports=_others(workspace.reports, name),
         case_tests=_others(workspace.case_tests, name),
+        case_interventions=_others(workspace.case_interventions, name),
     )
 
 
@@ -89,8 +93,8 @@ def is_unchanged(workspace: Workspace) -> bool:
 
 
 def matching_cases(workspace: Workspace) -> list[str]:
-    """The cases whose findings are just the present evidence."""
-    return [name for name, findings in workspace.cases.items() if findings == workspace.evidence]
+    """The cases whose findings and interventions are just the present ones."""
+    return [name for name in workspace.cases if workspace.case(name) == (workspace.evidence, workspace.interventions)]
 
 
 def _unkept_text(workspace: Workspace) -> ReportText:
@@ -106,6 +110,11 @@ def _showing(workspace: Workspace, text: ReportText) -> Workspace:
 
 def _others(by_case: Mapping[str, T], name: str) -> dict[str, T]:
     return {case: kept for case, kept in by_case.items() if case != name}
+
+
+def _holding(by_case: Mapping[str, T], name: str, kept: T) -> dict[str, T]:
+    """A case with nothing to keep has no entry."""
+    return {**by_case, name: kept} if kept else _others(by_case, name)
 
 
 def _free_name(workspace: Workspace, title: str) -> str:

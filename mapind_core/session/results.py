@@ -54,9 +54,9 @@ def remembered(key: Hashable, network: Network, compute: Callable[[], T]) -> T:
 
 def beliefs(workspace: Workspace) -> Marginals:
     """The marginal of every node."""
-    network = workspace.network
-    key = "beliefs", workspace.key(without=("hypothesis", "unobservable", "stakes", "criterion"))
-    return remembered(key, network, lambda: marginals(network, workspace.evidence))
+    network = workspace.causal_network
+    key = "beliefs", workspace.key(without=("hypothesis", "unobservable", "stakes", "criterion", "goal"))
+    return remembered(key, network, lambda: marginals(network, workspace.given))
 
 
 def explanation(workspace: Workspace) -> Explanation:
@@ -73,7 +73,7 @@ def explanation(workspace: Workspace) -> Explanation:
 
 def comparison(workspace: Workspace, names: Sequence[str]) -> Work[Comparison]:
     """Put the workspace's question to these of its named cases."""
-    return comparing(workspace.question, {name: workspace.cases[name] for name in names})
+    return comparing(workspace.question, {name: workspace.cases[name] for name in names}, workspace.case_interventions)
 
 
 def row(workspace: Workspace, nodes: Sequence[str]) -> Row:

@@ -73,6 +73,7 @@ class Workspace(Question):
     cases: Mapping[str, Findings] = field(default_factory=dict)
     reports: Mapping[str, ReportText] = field(default_factory=dict)  # by named case, for those that have any text
     case_tests: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the same, for their tests done
+    case_interventions: Mapping[str, Findings] = field(default_factory=dict)  # the same, for the nodes that are set
     open_case: str | None = None  # the named case that the evidence came from, and may since have moved away from
     typed: Mapping[str, TypedRows] = field(default_factory=dict)  # by node: rows still being typed (see `tables`)
 
@@ -92,15 +93,20 @@ class Workspace(Question):
     def plan_terms(self) -> PlanTerms:
         """The terms of what is left of the plan, once the tests done are taken off."""
         tests_left = max(0, self.settings.max_tests - len(self.tests_done))
-        return PlanTerms(max_tests=tests_left, costs=self.costs, wrong=self.settings.wrong)
+        # A decision's utilities already say what a mistake costs.
+        return PlanTerms(max_tests=tests_left, costs=self.costs, wrong=1.0 if self.deciding else self.settings.wrong)
+
+    def case(self, name: str) -> tuple[Findings, Findings]:
+        """Return a named case's findings and interventions."""
+        return self.cases[name], self.case_interventions.get(name, {})
 
     def with_hypothesis(self, names: Iterable[str]) -> Self:
         """Ask about these nodes. What was chosen for other ones goes: an ε in their units, and the place in a plan."""
         asked = super().with_hypothesis(names)
         if set(asked.hypothesis) == set(self.hypothesis):
             return asked
-        settings = replace(self.settings, epsilon=None, standardise=False)
-        return replace(asked, settings=settings, tests_done=(), case_tests={}, measured=None)
+        asked = replace(asked, settings=replace(self.settings, epsilon=None, standardise=False), measured=None)
+        return asked if self.deciding else replace(asked, tests_done=(), case_tests={})
 
     def with_tolerance(self, value: float | None, standardised: bool = False) -> Self:
         """Set the ε of the chosen distance, or bring back its default with None. Bits are never standardised."""

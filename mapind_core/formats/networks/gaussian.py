@@ -32,7 +32,7 @@ def read(document: Any, text: str) -> Network:
             raise NodeError(f"{listed(odd)} must be in both 'nodes' and 'cpds'.", odd[0])
         nodes = {name: _node(name, cpds[name]) for name in cpds}
         about = {key: _text(document, key) for key in _ABOUT}
-        network = Network((nodes[name] for name in names), origin=None, **about)
+        network = Network((nodes[name] for name in names), origin=None, utilities=(), **about)
         if "arcs" in document:
             _check_arcs(network, document["arcs"])
     except NodeError as error:

@@ -3,9 +3,10 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -18,9 +19,10 @@ from mapind_core.formats.json_text import line_of
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node
+from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Utility
 from mapind_core.network.origin import Fingerprint, Origin, Search, Summary
 from mapind_core.planning.terms import Terms, checked_costs
+from mapind_core.question import Question
 from mapind_core.sensitivity_analysis.doubts import Doubts
 from mapind_core.session.workspace import ReportText, Settings, TypedRows, Workspace
 
@@ -29,10 +31,15 @@ if TYPE_CHECKING:
 
     from mapind_core.formats.saved import schema
 
+    Saved = schema.Discrete | schema.Continuous | schema.Utility
+
 FORMAT = "mapind"
 VERSION = 3
 
 Schema = TypeVar("Schema", bound="BaseModel")
+Sizes = Mapping[str, int | None]  # the number of states of each node, or None for a continuous one
+
+_ABOUT = {"label", "units", "description", "position", "entered"}
 
 
 def write(workspace: Workspace) -> str:
@@ -47,11 +54,12 @@ def joined(network: str, rest: str, version: int = VERSION) -> str:
 
 def network_text(network: Network) -> str:
     """Return the network as JSON, with a line for each node."""
-    nodes = ",\n".join(f"  {_json(_fields(node))}" for node in network)
+    nodes = ",\n".join(f"  {_json(_node_fields(node))}" for node in network)
+    utilities = ",".join(f"\n  {_json(_fields(utility))}" for utility in network.utilities.values())
     about = ", ".join(f'"{key}": {_json(getattr(network, key))}' for key in ("name", "credit", "description"))
     if network.origin:
         about += f', "origin": {_origin_text(network.origin)}'
-    return f'{{{about}, "nodes": [\n{nodes}\n]}}'
+    return f'{{{about}, "nodes": [\n{nodes}\n], "utilities": [{utilities}]}}'
 
 
 def _origin_text(origin: Origin) -> str:
@@ -79,6 +87,10 @@ def question_fields(workspace: Workspace) -> dict[str, Any]:
         "stakes": workspace.stakes,
         "tests_done": workspace.tests_done,
         "measured": workspace.measured,
+        "interventions": workspace.interventions,
+        "deciding": workspace.deciding,
+        "choices": workspace.choices,
+        "goal": workspace.goal,
     }
 
 
@@ -98,19 +110,27 @@ def rest_text(workspace: Workspace) -> str:
 
 def _case_fields(workspace: Workspace, name: str) -> dict[str, Any]:
     title, notes = workspace.reports.get(name, ReportText())
-    findings = Evidence.of(workspace.network, workspace.cases[name]).findings
-    tests_done = workspace.case_tests.get(name, ())
-    return {"evidence": findings, "report_title": title, "report_notes": notes, "tests_done": tests_done}
+    findings, interventions = workspace.case(name)
+    return {
+        "evidence": Evidence.of(workspace.network, findings).findings,
+        "interventions": interventions,
+        "report_title": title,
+        "report_notes": notes,
+        "tests_done": workspace.case_tests.get(name, ()),
+    }
 
 
-def _fields(node: Node) -> dict[str, Any]:
-    own = {part.name: getattr(node, part.name) for part in fields(node)}
+def _fields(element: Element) -> dict[str, Any]:
+    own = {part.name: getattr(element, part.name) for part in fields(element)}
     own |= {key: value.ravel().tolist() for key, value in own.items() if isinstance(value, np.ndarray)}
-    kind = "discrete" if isinstance(node, DiscreteNode) else "continuous"
-    position = None if node.position is None else list(map(float, node.position))
+    return own | {"position": None if element.position is None else list(map(float, element.position))}
+
+
+def _node_fields(node: Node) -> dict[str, Any]:
+    own = {"name": node.name, "kind": "continuous", **_fields(node)}
     if isinstance(node, DiscreteNode):
-        own["edges"] = [edge if math.isfinite(edge) else repr(edge) for edge in node.edges]
-    return {"name": node.name, "kind": kind, **own, "position": position}
+        own |= {"kind": "discrete", "edges": [edge if math.isfinite(edge) else repr(edge) for edge in node.edges]}
+    return own
 
 
 def _json(value: object) -> str:
@@ -129,10 +149,13 @@ def read(document: dict[str, Any], text: str) -> Workspace:
     file = _up_to_date(document, text)
     network = _network(file.network, text, _origin(file.network.origin, text) if file.network.origin else None)
     workspace = asked(network, file, text)
-    cases, reports, case_tests = {}, {}, {}
+    cases, reports, case_tests, case_interventions = {}, {}, {}, {}
     for name, case in file.cases.items():
         with _within(name, text, "the case "):
-            cases[name] = Evidence.of(network, case.evidence).findings
+            given = Question.of(network, case.evidence, case.interventions)
+            cases[name] = given.evidence
+            if given.interventions:
+                case_interventions[name] = given.interventions
             if case.tests_done:
                 case_tests[name] = network.known(case.tests_done)
         if case.report_title or case.report_notes:
@@ -142,17 +165,22 @@ def read(document: dict[str, Any], text: str) -> Workspace:
             raise MapindError(f"No case {file.open_case!r}.{did_you_mean(file.open_case, cases)}")
     with _within("typed", text):
         typed = _typed(network, file.typed)
-    return replace(
-        workspace, cases=cases, reports=reports, case_tests=case_tests, open_case=file.open_case, typed=typed
-    )
+    workspace = replace(workspace, cases=cases, case_tests=case_tests, case_interventions=case_interventions)
+    return replace(workspace, reports=reports, open_case=file.open_case, typed=typed)
 
 
 def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
     """Return the network with a file's question, each part of which is checked against it."""
     with _within("hypothesis", text):
         workspace = Workspace(network).with_hypothesis(file.hypothesis)
+    with _within("choices", text):
+        workspace = workspace.with_choices(file.choices)
+    with _within("goal", text):
+        workspace = workspace.with_goal(file.goal)
     with _within("evidence", text):
         workspace = workspace.observe(file.evidence)
+    with _within("interventions", text):
+        workspace = workspace.intervene(file.interventions)
     with _within("stakes", text):
         workspace = workspace.with_stakes(file.stakes)
     with _within("unobservable", text):
@@ -171,7 +199,7 @@ def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
         Terms.of(network, settings.max_tests, costs, settings.wrong)
         if not 0 <= settings.threshold <= 1:
             raise MapindError(f"The threshold must be from 0 to 1, not {settings.threshold:g}.")
-    return replace(workspace, unobservable=unobservable, costs=costs, settings=settings)
+    return replace(workspace, unobservable=unobservable, costs=costs, settings=settings, deciding=file.deciding)
 
 
 def _up_to_date(document: dict[str, Any], text: str) -> "schema.File":
@@ -240,32 +268,42 @@ def _network(saved: "schema.PlainNetwork", text: str, origin: Origin | None = No
     sizes = {node.name: len(node.states) if node.kind == "discrete" else None for node in saved.nodes}
     try:
         nodes = [_node(node, sizes) for node in saved.nodes]
-        return Network(nodes, saved.name, saved.credit, description=saved.description, origin=origin)
+        utilities = [_utility(utility, sizes) for utility in saved.utilities]
+        return Network(
+            nodes, saved.name, saved.credit, description=saved.description, origin=origin, utilities=utilities
+        )
     except NodeError as error:
         raise fault(_node_line(error.node, text), str(error)) from None
     except MapindError as error:
         raise type(error)(f"Line {line_of('network', text)}: {error}") from None
 
 
-def _node(node: "schema.Discrete | schema.Continuous", sizes: Mapping[str, int | None]) -> Node:
+def _array(saved: "Saved", parents: Sequence[str], sizes: Sizes, field: str, *last: int) -> Array:
+    """Give a flat list its axes: one for each discrete parent, and then `last`."""
     shape = []
-    for parent in node.parents if node.kind == "discrete" else node.discrete_parents:
+    for parent in parents:
         if (size := sizes.get(parent)) is None:
             hint = "" if parent in sizes else did_you_mean(parent, sizes)
-            raise NodeError(f"The parent {parent!r} of {node.name!r} is not a discrete node.{hint}", node.name)
+            raise NodeError(f"The parent {parent!r} of {saved.name!r} is not a discrete node.{hint}", saved.name)
         shape.append(size)
+    check_table_size(saved.name, [*shape, math.prod(last)])
+    numbers, wanted = getattr(saved, field), math.prod([*shape, *last])
+    if len(numbers) != wanted:
+        raise NodeError(f"The {field} of {saved.name!r} needs {wanted:,} numbers, not {len(numbers):,}.", saved.name)
+    return np.reshape(numbers, (*shape, *last))
 
-    def array(field: str, *last: int) -> Array:
-        check_table_size(node.name, [*shape, math.prod(last)])
-        numbers, wanted = getattr(node, field), math.prod([*shape, *last])
-        if len(numbers) != wanted:
-            raise NodeError(f"The {field} of {node.name!r} needs {wanted:,} numbers, not {len(numbers):,}.", node.name)
-        return np.reshape(numbers, (*shape, *last))
 
-    about: dict[str, Any] = node.model_dump(include={"label", "units", "description", "position", "entered"})
+def _utility(saved: "schema.Utility", sizes: Sizes) -> Utility:
+    table = _array(saved, saved.parents, sizes, "table")
+    return Utility(saved.name, tuple(saved.parents), table, **saved.model_dump(include=_ABOUT))
+
+
+def _node(node: "schema.Discrete | schema.Continuous", sizes: Sizes) -> Node:
+    array = partial(_array, node, node.parents if node.kind == "discrete" else node.discrete_parents, sizes)
+    about = node.model_dump(include=_ABOUT)
     if node.kind == "discrete":
         about.update(state_labels=node.state_labels, edges=node.edges, choice=node.choice)
-        about["interval_states"] = node.interval_states
+        about.update(interval_states=node.interval_states, shown=node.shown)
         about["counts"] = None if node.counts is None else array("counts")
         return DiscreteNode(
             node.name, tuple(node.states), tuple(node.parents), array("table", len(node.states)), **about

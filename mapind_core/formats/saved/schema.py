@@ -12,12 +12,24 @@ from mapind_core.base.limits import MAX_NODES, SEARCH_SIZE
 from mapind_core.formats.saved import version_2
 from mapind_core.formats.saved.version_2 import Continuous as Continuous
 from mapind_core.formats.saved.version_2 import Fingerprint as Fingerprint
-from mapind_core.formats.saved.version_2 import Names, Part, Search
+from mapind_core.formats.saved.version_2 import Names, Numbers, Part, Search
 from mapind_core.formats.saved.version_2 import TypedRow as TypedRow
 
 
 class Discrete(version_2.Discrete):
     interval_states: Names = Field(default_factory=list)
+    shown: Names = Field(default_factory=list)
+
+
+class Utility(Part):
+    name: str
+    parents: Names
+    table: Numbers
+    label: str = ""
+    units: str = ""
+    description: str = ""
+    position: Annotated[Numbers, Field(min_length=2, max_length=2)] | None = None
+    entered: bool = True
 
 
 class PlainNetwork(Part):
@@ -25,6 +37,7 @@ class PlainNetwork(Part):
     credit: str = ""
     description: str = ""
     nodes: Annotated[list[Annotated[Discrete | Continuous, Field(discriminator="kind")]], Field(fail_fast=True)]
+    utilities: Annotated[list[Utility], Field(fail_fast=True, default_factory=list)]
 
 
 class Origin(Part):
@@ -41,6 +54,7 @@ class Network(PlainNetwork):
 
 
 class Case(version_2.Case):
+    interventions: dict[str, str | float] = Field(default_factory=dict)
     tests_done: Names = Field(default_factory=list)
 
 
@@ -49,6 +63,10 @@ class Question(version_2.Question):
 
     tests_done: Names = Field(default_factory=list)
     measured: Names | None = None
+    interventions: dict[str, str | float] = Field(default_factory=dict)
+    deciding: bool = False
+    choices: Names = Field(default_factory=list)
+    goal: dict[str, dict[str, float]] = Field(default_factory=dict)
 
 
 class File(Question):
