@@ -12,7 +12,7 @@ import numpy as np
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import check_table_size
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Position, Utility, arcs_into
+from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Position, Utility, arcs_into
 
 NEW_STATES = ("yes", "no")
 
