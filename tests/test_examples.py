@@ -9,6 +9,7 @@ import mapind_core as mi
 from mapind_core import formats
 from mapind_core.base.assets import ASSETS
 from mapind_core.explanation.dossier import Dossier
+from mapind_core.explanation.explain import answer
 from mapind_core.formats.examples import catalogue
 from mapind_core.network.findings import checked_finding
 from mapind_core.present import summary
@@ -18,8 +19,7 @@ each_example = pytest.mark.parametrize("entry", catalogue(), ids=lambda entry: e
 
 
 def explained(name):
-    workspace = mi.example_workspace(name)
-    return mi.explain(workspace.network, workspace.evidence, workspace.hypothesis)
+    return answer(mi.example_workspace(name).question)
 
 
 def surveyed(name):
@@ -34,13 +34,13 @@ def test_entry_describes_its_network(entry):
     assert entry.credit and entry.question.endswith("?")
     assert network.description == entry.description and entry.description.endswith(".")
     assert all(network[name].description == text for name, text in entry.descriptions.items())
-    assert ("model-labelled" in network.credit) == bool(entry.labels)
+    assert ("model-labelled" in network.credit) == any(node.label for node in network)
     assert all(network.title(name) == label and len(label) <= 24 for name, label in entry.labels.items())
 
 
 @each_example
 def test_a_published_network_names_its_source_and_licence(entry):
-    if entry.name in ("coins", "river", "pump"):
+    if entry.name in ("coins", "river", "pump", "frost", "bridge"):
         assert entry.credit.startswith("Made for mapind")
     else:
         assert "Bayesian Network Repository (bnlearn), CC BY-SA 3.0." in entry.credit
@@ -153,3 +153,15 @@ def test_asia_opens_the_catalogue_and_names_are_forgiving():
     assert mi.example("ASIA") == mi.example("asia")
     with pytest.raises(mi.MapindError, match="Did you mean 'hepar2'"):
         mi.example("hepar")
+
+
+def test_frost_is_overturned_by_the_dew_point_and_by_pairs_of_harmless_observations():
+    assert explained("frost").assignment == {"protect": "do nothing"}
+    assert {row.nodes for row in surveyed("frost").minimal} == {("dew",), ("sky", "wind"), ("wind", "buds")}
+
+
+def test_the_bridge_is_scanned_and_then_repaired_only_if_the_scan_finds_flaws():
+    decision = explained("bridge")
+    rules = {rule.case["report"]: rule.option for rule in decision.policies["repair"].rules}
+    assert decision.assignment == {"inspect": "scan the deck"}
+    assert rules == {"clear": "leave it", "unsure": "leave it", "flaws": "replace cables"}

@@ -29,7 +29,8 @@ class Example:
     description: str
     question: str
     evidence: Findings
-    hypothesis: list[str]
+    hypothesis: list[str] = field(default_factory=list)
+    deciding: bool = False  # It opens on "what should we do?".
     unobservable: Sequence[str] = ()
     labels: Mapping[str, str] = field(default_factory=dict)  # by node, like the next two
     descriptions: Mapping[str, str] = field(default_factory=dict)
@@ -49,9 +50,9 @@ def example(name: str) -> Network:
 
 
 def example_workspace(name: str) -> Workspace:
-    """Return an example's network with its question: the evidence, the hypothesis and what can be observed."""
+    """Return an example's network with its question: the evidence, what is asked and what can be observed."""
     entry = _entry(name)
-    workspace = Workspace(_network(entry.name), unobservable=frozenset(entry.unobservable))
+    workspace = Workspace(_network(entry.name), unobservable=frozenset(entry.unobservable), deciding=entry.deciding)
     return workspace.with_hypothesis(entry.hypothesis).observe(entry.evidence)
 
 
