@@ -7,9 +7,16 @@ from mapind_core.base.errors import Mention, listed
 from mapind_core.network.model import Network
 
 # Opening: the model.
-UTILITIES = "Utility nodes are left out, so nothing is said about which decision is best: {}."
-CHOICES = "Decisions are opened as choices, which you set as findings: {}."
-ARCS_INTO_CHOICES = "A choice depends on nothing, so the arcs into these decisions are left out: {}."
+CHOICES = "With no utilities to rank them, decisions are opened as choices, which you set or give a goal: {}."
+UNORDERED_CHOICES = "The arcs do not say which decision comes first, so they are made in this order: {}."
+REMEMBERING = (
+    "In this format a decision sees only its parents. Here these also know all that earlier ones did and saw: {}."
+)
+WEIGHTED_SUMS = "The utilities are added up, each multiplied by the weight that it has in {}."
+_NO_UTILITIES = "All utilities are left out, since their total would be wrong without {}. "
+NONLINEAR_SUMS = _NO_UTILITIES + "Only a weighted sum of utilities can be opened, so give it as one table."
+UNTABLED_UTILITIES = _NO_UTILITIES + "A utility needs a table of numbers, so generate that and save again."
+UTILITY_PARENTS = _NO_UTILITIES + "Only discrete nodes and decisions can be the parents of a utility."
 CONSTANTS = "Netica's captions and constants are left out: {}."
 NOISY_MAX = "Noisy-MAX nodes are expanded to full tables: {}."
 UNROLLED = "Dynamic nodes are unrolled to one copy for each time slice, with _1, _2 and so on after the name: {}."
@@ -36,6 +43,7 @@ RENAMED_CASES = "Cases that share a name, or have none, are numbered: {}."
 # Exporting.
 RENAMED_NODES = "The format forbids some nodes' names. Each gets an identifier, and a label if it has none: {}."
 RENAMED_STATES = "The format forbids some states' names. Each gets an identifier, and a label if it has none: {}."
+ADDED_ARCS = "So that other programs know the order of the choices and what each remembers, arcs are added into {}."
 SECOND_STATE = "GeNIe needs two states or more, so a state of probability 0 is added to {}."
 UNORDERED_INTERVALS = "The format needs an interval for each state, in order, so the intervals become labels for {}."
 NO_COUNTS = "Only a saved file keeps how many cases each learned row rests on, so that is left out for {}."
@@ -72,7 +80,7 @@ class Notes:
         found = []
         for sentence, names in self._names.items():
             of_nodes = sentence not in (UNREAD_CASES, CASE_REMARKS, RENAMED_CASES, OTHER_NETWORKS, OTHER_OBJECTS)
-            titles = [network.title(name) if of_nodes and name in network else name for name in names]
+            titles = [network.title(name) if of_nodes and name in network.elements else name for name in names]
             found.append(Mention.of(_filled(sentence, names), _filled(sentence, titles)))
         return tuple(found)
 

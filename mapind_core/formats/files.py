@@ -118,7 +118,8 @@ def opened(data: bytes, filename: str) -> Opened:
     workspace = Workspace(
         network, asked.evidence, asked.hypothesis, asked.unobservable, cases=found.cases, costs=found.costs
     )
-    return Opened(workspace, found.notes)
+    has_decision = bool(network.utilities) and any(name not in asked.evidence for name in network.choices)
+    return Opened(workspace.with_deciding(has_decision), found.notes)
 
 
 def save(network: Network | Workspace, path: FilePath) -> None:

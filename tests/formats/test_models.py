@@ -81,7 +81,10 @@ def test_an_influence_diagram_opens_with_its_decisions_as_choices(suffix):
     assert (net["spray"].table.tolist(), net["spray"].entered) == ([0.5, 0.5], True)
     beliefs = mi.marginals(net, {"spray": "yes"})
     assert (beliefs["pest"]["no"], beliefs["warning"]["no"]) == pytest.approx((0.2, 0.4))
-    assert noted(result, "Utility", "'gain'") and noted(result, "arcs", "'spray'") and len(result.notes) == 3
+    assert net["spray"].shown == ("warning",)
+    if suffix in (".net", ".dne"):  # their utility is only an expression
+        assert noted(result, "All utilities are left out", "'gain'") and noted(result, "choices", "'spray'")
+    assert list(net.utilities) == ([] if suffix in (".net", ".dne") else ["gain"])
 
 
 @pytest.mark.parametrize("load", [mi.load, mi.load_workspace])

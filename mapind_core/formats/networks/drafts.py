@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mapind_core.base.errors import NodeError, TooLarge, did_you_mean
+from mapind_core.base.errors import MapindError, NodeError, TooLarge, did_you_mean
 from mapind_core.base.limits import MAX_NETWORK_ENTRIES, check_node_count, check_table_size
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, located
@@ -16,9 +16,10 @@ from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import Details, details, numbers_in, state_labels
 from mapind_core.formats.networks.linear import Linear
+from mapind_core.formats.networks.memory import note_assumptions
 from mapind_core.network.checks import repeated
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, are_edges
+from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Utility, are_edges
 from mapind_core.question import Question
 
 NO_STATE = -1  # in place of a state's index, for a row of a deterministic table that the file leaves open
@@ -40,7 +41,8 @@ class Draft:
     linked: bool = False
     discrete_parents: tuple["Draft", ...] = ()
     continuous_parents: tuple[str, ...] = ()
-    node: Node | None = None
+    shown: tuple[str, ...] = ()
+    node: Element | None = None
 
     @property
     def rows(self) -> tuple[int, ...]:
@@ -85,6 +87,7 @@ class Draft:
             state_labels=self.state_labels,
             edges=self.edges,
             choice=self.choice,
+            shown=self.shown,
             **self.details,
         )
 
@@ -150,9 +153,35 @@ class Draft:
         self.notes.add(file_notes.PLACEHOLDERS, self.name)
 
 
+class UtilityDraft(Draft):
+    """A utility as the file has it, with one number in each row."""
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def fill(self, numbers: ArrayLike, child_slowest: bool = False) -> None:
+        """Take the table."""
+        parents = tuple(parent.name for parent in self.discrete_parents)
+        self.node = Utility(self.name, parents, self.as_rows(numbers).reshape(self.rows), **self.details)
+
+    def fill_with_gaps(self, rows: Array) -> None:
+        """NaN is a missing entry, whose placeholder is 0."""
+        if (missing := np.isnan(rows)).any():
+            self._mark_as_not_entered()
+        self.fill(np.where(missing, 0.0, rows))
+
+    def fill_evenly(self) -> None:
+        """Give each row a placeholder."""
+        self.fill_with_gaps(np.full(self.rows, np.nan))
+
+
 class Drafts:
-    def __init__(self) -> None:
+    def __init__(self, forgets: bool = False) -> None:
+        """`forgets` says that in this format a decision sees nothing but its own parents."""
         self.notes = Notes()
+        self._forgets = forgets
+        self._keeps_utilities = True
         self._by_name: dict[str, Draft] = {}
         self._by_folded_name: defaultdict[str, list[Draft]] = defaultdict(list)
         self._left_out: dict[str, str] = {}  # the kind of each
@@ -164,69 +193,86 @@ class Drafts:
     def __getitem__(self, name: str) -> Draft:
         return self._by_name[name]
 
+    @property
+    def names(self) -> Iterable[str]:
+        """The names of the nodes and the utilities."""
+        return self._by_name.keys()
+
+    def is_utility(self, name: str) -> bool:
+        """Tell whether a utility has this name."""
+        return isinstance(self._by_name.get(name), UtilityDraft)
+
     def declare(self, name: str, line: int, states: Sequence[str] | None, properties: Mapping[str, str]) -> None:
         """Declare a node. The module `details` has the keys of `properties`."""
-        with located(line):
-            check_node_count(len(self._by_name) + 1)
-        if not name.strip():
-            raise fault(line, "A node has no name.")
-        if name in self:
-            raise fault(line, f"Two nodes are named {name!r}.")
+        draft = Draft(name, line, states, details(name, properties), self.notes)
+        self._add(draft)
         if states is not None and not (states and all(states)):
             raise fault(line, f"Node {name!r} needs at least one state, and a name for each.")
         if (twice := repeated(states or ())) is not None:
             raise fault(line, f"Node {name!r} has the state {twice!r} twice.")
-        draft = Draft(name, line, states, details(name, properties), self.notes)
         if states is not None:
             self._read_meaning(draft, states, properties)
-        self._by_name[name] = draft
-        self._by_folded_name[name.casefold()].append(draft)
+
+    def declare_utility(self, name: str, line: int, properties: Mapping[str, str]) -> None:
+        """Declare a utility."""
+        self._add(UtilityDraft(name, line, (), details(name, properties), self.notes))
+
+    def give_up_utilities(self, note: str, name: str) -> None:
+        """Leave out every utility, since this one cannot be held and the rest would give a wrong total."""
+        self._keeps_utilities = False
+        self.notes.add(note, name)
 
     def leave_out(self, name: str, kind: str) -> None:
-        """Leave out a utility or a constant, which is no variable of a Bayesian network."""
+        """Leave out what is no part of the network, such as a constant."""
         self._left_out[name] = kind
-        self.notes.add(file_notes.UTILITIES if kind == "utility" else file_notes.CONSTANTS, name)
+        self._by_name.pop(name, None)
 
     def leave_out_objects(self, networks: Iterable[str], others: Iterable[str]) -> None:
         """Note what else the file holds, beside the network that is being read."""
         self.notes.add(file_notes.OTHER_NETWORKS, *networks)
         self.notes.add(file_notes.OTHER_OBJECTS, *others)
 
-    def takes_table(self, name: str, parents: Sequence[str]) -> bool:
-        """Tell whether to read what the file says a node depends on.
+    def connect(self, name: str, parents: Sequence[str], line: int) -> Draft | None:
+        """Take the arcs into any part of an influence diagram, and return its draft if its table is to be read.
 
-        That of a utility or a decision is of no use here.
+        A decision's parents are what it is shown, and its table is at most a stored solution.
         """
-        if name not in self:
-            return name not in self._left_out
-        if self[name].choice and parents:
-            self.notes.add(file_notes.ARCS_INTO_CHOICES, name)
-        return not self[name].choice
+        if name in self._left_out and name not in self:
+            return None
+        draft = self._find(name, line, f"There is a table for {name!r}")
+        if draft.choice:
+            draft.shown = tuple(parent.name for parent in self._parents(draft, parents, line))
+            return None
+        if isinstance(draft, UtilityDraft):
+            found = [self._find(parent, line, f"Node {name!r} has the parent {parent!r}") for parent in parents]
+            if not all(parent.states for parent in found):
+                self.give_up_utilities(file_notes.UTILITY_PARENTS, draft.name)
+                return None
+        return self.link(name, parents, line)
 
     def link(self, name: str, parents: Sequence[str], line: int) -> Draft:
         """Give a node its parents, and check its table's size before anything is allocated."""
         draft = self._find(name, line, f"There is a table for {name!r}")
-        if draft.linked:
-            raise fault(line, f"Node {name!r} has a second table. The first is on line {draft.line}.")
-        if (twice := repeated(parents)) is not None:
-            raise fault(line, f"Node {name!r} has the parent {twice!r} twice.")
-        found = [self._find(parent, line, f"Node {name!r} has the parent {parent!r}") for parent in parents]
-        draft.line, draft.linked = line, True
+        found = self._parents(draft, parents, line)
         draft.discrete_parents = tuple(parent for parent in found if parent.states is not None)
         draft.continuous_parents = tuple(parent.name for parent in found if parent.states is None)
         if draft.states is not None and draft.continuous_parents:
             parent = draft.continuous_parents[0]
             raise fault(line, f"The discrete node {name!r} cannot be the child of the continuous node {parent!r}.")
+        self.count_entries(name, (*draft.rows, draft.width), line)
+        return draft
+
+    def count_entries(self, name: str, shape: Sequence[int], line: int) -> None:
+        """Refuse a table of this shape if it passes a limit, alone or with those before it."""
         with located(line):
-            check_table_size(name, (*draft.rows, draft.width))
-            self._entries += math.prod(draft.rows) * draft.width
+            check_table_size(name, shape)
+            self._entries += math.prod(shape)
             if self._entries > MAX_NETWORK_ENTRIES:
                 raise TooLarge(f"The tables have more than {MAX_NETWORK_ENTRIES:,} entries in all, which is the limit.")
-        return draft
 
     def fill_missing(self) -> None:
         """Give placeholders to the nodes with no table, in a format where a table is optional."""
-        for draft in self._by_name.values():
+        for draft in self._kept():
             if draft.node is None:
                 draft.fill_evenly()
 
@@ -237,21 +283,54 @@ class Drafts:
 
     def network(self, name: str = "", credit: str = "", description: str = "") -> Network:
         """Put the nodes together, and refuse the file if any lacks its table."""
-        nodes = []
-        for draft in self._by_name.values():
+        elements = []
+        for draft in self._kept():
             if draft.choice:
                 draft.fill_evenly()
             if draft.node is None:
                 raise fault(draft.line, f"The table of {draft.name!r} is missing.")
-            nodes.append(draft.node)
-        if not nodes:
-            raise fault(1, "The file has no nodes.")
-        if len(nodes) > 1 and len({node.position for node in nodes}) == 1 and nodes[0].position is not None:
-            nodes = [replace(node, position=None) for node in nodes]  # a network never laid out is saved as one heap
+            elements.append(draft.node)
+        if len(elements) > 1 and len({each.position for each in elements}) == 1 and elements[0].position is not None:
+            elements = [replace(each, position=None) for each in elements]  # one never laid out is saved as a heap
         try:
-            return Network(nodes, name, credit, description=description.strip())
+            network = Network((), name, credit, description=description.strip()).of_elements(elements)
         except NodeError as error:
             raise fault(self._by_name[error.node].line, str(error)) from None
+        if not network.nodes:
+            raise fault(1, "The file has no nodes.")
+        if not network.utilities:
+            self.notes.add(file_notes.CHOICES, *network.choices)
+        note_assumptions(network, self.notes, self._forgets)
+        return network
+
+    def _kept(self) -> list[Draft]:
+        return [draft for name, draft in self._by_name.items() if self._keeps_utilities or not self.is_utility(name)]
+
+    def _add(self, draft: Draft) -> None:
+        with located(draft.line):
+            check_node_count(len(self._by_name) + 1)
+        if not draft.name.strip():
+            raise fault(draft.line, "A node has no name.")
+        if draft.name in self:
+            raise fault(draft.line, f"Two nodes are named {draft.name!r}.")
+        self._by_name[draft.name] = draft
+        self._by_folded_name[draft.name.casefold()].append(draft)
+
+    def _parents(self, draft: Draft, parents: Sequence[str], line: int) -> list[Draft]:
+        """Find the nodes that this line gives as the parents, and mark the draft as linked there."""
+        name = draft.name
+        if draft.linked:
+            raise fault(line, f"Node {name!r} has a second table. The first is on line {draft.line}.")
+        if (twice := repeated(parents)) is not None:
+            raise fault(line, f"Node {name!r} has the parent {twice!r} twice.")
+        found = []
+        for parent in parents:
+            subject = f"Node {name!r} has the parent {parent!r}"
+            found.append(self._find(parent, line, subject))
+            if isinstance(found[-1], UtilityDraft):
+                raise _no_parent(line, subject, "utility")
+        draft.line, draft.linked = line, True
+        return found
 
     def _read_meaning(self, draft: Draft, states: Sequence[str], properties: Mapping[str, str]) -> None:
         edges = numbers_in(properties.get("edges", ""))
@@ -263,17 +342,18 @@ class Drafts:
         if draft.edges or labels != tuple(states):  # without intervals, a reader sees the names anyway
             draft.state_labels = labels
         draft.choice = properties.get("choice") == "yes"
-        if draft.choice:
-            self.notes.add(file_notes.CHOICES, draft.name)
 
     def _find(self, name: str, line: int, subject: str) -> Draft:
         if name in self._left_out and name not in self:
-            kind = self._left_out[name]
-            raise fault(line, f"{subject}, which is a {kind} node. Remove the arc, or make that a chance node.")
+            raise _no_parent(line, subject, self._left_out[name])
         matches = [self._by_name[name]] if name in self else self._by_folded_name[name.casefold()]
         if len(matches) != 1:
             raise fault(line, f"{subject}, which is not a node.{did_you_mean(name, self._by_name)}")
         return matches[0]
+
+
+def _no_parent(line: int, subject: str, kind: str) -> MapindError:
+    return fault(line, f"{subject}, which is a {kind} node. Remove the arc, or make that a chance node.")
 
 
 def without_round_off(probabilities: Array) -> Array:

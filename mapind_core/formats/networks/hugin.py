@@ -14,7 +14,7 @@ from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.networks.attributes import PUNCTUATION, Attributes
 from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import STATE_LABEL, described, numbers_in, position, properties
-from mapind_core.formats.networks.drafts import Draft, Drafts
+from mapind_core.formats.networks.drafts import Draft, Drafts, UtilityDraft
 from mapind_core.formats.networks.identifiers import Rule, renamed
 from mapind_core.formats.networks.linear import Linear, mean_and_spread, read_normal, written_mean
 from mapind_core.formats.networks.tokens import Tokens, quoted
@@ -45,19 +45,19 @@ class _File:
 
 def read(text: str) -> Contents:
     """Read a Hugin NET file."""
-    file, drafts = _parsed(Tokens(text, _COMMENT, _WORD)), Drafts()
+    file, drafts = _parsed(Tokens(text, _COMMENT, _WORD)), Drafts(forgets=True)
     for kind, name, node in file.nodes:
-        if kind == "utility":
-            drafts.leave_out(name, kind)
-        else:
-            _declare(drafts, kind, name, node)
+        _declare(drafts, kind, name, node)
     tables = [
-        (drafts.link(name, parents, potential.line), potential)
+        (draft, potential)
         for name, parents, potential in file.potentials
-        if drafts.takes_table(name, parents)
+        if (draft := drafts.connect(name, parents, potential.line))
     ]
     for draft, potential in tables:
-        _fill(draft, potential)
+        if isinstance(draft, UtilityDraft):
+            _fill_utility(drafts, draft, potential)
+        else:
+            _fill(draft, potential)
     drafts.fill_missing()
     return drafts.opened(file.net.text("name") or file.name, file.net.text("credit"), file.net.text("hr_desc"))
 
@@ -129,7 +129,7 @@ def _read_attribute(tokens: Tokens, block: Attributes) -> None:
 
 
 def _declare(drafts: Drafts, kind: str, name: str, node: Attributes) -> None:
-    states = None if kind == "continuous" else _states(node)
+    states = None if kind in ("continuous", "utility") else _states(node)
     keys = [key for key in node.spans if key in ("label", "units", "entered", "edges") or key.startswith(STATE_LABEL)]
     found = {key: node.text(key) for key in keys}
     comments = [node.text(f"hr_state_{i}") for i in range(len(states or ()))]
@@ -142,7 +142,10 @@ def _declare(drafts: Drafts, kind: str, name: str, node: Attributes) -> None:
         found["edges"] = values
     elif subtype == "number" and numbers_in(values) != numbers_in(" ".join(states or ())):
         drafts.notes.add(file_notes.STATE_VALUES, name)
-    drafts.declare(name, node.line, states, found)
+    if kind == "utility":
+        drafts.declare_utility(name, node.line, found)
+    else:
+        drafts.declare(name, node.line, states, found)
 
 
 def _states(node: Attributes) -> list[str]:
@@ -158,8 +161,20 @@ def _states(node: Attributes) -> list[str]:
     return values or [str(i) for i in range(len(labels))]
 
 
+def _has_expression(potential: Attributes) -> bool:
+    return bool(potential.raw("model_data").strip("() \t\r\n"))
+
+
+def _fill_utility(drafts: Drafts, draft: Draft, potential: Attributes) -> None:
+    table = potential.numbers("data", draft.name) if "data" in potential else ()
+    if _has_expression(potential) and not any(table):  # a table is all zeros until it is generated
+        drafts.give_up_utilities(file_notes.UNTABLED_UTILITIES, draft.name)
+    elif "data" in potential:
+        draft.fill(table)
+
+
 def _fill(draft: Draft, potential: Attributes) -> None:
-    has_expression = bool(potential.raw("model_data").strip("() \t\n"))
+    has_expression = _has_expression(potential)
     if "data" not in potential:
         if has_expression:
             raise _only_an_expression(draft)

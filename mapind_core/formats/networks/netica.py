@@ -8,22 +8,25 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
+
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import dynamic, fault, not_chance
 from mapind_core.formats.networks.attributes import Attributes
 from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import described, label_properties, numbers_in
-from mapind_core.formats.networks.drafts import NO_STATE, Draft, Drafts
+from mapind_core.formats.networks.drafts import NO_STATE, Draft, Drafts, UtilityDraft
 from mapind_core.formats.networks.tokens import C_COMMENT, Tokens
 from mapind_core.network.checks import repeated
 from mapind_core.network.nodes import are_edges, interval_at
 from mapind_core.question import Question
 
 _WORD = r'[^\s(){}=;",/]++'
-_LEFT_OUT = {"utility": "utility", "constant": "constant", "assume": "constant"}  # ASSUME is the older word
+_CONSTANTS = ("constant", "assume")  # ASSUME is the older word
 # In a table: no number was given, or the row's parents cannot occur together, or the row is certain of one state.
 _UNDEFINED, _IMPOSSIBLE = ("*", "@undef"), "@imposs"
-_MARK = re.compile(r"\*|@undef\b|@imposs\b|#[0-9]{1,9}\b", re.IGNORECASE)
+_GAP = re.compile(r"\*|@undef\b|@imposs\b", re.IGNORECASE)
+_MARK = re.compile(rf"{_GAP.pattern}|#[0-9]{{1,9}}\b", re.IGNORECASE)
 
 
 @dataclass
@@ -43,12 +46,15 @@ def read(text: str) -> Contents:
     for name, node in blocks.nodes:
         _declare(drafts, name, node)
     tables = [
-        (drafts.link(name, node.names("parents"), node.line), node)
+        (draft, node)
         for name, node in blocks.nodes
-        if drafts.takes_table(name, node.names("parents"))
+        if (draft := drafts.connect(name, node.names("parents"), node.line))
     ]
     for draft, node in tables:
-        _fill(draft, node)
+        if isinstance(draft, UtilityDraft):
+            _fill_utility(drafts, draft, node)
+        else:
+            _fill(draft, node)
     drafts.fill_missing()
     network = drafts.network(net.text("title") or network_name, description=net.text("comment"))
     findings = {name: _finding(drafts[name], node) for name, node in blocks.nodes if name in network}
@@ -117,17 +123,18 @@ def _inheriting(name: str, node: Attributes, bases: list[str], classes: dict[str
 def _declare(drafts: Drafts, name: str, node: Attributes) -> None:
     _refuse_fragment(name, node)
     kind = node.text("kind").lower() or "nature"
-    if kind in _LEFT_OUT:
-        drafts.leave_out(name, _LEFT_OUT[kind])
+    if kind in _CONSTANTS:
+        drafts.leave_out(name, "constant")
+        drafts.notes.add(file_notes.CONSTANTS, name)
         return
-    if kind not in ("nature", "decision"):
+    if kind not in ("nature", "decision", "utility"):
         raise not_chance(node.line, name, kind)
     if any(delay != "0" for delay in node.names("delays")):
         raise dynamic(node.line)
     if kind == "nature" and "equation" in node and "probs" not in node and "functable" not in node:
         advice = "In Netica, choose Table > Equation to Table and save again."
         raise fault(node.line, f"The table of {name!r} is given only as an equation. {advice}")
-    states, levels = _states(name, node), node.names("levels")
+    states, levels = [] if kind == "utility" else _states(name, node), node.names("levels")
     properties = {
         "label": node.text("title"),
         "units": node.text("units"),
@@ -137,6 +144,9 @@ def _declare(drafts: Drafts, name: str, node: Attributes) -> None:
         "edges": " ".join(levels) if _is_continuous(node) else "",
         **label_properties(node.slots("statetitles")),
     }
+    if kind == "utility":
+        drafts.declare_utility(name, node.line, properties)
+        return
     if levels and levels != states and not _is_continuous(node):
         drafts.notes.add(file_notes.STATE_VALUES, name)
     drafts.declare(name, node.line, states, properties)
@@ -193,6 +203,30 @@ def _fill(draft: Draft, node: Attributes) -> None:
         gaps = (*_UNDEFINED, _IMPOSSIBLE)
         rows = draft.certain_table(node.names("functable"), lambda word: NO_STATE if word in gaps else find(word))
         draft.fill(rows)
+
+
+def _fill_utility(drafts: Drafts, draft: Draft, node: Attributes) -> None:
+    is_computed = "equation" in node and "functable" not in node
+    if is_computed or any(key in node for key in ("probs", "states", "levels")):  # its table would hold states
+        drafts.give_up_utilities(file_notes.UNTABLED_UTILITIES, draft.name)
+    elif "functable" in node:
+        draft.fill_with_gaps(np.asarray(_utilities(draft, node)))
+
+
+def _utilities(draft: Draft, node: Attributes) -> "array[float]":
+    """Return the table's numbers, with NaN where none was given."""
+    tokens, numbers = node.open("functable"), array("d")
+    while True:
+        line, given = tokens.line, tokens.numbers(",()")
+        if np.isnan(given).any():
+            raise fault(line, f"The utility {draft.name!r} has 'nan' in its table, where a number is needed.")
+        numbers += given
+        if tokens.position >= node.spans["functable"][1]:
+            return numbers
+        if not tokens.match(_GAP):
+            raise tokens.expected(f"a number in the functable of {draft.name!r}")
+        tokens.count(1)
+        numbers.append(math.nan)
 
 
 def _probabilities(draft: Draft, node: Attributes) -> "array[float]":

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
@@ -9,10 +10,10 @@ from mapind_core.base.errors import MapindError, TooLarge
 from mapind_core.base.limits import check_items
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault, located, noisy, not_chance
-from mapind_core.formats.networks import noisy_max, xdsl_bounds, xdsl_question
+from mapind_core.formats.networks import noisy_max, xdsl_bounds, xdsl_question, xdsl_sums
 from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import described, label_properties, numbers_in, position
-from mapind_core.formats.networks.drafts import Draft, Drafts
+from mapind_core.formats.networks.drafts import Draft, Drafts, UtilityDraft
 from mapind_core.formats.networks.elements import Element
 from mapind_core.formats.networks.linear import Linear, Sum, read_sum, steps, worked_out
 from mapind_core.formats.networks.tokens import IDENTIFIER
@@ -24,8 +25,9 @@ APP = "mapind"
 NODE_PROPERTIES = ("units", "entered", "edges")
 NETWORK_PROPERTIES = ("credit",)
 _KINDS = ("cpt", "deterministic", "equation", "noisymax", "decision")
-_UTILITIES = ("utility", "mau", "maux")
+_UTILITIES = ("utility", *xdsl_sums.SUMS)
 _MADE_LABEL = re.compile(r"F[0-9]+")  # GeNIe numbers the states of its diagnostic targets so
+_MOST_TITLE = 60  # characters of a submodel's name, which is copied into many labels
 _SLICE_GAP = 200  # pixels between the centres of two slices' nearest nodes
 
 
@@ -36,25 +38,28 @@ def read(root: Element) -> Contents:
     genie = next((element for element in extensions if element.tag == "genie"), root)
     app = genie.attributes.get("app", "")
     nodes, drafts = instances(root, looks), Drafts()
-    slice_width = _slice_width(nodes, looks)
+    slice_width, labels = _slice_width(nodes, looks), _labels(extensions, looks)
     for instance in nodes:
         _check_kind(instance, app)
         if instance.time == 1:
             drafts.notes.add(file_notes.UNROLLED, instance.node.id)
+        properties = _looks(instance, looks.get(instance.node.id), labels.get(instance.node.id, ""), app, slice_width)
         if instance.node.tag in _UTILITIES:
-            drafts.leave_out(instance.name, "utility")
+            drafts.declare_utility(instance.name, instance.node.line, properties)
         else:
-            _declare(drafts, instance, looks.get(instance.node.id), app, slice_width)
+            _declare(drafts, instance, properties, app)
     # Every table is measured against the limits before any is expanded.
     tables = [
-        (drafts.link(instance.name, instance.parents, instance.table.line), instance.table)
+        (draft, instance.table)
         for instance in nodes
-        if drafts.takes_table(instance.name, instance.parents)
+        if instance.table.tag not in xdsl_sums.SUMS
+        and (draft := drafts.connect(instance.name, instance.parents, instance.table.line))
     ]
     _fill_equations([(draft, table) for draft, table in tables if draft.states is None])
     for draft, table in tables:
         if draft.states is not None:
             _fill(draft, table)
+    xdsl_sums.fold(drafts, [instance for instance in nodes if instance.table.tag in xdsl_sums.SUMS])
     about = _comment(genie, app, NETWORK_PROPERTIES)
     network = drafts.network(genie.attributes.get("name", root.id), about.get("credit", ""), about["description"])
     drafts.notes.add(file_notes.FAR_BOUNDS, *xdsl_bounds.far_bounds(root, network))
@@ -75,22 +80,44 @@ def _check_kind(instance: Instance, app: str) -> None:
         )
 
 
-def _declare(drafts: Drafts, instance: Instance, look: Element | None, app: str, slice_width: float) -> None:
-    node = instance.node
-    states = None if node.tag == "equation" else _states(node)
-    properties = {"edges": node.text_of("intervals"), "choice": "yes" if node.tag == "decision" else ""}
-    labels = [state.attributes.get("label", "") for state in node.all("state")]
-    properties |= label_properties("" if app != APP and _MADE_LABEL.fullmatch(label) else label for label in labels)
+def _labels(extensions: list[Element], looks: dict[str, Element]) -> dict[str, str]:
+    """Return each node's label. Where one repeats, the submodels around the node follow it, as far out as it takes."""
+    labels = {name: look.text_of("name") or name for name, look in looks.items()}
+    around: dict[str, list[str]] = {name: [] for name in looks}  # from the outermost in
+    for submodel in (element for element in extensions if element.tag == "submodel"):
+        title = submodel.text_of("name") or submodel.id
+        for look in (element for element in submodel.descendants() if element.tag == "node"):
+            around[look.id].append(title[:_MOST_TITLE])
+    told = dict(labels)
+    for depth in range(1, max(map(len, around.values()), default=0) + 1):
+        counts = Counter(told.values())
+        for name, submodels in around.items():
+            if submodels and counts[told[name]] > 1:
+                told[name] = f"{labels[name]} ({' / '.join(submodels[-depth:])})"
+    return told
+
+
+def _looks(instance: Instance, look: Element | None, label: str, app: str, slice_width: float) -> dict[str, str]:
+    """Return the properties that GeNIe keeps apart from a node's numbers."""
+    properties = {"label": label}
     if look is not None:
         properties |= _comment(look, app, NODE_PROPERTIES)
         commented = look.all("state")
         comments = (_comment(state, app)["description"] for state in commented)
         properties["description"] = described(properties["description"], (state.id for state in commented), comments)
-        properties["label"] = look.text_of("name")
         if centre := _centre(look):
             properties["position"] = f"{centre[0] + instance.time * slice_width} {centre[1]}"
     if instance.time > 0:
-        properties["label"] = f"{properties.get('label') or node.id} (t={instance.time})"
+        properties["label"] = f"{label or instance.node.id} (t={instance.time})"
+    return properties
+
+
+def _declare(drafts: Drafts, instance: Instance, looks: dict[str, str], app: str) -> None:
+    node = instance.node
+    states = None if node.tag == "equation" else _states(node)
+    properties = {"edges": node.text_of("intervals"), "choice": "yes" if node.tag == "decision" else "", **looks}
+    labels = [state.attributes.get("label", "") for state in node.all("state")]
+    properties |= label_properties("" if app != APP and _MADE_LABEL.fullmatch(label) else label for label in labels)
     if node.all("pointvalues") and states != node.text_of("pointvalues").split():
         drafts.notes.add(file_notes.STATE_VALUES, instance.name)
     drafts.declare(instance.name, node.line, states, properties)
@@ -133,7 +160,10 @@ def _slice_width(nodes: list[Instance], looks: dict[str, Element]) -> float:
 
 
 def _fill(draft: Draft, table: Element) -> None:
-    if table.tag == "deterministic":
+    if isinstance(draft, UtilityDraft):
+        draft.line = table.one("utilities").line
+        draft.fill(table.one("utilities").numbers(draft.name))
+    elif table.tag == "deterministic":
         index = {state: i for i, state in enumerate(draft.states or ())}
         words = re.finditer(r"\S+", table.one("resultingstates").text)
         draft.fill(draft.certain_table((word[0] for word in words), index.get))

@@ -9,25 +9,22 @@ from mapind_core.formats.networks.elements import Element
 
 def read(root: Element) -> Contents:
     """Read an XMLBIF file."""
-    network, drafts = root.one("network"), Drafts()
+    network, drafts = root.one("network"), Drafts(forgets=True)
     for variable in network.all("variable"):
         name = variable.one("name").text
         kind = (variable.attributes.get("type") or variable.text_of("type") or "nature").lower()
+        properties = keyed(element.text for element in variable.all("property"))
         if kind == "utility":
-            drafts.leave_out(name, kind)
+            drafts.declare_utility(name, variable.line, properties)
             continue
         if kind not in ("nature", "chance", "discrete", "decision"):
             raise not_chance(variable.line, name, kind)
-        properties = keyed(element.text for element in variable.all("property"))
         if kind == "decision":
             properties["choice"] = "yes"
         drafts.declare(name, variable.line, [state.text for state in variable.all("outcome", "value")], properties)
     for table in network.all("definition", "probability"):
         name, parents = table.one("for").text, [parent.text for parent in table.all("given")]
-        if not drafts.takes_table(name, parents):
-            continue
-        draft = drafts.link(name, parents, table.line)
-        if table.all("table"):
+        if (draft := drafts.connect(name, parents, table.line)) and table.all("table"):
             # The tag is the only sign of version 0.2, whose tables are in another order.
             draft.fill(table.one("table").numbers(draft.name), child_slowest=table.tag == "probability")
     return drafts.opened(network.text_of("name"))

@@ -1,0 +1,148 @@
+"""GeNIe's weighted sums of utilities, `<mau>` and `<maux>`.
+
+A network's utilities are simply added up. So each is multiplied by its weight in the total, which is the sum, over the
+paths from it to a node without children, of the product of the weights on the path. A weight may depend on decisions.
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import networkx as nx
+import numpy as np
+
+from mapind_core.base.errors import MapindError, TooLarge, did_you_mean
+from mapind_core.base.limits import check_items
+from mapind_core.formats import file_notes
+from mapind_core.formats.faults import fault
+from mapind_core.formats.networks.drafts import Drafts, check_count
+from mapind_core.formats.networks.linear import read_sum, steps, worked_out
+from mapind_core.formats.networks.unrolling import Instance
+from mapind_core.network.nodes import Array, Utility
+
+SUMS = ("mau", "maux")
+
+
+@dataclass(frozen=True)
+class _Sum:
+    terms: list[str]  # the utilities and the other sums among its parents
+    decisions: tuple[str, ...]
+    weights: Array  # (*decisions, term)
+    constant: Array  # (*decisions)
+
+
+def fold(drafts: Drafts, instances: list[Instance]) -> None:
+    """Multiply the weights of these sums into the utilities. What is left of a sum is its constant, if it has one."""
+    sums, work = {}, 0
+    for instance in instances:
+        if (found := _read(drafts, instance)) is None:
+            drafts.give_up_utilities(file_notes.NONLINEAR_SUMS, instance.name)
+            return
+        work += found.weights.size
+        check_items(work, instance.table.line)
+        sums[instance.name] = found
+    graph = nx.DiGraph((name, term) for name, each in sums.items() for term in each.terms)
+    graph.add_nodes_from(sums)
+    if not nx.is_directed_acyclic_graph(graph):
+        name = nx.find_cycle(graph)[0][0]
+        raise fault(drafts[name].line, f"The arcs form a cycle: the utility {name!r} is a part of itself.")
+
+    totals = _Totals(drafts)
+    for name in nx.topological_sort(graph):
+        weight = totals.weights.pop(name, _ONE)
+        if name not in sums:
+            totals.scale(name, weight)
+            continue
+        own = sums[name]
+        for i, term in enumerate(own.terms):
+            totals.add(term, weight, Utility(name, own.decisions, own.weights[..., i]))
+        if own.constant.any():
+            drafts[name].node = Utility(name, own.decisions, own.constant, **drafts[name].details)
+            totals.scale(name, weight)
+        else:
+            drafts.leave_out(name, "utility")
+    drafts.notes.add(file_notes.WEIGHTED_SUMS, *sums)
+
+
+_ONE = Utility("one", (), np.ones(()))
+
+
+class _Totals:
+    """The weight in the total that each utility has so far, as a table over decisions."""
+
+    def __init__(self, drafts: Drafts) -> None:
+        self.drafts = drafts
+        self.weights: dict[str, Utility] = {}
+
+    def add(self, name: str, first: Utility, second: Utility) -> None:
+        """Add the product of two weights to a utility's weight."""
+        weight = self._combined(name, first, second, np.multiply)
+        self.weights[name] = (
+            self._combined(name, self.weights[name], weight, np.add) if name in self.weights else weight
+        )
+
+    def scale(self, name: str, weight: Utility) -> None:
+        """Multiply a utility's table by its weight."""
+        if isinstance(utility := self.drafts[name].node, Utility):
+            self.drafts[name].node = self._combined(name, utility, weight, np.multiply)
+
+    def _combined(self, name: str, first: Utility, second: Utility, operation: np.ufunc) -> Utility:
+        parents = list(dict.fromkeys([*first.parents, *second.parents]))
+        self.drafts.count_entries(name, [self.drafts[parent].width for parent in parents], self.drafts[name].line)
+        with np.errstate(all="ignore"):  # The network refuses a number that has overflowed.
+            table = operation(_along(first, parents), _along(second, parents))
+        return first.with_table(table + 0.0, parents)  # adding 0.0 turns -0.0 into 0.0
+
+
+def _along(utility: Utility, parents: list[str]) -> Array:
+    """Return the table with an axis for each of these parents, of length 1 for one that it does not have."""
+    padded = utility.table.reshape(utility.table.shape + (1,) * (len(parents) - utility.table.ndim))
+    return np.moveaxis(padded, range(len(utility.parents)), [parents.index(name) for name in utility.parents])
+
+
+def _read(drafts: Drafts, instance: Instance) -> _Sum | None:
+    """Return a node's weights, or None if it is no weighted sum."""
+    name, table = instance.name, instance.table
+    for parent in instance.parents:
+        if parent not in drafts:
+            hint = did_you_mean(parent, drafts.names)
+            raise fault(table.line, f"Node {name!r} has the parent {parent!r}, which is not a node.{hint}")
+    terms = [parent for parent in instance.parents if drafts.is_utility(parent)]
+    decisions = tuple(parent for parent in instance.parents if not drafts.is_utility(parent))
+    if not all(drafts[parent].choice for parent in decisions):
+        return None
+    rows = drafts.link(name, decisions, table.line).rows
+    if table.tag == "maux":
+        return _linear(instance, terms, decisions, rows)
+    weights = np.asarray(table.one("weights").numbers(name) if terms else ())
+    line = table.one("weights").line if terms else table.line
+    check_count(weights, math.prod(rows) * len(terms), f"The list of weights of {name!r}", line)
+    if not np.isfinite(weights).all():
+        raise fault(line, f"A weight of {name!r} is {weights[~np.isfinite(weights)][0]}. It must be a finite number.")
+    return _Sum(terms, decisions, weights.reshape(*rows, len(terms)), np.zeros(rows))
+
+
+def _linear(instance: Instance, terms: list[str], decisions: tuple[str, ...], rows: tuple[int, ...]) -> _Sum | None:
+    """Work a `<maux>` out for each row of its decisions. Its expression names its parents as the template does."""
+    if instance.table is not instance.node:
+        return None
+    written = dict(zip(instance.parents, instance.node.text_of("parents").split(), strict=True))
+    columns = {written[term]: i for i, term in enumerate(terms)}
+    tokens = instance.table.one("expression").tokens()
+    try:
+        expression = read_sum(tokens)
+        check_items(math.prod(rows) * (steps(expression) + len(terms)), tokens.line)
+        weights, constant = np.zeros((*rows, len(terms))), np.zeros(rows)
+        for row in product(*map(range, rows)):
+            states = {written[name]: (state, size) for name, state, size in zip(decisions, row, rows, strict=True)}
+            linear = worked_out(expression, states)
+            if not tokens.ended or linear.normals or linear.slopes.keys() - columns.keys():
+                return None
+            constant[row] = linear.constant
+            for name, slope in linear.slopes.items():
+                weights[(*row, columns[name])] = slope
+    except TooLarge:
+        raise
+    except MapindError:
+        return None
+    return _Sum(terms, decisions, weights, constant)
