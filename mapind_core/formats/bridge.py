@@ -1,13 +1,15 @@
 """To and from pgmpy's models. pgmpy is slow to import, so that waits until it is needed."""
 
 import math
+import warnings
 from typing import Any
 
 import numpy as np
 
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.limits import check_node_count
-from mapind_core.formats.networks.writing import continuous
+from mapind_core.formats import file_notes
+from mapind_core.formats.networks.writing import continuous, note_lost_diagram
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node
 
@@ -30,7 +32,10 @@ def from_pgmpy(model: Any) -> Network:
 
 
 def to_pgmpy(network: Network) -> Any:
-    """Return the same distribution as a `DiscreteBayesianNetwork` or a `LinearGaussianBayesianNetwork`."""
+    """Return the same distribution as a `DiscreteBayesianNetwork` or a `LinearGaussianBayesianNetwork`.
+
+    Each part of an influence diagram that this leaves behind has a warning.
+    """
     from pgmpy.models import DiscreteBayesianNetwork, LinearGaussianBayesianNetwork
 
     gaussian = continuous(checked_network(network))
@@ -38,6 +43,11 @@ def to_pgmpy(network: Network) -> Any:
         raise MapindError(
             f"pgmpy's models are all discrete or all Gaussian, but only {listed(gaussian)} are continuous."
         )
+    notes = file_notes.Notes()
+    notes.add(file_notes.PGMPY_CHOICES, *network.choices)
+    note_lost_diagram(network, notes)
+    for note in notes.sentences():
+        warnings.warn(note, stacklevel=2)
     model = LinearGaussianBayesianNetwork() if gaussian else DiscreteBayesianNetwork()
     model.name = network.name
     model.add_nodes_from(network.nodes)

@@ -48,16 +48,26 @@ SECOND_STATE = "GeNIe needs two states or more, so a state of probability 0 is a
 UNORDERED_INTERVALS = "The format needs an interval for each state, in order, so the intervals become labels for {}."
 NO_COUNTS = "Only a saved file keeps how many cases each learned row rests on, so that is left out for {}."
 NO_QUESTION = "The format has no place for these parts of the workspace, which only a saved file keeps: {}."
+NO_UTILITIES = "The utilities are left out, and only XDSL, Hugin NET and a saved file keep them: {}."
+NO_ARCS_INTO_CHOICES = (
+    "The arcs into these choices are left out, and only XDSL, Hugin NET and a saved file keep them: {}."
+)
 EVIDENCE_AS_CASE = "XDSL keeps findings only in cases, so the file opens with no evidence. It is kept as the case {}."
 UNWRITTEN_CASES = "Cases with continuous findings are left out, and only a saved file keeps them: {}."
+INTERVENED_CASES = (
+    "XDSL has no interventions, so cases that hold any are left out, and only a saved file keeps them: {}."
+)
 BIF_CHOICES = "BIF has no decisions, so other programs will take these choices for chance nodes: {}."
+PGMPY_CHOICES = "pgmpy's models have no decisions, so these choices become chance nodes with equal probabilities: {}."
 PGMPY_BIF_NAMES = "pgmpy may misread the names {} in BIF. Rename them if pgmpy is to read the file."
 PGMPY_BIF_STATES = "pgmpy may misread the states {} in BIF. Rename them if pgmpy is to read the file."
 PGMPY_NET_TEXT = "The file is valid NET, but pgmpy may misread {} in it. For pgmpy, save as BIF."
 PYAGRUM_BIF = "pyAgrum will not open this BIF file, because of the names {}. Rename them, or export as Hugin NET."
 PYAGRUM_XDSL = "pyAgrum 3.3 reads parents in XDSL in reverse, and so will misread {}. For pyAgrum, export as Hugin NET."
 PYAGRUM_ONE_STATE = "pyAgrum will not open this file, since it needs two states or more for {}."
-UNREAD_KINDS = "pgmpy and pyAgrum's loadBN do not read continuous nodes or decisions in this format, such as {}."
+UNREAD_KINDS = (
+    "pgmpy and pyAgrum's loadBN do not read continuous nodes, decisions or utilities in this format, such as {}."
+)
 
 
 class Notes:

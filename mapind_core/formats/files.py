@@ -187,7 +187,7 @@ def _contents(workspace: Workspace, notes: Notes) -> Contents:
     }
     question = replace(workspace.question, network=with_plain_intervals(workspace.network, notes))
     left_behind = tuple(name for name, part in others.items() if part)
-    return Contents(question, cases=workspace.cases, costs=workspace.costs, left_behind=left_behind)
+    return Contents(question, (), workspace.cases, workspace.costs, workspace.case_interventions, left_behind)
 
 
 def _warn(notes: tuple[str, ...]) -> None:

@@ -125,7 +125,7 @@ def test_version_1_does_not_gain_later_fields():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"open_case": "At dusk"', '"open_case": "At dust"', "Line 13: .*Did you mean 'At dusk'"),
+        ('"open_case": "At dusk"', '"open_case": "At dust"', "Line 17: .*Did you mean 'At dusk'"),
         ('"bits": 0.125', '"bits": 0', "Line 7: .*ε"),
         ('"measured": ["Level"]', '"measured": ["Levl"]', "Line 11: .*Did you mean 'Level'"),
     ],

@@ -285,6 +285,9 @@ EXTRAS = {
     "reports": ("titles and notes of reports", {"Monday": ReportText("A title")}),
     "case_tests": ("the tests done in a plan", {"Monday": ("wet",)}),
     "measured": ("what to measure", ("wet",)),
+    "interventions": ("interventions", {"rain": "yes"}),
+    "goal": ("the goal", {"wet": {"dry": 1.0}}),
+    "choices": ("the nodes to choose among", ("rain",)),
     "typed": ("unfinished rows of tables", {"rain": {0: ("0.1", "")}}),
 }
 
@@ -299,7 +302,8 @@ def test_every_format_lists_what_only_a_saved_file_keeps(field, suffix):
 
 def test_no_part_of_a_workspace_is_forgotten_by_that_list():
     question = {"network", "evidence", "hypothesis", "unobservable", "cases", "open_case", "costs"}
-    following = {"criterion", "tests_done"}  # They need settings, or evidence, which are listed.
+    # These need settings, evidence, named cases, or else utilities or a goal, which are kept or listed.
+    following = {"criterion", "tests_done", "case_interventions", "deciding"}
     assert {field.name for field in fields(mi.Workspace)} == question | following | set(EXTRAS)
 
 

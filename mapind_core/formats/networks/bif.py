@@ -17,6 +17,7 @@ from mapind_core.formats.networks.tokens import C_COMMENT, STRING, Tokens, quote
 from mapind_core.formats.networks.writing import (
     continuous,
     network_alone,
+    note_lost_diagram,
     numbers,
     refuse,
     states_where,
@@ -176,6 +177,7 @@ def write(contents: Contents, notes: Notes) -> str:
     notes.add(file_notes.PYAGRUM_BIF, *states_where(network, lambda state: _stops_pyagrum(state, _PYAGRUM_STATE)))
     notes.add(file_notes.PYAGRUM_ONE_STATE, *with_one_state(network))
     notes.add(file_notes.BIF_CHOICES, *network.choices)
+    note_lost_diagram(network, notes)
     lines = [f"network {_text(network.name or 'unknown')} {{"]
     about = {"credit": network.credit, "description": network.description}
     lines += [f"  property {key} = {_text(value)};" for key, value in about.items() if value]

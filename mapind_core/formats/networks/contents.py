@@ -15,4 +15,5 @@ class Contents:
     notes: tuple[str, ...] = ()  # what reading the file left out or changed
     cases: Mapping[str, Findings] = field(default_factory=dict)
     costs: Mapping[str, float] = field(default_factory=dict)
+    case_interventions: Mapping[str, Findings] = field(default_factory=dict)  # for the cases that have any
     left_behind: tuple[str, ...] = ()  # the names of the user's other work, for which no network file has a place

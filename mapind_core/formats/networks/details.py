@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 from mapind_core.formats.networks.tokens import UNSIGNED, Tokens
-from mapind_core.network.nodes import DiscreteNode, Node, Position
+from mapind_core.network.nodes import DiscreteNode, Element, Position
 
 _POSITION = re.compile(rf"[\s(]*+([-+]?{UNSIGNED})[\s,]++([-+]?{UNSIGNED})[\s)]*+")
 STATE_LABEL = "state_label_"  # the state's index follows
 
 
 class Details(TypedDict):
-    """The fields that both kinds of node have."""
+    """The fields that nodes and utilities all have."""
 
     label: str
     units: str
@@ -22,7 +22,7 @@ class Details(TypedDict):
     entered: bool
 
 
-def properties(node: Node) -> dict[str, str]:
+def properties(node: Element) -> dict[str, str]:
     """Return, as text, whichever of a node's details are set."""
     found = {
         "label": node.label,

@@ -181,7 +181,7 @@ class Drafts:
         """`forgets` says that in this format a decision sees nothing but its own parents."""
         self.notes = Notes()
         self._forgets = forgets
-        self._keeps_utilities = True
+        self.keeps_utilities = True
         self._by_name: dict[str, Draft] = {}
         self._by_folded_name: defaultdict[str, list[Draft]] = defaultdict(list)
         self._left_out: dict[str, str] = {}  # the kind of each
@@ -192,15 +192,6 @@ class Drafts:
 
     def __getitem__(self, name: str) -> Draft:
         return self._by_name[name]
-
-    @property
-    def names(self) -> Iterable[str]:
-        """The names of the nodes and the utilities."""
-        return self._by_name.keys()
-
-    def is_utility(self, name: str) -> bool:
-        """Tell whether a utility has this name."""
-        return isinstance(self._by_name.get(name), UtilityDraft)
 
     def declare(self, name: str, line: int, states: Sequence[str] | None, properties: Mapping[str, str]) -> None:
         """Declare a node. The module `details` has the keys of `properties`."""
@@ -219,7 +210,7 @@ class Drafts:
 
     def give_up_utilities(self, note: str, name: str) -> None:
         """Leave out every utility, since this one cannot be held and the rest would give a wrong total."""
-        self._keeps_utilities = False
+        self.keeps_utilities = False
         self.notes.add(note, name)
 
     def leave_out(self, name: str, kind: str) -> None:
@@ -243,12 +234,16 @@ class Drafts:
         if draft.choice:
             draft.shown = tuple(parent.name for parent in self._parents(draft, parents, line))
             return None
-        if isinstance(draft, UtilityDraft):
-            found = [self._find(parent, line, f"Node {name!r} has the parent {parent!r}") for parent in parents]
-            if not all(parent.states for parent in found):
-                self.give_up_utilities(file_notes.UTILITY_PARENTS, draft.name)
-                return None
+        if isinstance(draft, UtilityDraft) and not all(each.states for each in self.find_parents(name, parents, line)):
+            self.give_up_utilities(file_notes.UTILITY_PARENTS, draft.name)
+            return None
         return self.link(name, parents, line)
+
+    def find_parents(self, name: str, parents: Sequence[str], line: int) -> list[Draft]:
+        """Return the drafts of a node's parents, which may be utilities."""
+        if (twice := repeated(parents)) is not None:
+            raise fault(line, f"Node {name!r} has the parent {twice!r} twice.")
+        return [self._find(parent, line, f"Node {name!r} has the parent {parent!r}") for parent in parents]
 
     def link(self, name: str, parents: Sequence[str], line: int) -> Draft:
         """Give a node its parents, and check its table's size before anything is allocated."""
@@ -304,7 +299,7 @@ class Drafts:
         return network
 
     def _kept(self) -> list[Draft]:
-        return [draft for name, draft in self._by_name.items() if self._keeps_utilities or not self.is_utility(name)]
+        return [each for each in self._by_name.values() if self.keeps_utilities or not isinstance(each, UtilityDraft)]
 
     def _add(self, draft: Draft) -> None:
         with located(draft.line):
@@ -321,14 +316,10 @@ class Drafts:
         name = draft.name
         if draft.linked:
             raise fault(line, f"Node {name!r} has a second table. The first is on line {draft.line}.")
-        if (twice := repeated(parents)) is not None:
-            raise fault(line, f"Node {name!r} has the parent {twice!r} twice.")
-        found = []
-        for parent in parents:
-            subject = f"Node {name!r} has the parent {parent!r}"
-            found.append(self._find(parent, line, subject))
-            if isinstance(found[-1], UtilityDraft):
-                raise _no_parent(line, subject, "utility")
+        found = self.find_parents(name, parents, line)
+        for parent in found:
+            if isinstance(parent, UtilityDraft):
+                raise _no_parent(line, f"Node {name!r} has the parent {parent.name!r}", "utility")
         draft.line, draft.linked = line, True
         return found
 

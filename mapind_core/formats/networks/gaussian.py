@@ -12,7 +12,7 @@ from mapind_core.formats.file_notes import Notes
 from mapind_core.formats.json_text import line_of
 from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import details, properties
-from mapind_core.formats.networks.writing import network_alone, refuse
+from mapind_core.formats.networks.writing import network_alone, note_lost_diagram, refuse
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import ContinuousNode
 
@@ -90,6 +90,7 @@ def write(contents: Contents, notes: Notes) -> str:
     network = network_alone(contents, notes)
     refuse(network.sizes, "Gaussian JSON cannot hold discrete nodes, such as {}. Save as Hugin NET or XDSL.")
     refuse({_INTERCEPT} & set(network.nodes), "Gaussian JSON keeps the name {} for itself. Rename the node.")
+    note_lost_diagram(network, notes)
     cpds = {}
     for node in map(network.continuous, network.nodes):
         values = zip((_INTERCEPT, *node.parents), (node.intercept, *node.coefficients), strict=True)

@@ -17,10 +17,11 @@ from mapind_core.formats.networks.details import STATE_LABEL, described, numbers
 from mapind_core.formats.networks.drafts import Draft, Drafts, UtilityDraft
 from mapind_core.formats.networks.identifiers import Rule, renamed
 from mapind_core.formats.networks.linear import Linear, mean_and_spread, read_normal, written_mean
+from mapind_core.formats.networks.memory import with_memory_arcs
 from mapind_core.formats.networks.tokens import Tokens, quoted
 from mapind_core.formats.networks.writing import continuous, network_alone, numbers, states_where, texts, with_one_state
 from mapind_core.network.checks import ROUNDING
-from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node, falling
+from mapind_core.network.nodes import ContinuousNode, Element, Utility, arcs_into, falling
 
 _COMMENT = r"%[^\n]*+"
 _WORD = r'\[[-+\w.]++;[-+\w.]++[\[\]]|[^\s(){}=;|",%]++'  # aGrUM leaves states such as [1;2[ bare
@@ -211,23 +212,23 @@ def _normals(potential: Attributes, name: str) -> Iterator[Linear]:
 
 def write(contents: Contents, notes: Notes) -> str:
     """Return the network as Hugin NET text."""
-    network = renamed(network_alone(contents, notes), _IDENTIFIERS, notes)
+    network = renamed(with_memory_arcs(network_alone(contents, notes), notes), _IDENTIFIERS, notes)
     notes.add(file_notes.PGMPY_NET_TEXT, *(name for name in network.nodes if name.endswith("node")))
     notes.add(file_notes.PGMPY_NET_TEXT, *states_where(network, _HARD_STATE.search))
     notes.add(file_notes.PGMPY_NET_TEXT, *filter(_HARD_TEXT.search, texts(network)))
-    notes.add(file_notes.UNREAD_KINDS, *continuous(network), *network.choices)
+    notes.add(file_notes.UNREAD_KINDS, *continuous(network), *network.choices, *network.utilities)
     notes.add(file_notes.PYAGRUM_ONE_STATE, *with_one_state(network))
     about = {"name": network.name, "credit": network.credit, "HR_Desc": network.description}
     blocks = [_written("net", {key: quoted(value) for key, value in about.items() if value})]
-    blocks += map(_written_node, network)
-    for node in network:
-        given = " | " + " ".join(node.parents) if node.parents else ""
+    blocks += map(_written_node, network.elements.values())
+    for node in network.elements.values():
+        given = " | " + " ".join(arcs_into(node)) if arcs_into(node) else ""
         values = {} if node.name in network.choices else {"data": _data(node, ())}
         blocks.append(_written(f"potential ({node.name}{given})", values))
     return "\n".join(blocks)
 
 
-def _written_node(node: Node) -> str:
+def _written_node(node: Element) -> str:
     """Write a node's block. What Hugin has no attribute for goes in attributes of our own, which it keeps."""
     values = {key: quoted(value) for key, value in properties(node).items() if key != "choice"}
     if node.description:
@@ -236,6 +237,8 @@ def _written_node(node: Node) -> str:
         values["position"] = f"({round(node.position[0])} {round(-node.position[1])})"
     if isinstance(node, ContinuousNode):
         return _written(f"continuous node {node.name}", values)
+    if isinstance(node, Utility):
+        return _written(f"utility {node.name}", values)
     values = {"states": f"({' '.join(map(quoted, node.states))})", **values}
     if node.edges and not falling(node.edges):  # Hugin's own intervals must rise
         del values["edges"]
@@ -248,11 +251,11 @@ def _written(head: str, values: dict[str, str]) -> str:
     return f"{head}\n{{\n" + "".join(f"    {key} = {value};\n" for key, value in values.items()) + "}\n"
 
 
-def _data(node: Node, row: tuple[int, ...]) -> str:
+def _data(node: Element, row: tuple[int, ...]) -> str:
     """Return the part of the table that starts with these parents' states, with a bracket for each further parent."""
-    rows = node.table.shape[:-1] if isinstance(node, DiscreteNode) else node.variance.shape
+    rows = node.variance.shape if isinstance(node, ContinuousNode) else node.table.shape[:-1]
     if len(row) < len(rows):
         return "(" + f"\n{' ' * (12 + len(row))}".join(_data(node, (*row, i)) for i in range(rows[len(row)])) + ")"
-    if isinstance(node, DiscreteNode):
-        return f"({numbers(node.table[row])})"
-    return f"normal({written_mean(node, row)}, {float(node.variance[row])!r})"
+    if isinstance(node, ContinuousNode):
+        return f"normal({written_mean(node, row)}, {float(node.variance[row])!r})"
+    return f"({numbers(node.table[row])})"

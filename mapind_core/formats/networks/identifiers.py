@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from mapind_core.formats import file_notes
 from mapind_core.formats.file_notes import Notes
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node
+from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Element
 
 
 @dataclass(frozen=True)
@@ -20,22 +20,24 @@ class Rule:
 
 def renamed(network: Network, rule: Rule, notes: Notes) -> Network:
     """Return the same network under names that the rule allows. Nodes and states keep their order."""
-    ids = dict(zip(network.nodes, _identifiers(network.nodes, rule, "Node"), strict=True))
-    nodes: list[Node] = []
-    for node in network:
+    ids = dict(zip(network.elements, _identifiers(list(network.elements), rule, "Node"), strict=True))
+    elements: list[Element] = []
+    for node in network.elements.values():
         if isinstance(node, ContinuousNode):
             discrete = tuple(ids[name] for name in node.discrete_parents)
             continuous = tuple(ids[name] for name in node.continuous_parents)
             node = replace(node, discrete_parents=discrete, continuous_parents=continuous)
         else:
             node = replace(node, parents=tuple(ids[name] for name in node.parents))
+        if isinstance(node, DiscreteNode):
+            node = replace(node, shown=tuple(ids[name] for name in node.shown))
             if rule.for_states:
                 node = _with_state_identifiers(node, rule, notes)
         if ids[node.name] != node.name:
             notes.add(file_notes.RENAMED_NODES, f"{node.name} → {ids[node.name]}")
             node = replace(node, name=ids[node.name], label=node.label or node.name)
-        nodes.append(node)
-    return network.replaced(nodes)
+        elements.append(node)
+    return network.of_elements(elements)
 
 
 def _with_state_identifiers(node: DiscreteNode, rule: Rule, notes: Notes) -> DiscreteNode:

@@ -33,6 +33,9 @@ def note_left_behind(contents: Contents, notes: Notes, kept: Collection[str] = (
     question, network = contents.question, contents.question.network
     parts = {
         "evidence": question.evidence,
+        "interventions": question.interventions,
+        "the goal": question.goal,
+        "the nodes to choose among": question.choices,
         "hypothesis": question.hypothesis,
         "what can be observed": question.unobservable,
         "named cases": contents.cases,
@@ -42,6 +45,12 @@ def note_left_behind(contents: Contents, notes: Notes, kept: Collection[str] = (
     lost = [name for name, part in parts.items() if part and name not in kept]
     notes.add(file_notes.NO_QUESTION, *lost, *contents.left_behind)
     notes.add(file_notes.NO_COUNTS, *(name for name in network.sizes if network.discrete(name).counts is not None))
+
+
+def note_lost_diagram(network: Network, notes: Notes) -> None:
+    """Note the parts of an influence diagram that a plain Bayesian network cannot hold."""
+    notes.add(file_notes.NO_UTILITIES, *network.utilities)
+    notes.add(file_notes.NO_ARCS_INTO_CHOICES, *(name for name in network.choices if network.discrete(name).shown))
 
 
 def numbers(values: Array, separator: str = " ") -> str:
@@ -73,5 +82,5 @@ def states_where(network: Network, test: Callable[[str], object]) -> list[str]:
 def texts(network: Network) -> list[str]:
     """Return all the free text in a network."""
     found = [network.name, network.credit, network.description]
-    found += [text for node in network for text in (node.label, node.units, node.description)]
+    found += [text for node in network.elements.values() for text in (node.label, node.units, node.description)]
     return found + [label for name in network.sizes for label in network.discrete(name).state_labels]

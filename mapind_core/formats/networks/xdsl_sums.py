@@ -11,16 +11,17 @@ from itertools import product
 import networkx as nx
 import numpy as np
 
-from mapind_core.base.errors import MapindError, TooLarge, did_you_mean
+from mapind_core.base.errors import MapindError, TooLarge
 from mapind_core.base.limits import check_items
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault
-from mapind_core.formats.networks.drafts import Drafts, check_count
+from mapind_core.formats.networks.drafts import Drafts, UtilityDraft, check_count
 from mapind_core.formats.networks.linear import read_sum, steps, worked_out
 from mapind_core.formats.networks.unrolling import Instance
 from mapind_core.network.nodes import Array, Utility
 
 SUMS = ("mau", "maux")
+_ONE = Utility("one", (), np.ones(()))  # the weight of what is no part of any sum
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class _Sum:
 
 def fold(drafts: Drafts, instances: list[Instance]) -> None:
     """Multiply the weights of these sums into the utilities. What is left of a sum is its constant, if it has one."""
+    if not drafts.keeps_utilities:
+        return
     sums, work = {}, 0
     for instance in instances:
         if (found := _read(drafts, instance)) is None:
@@ -50,21 +53,17 @@ def fold(drafts: Drafts, instances: list[Instance]) -> None:
     totals = _Totals(drafts)
     for name in nx.topological_sort(graph):
         weight = totals.weights.pop(name, _ONE)
-        if name not in sums:
-            totals.scale(name, weight)
+        if isinstance(utility := drafts[name].node, Utility):
+            totals.scale(name, utility, weight)
             continue
         own = sums[name]
         for i, term in enumerate(own.terms):
             totals.add(term, weight, Utility(name, own.decisions, own.weights[..., i]))
         if own.constant.any():
-            drafts[name].node = Utility(name, own.decisions, own.constant, **drafts[name].details)
-            totals.scale(name, weight)
+            totals.scale(name, Utility(name, own.decisions, own.constant, **drafts[name].details), weight)
         else:
             drafts.leave_out(name, "utility")
     drafts.notes.add(file_notes.WEIGHTED_SUMS, *sums)
-
-
-_ONE = Utility("one", (), np.ones(()))
 
 
 class _Totals:
@@ -81,10 +80,9 @@ class _Totals:
             self._combined(name, self.weights[name], weight, np.add) if name in self.weights else weight
         )
 
-    def scale(self, name: str, weight: Utility) -> None:
-        """Multiply a utility's table by its weight."""
-        if isinstance(utility := self.drafts[name].node, Utility):
-            self.drafts[name].node = self._combined(name, utility, weight, np.multiply)
+    def scale(self, name: str, utility: Utility, weight: Utility) -> None:
+        """Fill a draft with the utility times its weight."""
+        self.drafts[name].node = self._combined(name, utility, weight, np.multiply)
 
     def _combined(self, name: str, first: Utility, second: Utility, operation: np.ufunc) -> Utility:
         parents = list(dict.fromkeys([*first.parents, *second.parents]))
@@ -103,17 +101,14 @@ def _along(utility: Utility, parents: list[str]) -> Array:
 def _read(drafts: Drafts, instance: Instance) -> _Sum | None:
     """Return a node's weights, or None if it is no weighted sum."""
     name, table = instance.name, instance.table
-    for parent in instance.parents:
-        if parent not in drafts:
-            hint = did_you_mean(parent, drafts.names)
-            raise fault(table.line, f"Node {name!r} has the parent {parent!r}, which is not a node.{hint}")
-    terms = [parent for parent in instance.parents if drafts.is_utility(parent)]
-    decisions = tuple(parent for parent in instance.parents if not drafts.is_utility(parent))
-    if not all(drafts[parent].choice for parent in decisions):
+    parents = drafts.find_parents(name, instance.parents, table.line)
+    terms = [parent.name for parent in parents if isinstance(parent, UtilityDraft)]
+    decisions = tuple(parent.name for parent in parents if parent.choice)
+    if len(terms) + len(decisions) < len(parents):
         return None
     rows = drafts.link(name, decisions, table.line).rows
     if table.tag == "maux":
-        return _linear(instance, terms, decisions, rows)
+        return _linear(instance, [parent.name for parent in parents], terms, rows)
     weights = np.asarray(table.one("weights").numbers(name) if terms else ())
     line = table.one("weights").line if terms else table.line
     check_count(weights, math.prod(rows) * len(terms), f"The list of weights of {name!r}", line)
@@ -122,12 +117,13 @@ def _read(drafts: Drafts, instance: Instance) -> _Sum | None:
     return _Sum(terms, decisions, weights.reshape(*rows, len(terms)), np.zeros(rows))
 
 
-def _linear(instance: Instance, terms: list[str], decisions: tuple[str, ...], rows: tuple[int, ...]) -> _Sum | None:
+def _linear(instance: Instance, parents: list[str], terms: list[str], rows: tuple[int, ...]) -> _Sum | None:
     """Work a `<maux>` out for each row of its decisions. Its expression names its parents as the template does."""
     if instance.table is not instance.node:
         return None
-    written = dict(zip(instance.parents, instance.node.text_of("parents").split(), strict=True))
+    written = dict(zip(parents, instance.node.text_of("parents").split(), strict=True))
     columns = {written[term]: i for i, term in enumerate(terms)}
+    decisions = tuple(name for name in parents if written[name] not in columns)
     tokens = instance.table.one("expression").tokens()
     try:
         expression = read_sum(tokens)

@@ -15,6 +15,7 @@ from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.details import properties
 from mapind_core.formats.networks.identifiers import Rule, renamed
 from mapind_core.formats.networks.linear import written_mean
+from mapind_core.formats.networks.memory import chained
 from mapind_core.formats.networks.writing import (
     continuous,
     note_left_behind,
@@ -27,7 +28,16 @@ from mapind_core.formats.networks.writing import (
 from mapind_core.formats.networks.xdsl import APP, NETWORK_PROPERTIES, NODE_PROPERTIES
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Node, Position, falling
+from mapind_core.network.nodes import (
+    Array,
+    ContinuousNode,
+    DiscreteNode,
+    Element,
+    Position,
+    Utility,
+    arcs_into,
+    falling,
+)
 from mapind_core.question import Question
 
 _IDENTIFIERS = Rule(re.compile(r"[^\W\d_]\w*"), for_states=True)
@@ -38,12 +48,12 @@ _PITCH = (190, 130)
 
 def write(contents: Contents, notes: Notes) -> str:
     """Return the network as XDSL text, with as much of its question as GeNIe can hold."""
-    original = contents.question.network
-    every_text = [*original.nodes, *states_where(original, bool), *texts(original), *contents.cases]
+    original = chained(contents.question.network, notes)
+    every_text = [*original.elements, *states_where(original, bool), *texts(original), *contents.cases]
     refuse(filter(_NOT_XML.search, every_text), "XML cannot hold the control characters in {}. Remove them.")
     network = renamed(_with_two_states(original, notes), _IDENTIFIERS, notes)
-    ids = dict(zip(original.nodes, network.nodes, strict=True))
-    notes.add(file_notes.UNREAD_KINDS, *continuous(original), *original.choices)
+    ids = dict(zip(original.elements, network.elements, strict=True))
+    notes.add(file_notes.UNREAD_KINDS, *continuous(original), *original.choices, *original.utilities)
     notes.add(file_notes.PYAGRUM_XDSL, *(node.name for node in original if len(node.parents) > 1))
     note_left_behind(contents, notes, _kept_parts(contents))
 
@@ -58,9 +68,9 @@ def write(contents: Contents, notes: Notes) -> str:
     genie = ET.SubElement(ET.SubElement(root, "extensions"), "genie", version="1.0", app=APP, name=network.name)
     _write_comment(genie, network.description, {key: getattr(network, key) for key in NETWORK_PROPERTIES})
 
-    place, positions = {name: i for i, name in enumerate(original.nodes)}, _positions(network)
-    for name in nx.lexicographical_topological_sort(original.graph, key=place.get):  # GeNIe wants parents first
-        node = network[ids[name]]
+    place, positions = {name: i for i, name in enumerate(original.elements)}, _positions(network)
+    for name in nx.lexicographical_topological_sort(original.diagram, key=place.get):  # GeNIe wants parents first
+        node = network.element(ids[name])
         _write_node(nodes, node).attrib.update(_role(contents.question, name))
         _write_look(genie, node, positions[node.name])
     ET.indent(root, "\t")
@@ -73,9 +83,11 @@ def _kept_parts(contents: Contents) -> list[str]:
     `_write_cases` notes the named cases that it cannot write.
     """
     kept = ["hypothesis", "named cases", "costs"]
-    if not Evidence.of(contents.question.network, contents.question.evidence).values:
+    question = contents.question
+    # Without the interventions that go with them, the findings would be another case.
+    if not question.interventions and not Evidence.of(question.network, question.evidence).values:
         kept.append("evidence")
-    if any(_role(contents.question, name).get("diagtype") == "observation" for name in contents.question.network.nodes):
+    if any(_role(question, name).get("diagtype") == "observation" for name in question.network.nodes):
         kept.append("what can be observed")  # In a file that lists no observation, every node is observable.
     return kept
 
@@ -85,7 +97,7 @@ def _with_two_states(network: Network, notes: Notes) -> Network:
     single = dict.fromkeys(with_one_state(network))
     notes.add(file_notes.SECOND_STATE, *single)
 
-    def padded(node: Node) -> Node:
+    def padded(node: Element) -> Element:
         rows = tuple(max(network.sizes[parent], 2) for parent in node.parents if parent in network.sizes)
 
         def repeated(values: Array) -> Array:
@@ -97,18 +109,19 @@ def _with_two_states(network: Network, notes: Notes) -> Network:
             arrays = repeated(node.intercept), repeated(node.coefficients), repeated(node.variance)
             return replace(node, intercept=arrays[0], coefficients=arrays[1], variance=arrays[2])
         table = repeated(node.table)
-        if node.name not in single:
+        if isinstance(node, Utility) or node.name not in single:
             return node.with_table(table)
-        return node.with_states([*node.states, f"not_{node.states[0]}"], np.insert(table, 1, 0, axis=-1))
+        table = np.full(2, 0.5) if node.choice else np.insert(table, 1, 0, axis=-1)
+        return node.with_states([*node.states, f"not_{node.states[0]}"], table)
 
-    return network.replaced(map(padded, network)) if single else network
+    return network.of_elements(map(padded, network.elements.values())) if single else network
 
 
 def _positions(network: Network) -> dict[str, Position]:
     """Give each node a position, as the schema wants. Those with none go in rows below, parents first."""
-    places = {node.name: node.position for node in network if node.position}
+    places = {node.name: node.position for node in network.elements.values() if node.position}
     top = max((y + _PITCH[1] for _, y in places.values()), default=_PITCH[1] / 2)
-    unplaced = network.graph.copy()
+    unplaced = network.diagram.copy()
     unplaced.remove_nodes_from(places)
     for row, names in enumerate(nx.topological_generations(unplaced)):
         for column, name in enumerate(names):
@@ -121,16 +134,21 @@ def _role(question: Question, name: str) -> dict[str, str]:
     if name in question.hypothesis:
         return {"diagtype": "target"}
     has_roles = question.hypothesis or question.unobservable
-    if not has_roles or name in question.unobservable or name in question.network.choices:
+    is_chance = name in question.network and name not in question.network.choices
+    if not has_roles or not is_chance or name in question.unobservable:
         return {}
     return {"diagtype": "observation", "ranked": "true"}
 
 
 def _write_cases(root: ET.Element, contents: Contents, network: Network, ids: dict[str, str], notes: Notes) -> None:
-    cases = dict(contents.cases)
+    notes.add(file_notes.INTERVENED_CASES, *contents.case_interventions)
+    cases = {name: findings for name, findings in contents.cases.items() if name not in contents.case_interventions}
     if contents.question.evidence and "evidence" in _kept_parts(contents):
         present = next((name for name, findings in cases.items() if findings == contents.question.evidence), "Evidence")
-        while cases.setdefault(present, contents.question.evidence) != contents.question.evidence:
+        while (
+            present in contents.case_interventions
+            or cases.setdefault(present, contents.question.evidence) != contents.question.evidence
+        ):
             present += "*"
         notes.add(file_notes.EVIDENCE_AS_CASE, present)
     section = ET.Element("cases")
@@ -148,16 +166,20 @@ def _write_cases(root: ET.Element, contents: Contents, network: Network, ids: di
         root.append(section)
 
 
-def _write_node(nodes: ET.Element, node: Node) -> ET.Element:
+def _write_node(nodes: ET.Element, node: Element) -> ET.Element:
     if isinstance(node, ContinuousNode):
         element = ET.SubElement(nodes, "equation", id=node.name)
+    elif isinstance(node, Utility):
+        element = ET.SubElement(nodes, "utility", id=node.name)
     else:
         element = ET.SubElement(nodes, "decision" if node.choice else "cpt", id=node.name)
         _write_states(element, node)
-    if node.parents:
-        _add(element, "parents", " ".join(node.parents))
+    if arcs_into(node):
+        _add(element, "parents", " ".join(arcs_into(node)))
     if isinstance(node, ContinuousNode):
         _add(element, "definition", f"{node.name}={_equation(node, ())}")
+    elif isinstance(node, Utility):
+        _add(element, "utilities", numbers(node.table))
     elif not node.choice:
         _add(element, "probabilities", numbers(node.table))
     return element
@@ -180,7 +202,7 @@ def _equation(node: ContinuousNode, row: tuple[int, ...]) -> str:
     return f"Choose({node.discrete_parents[len(row)]},{','.join(branches)})"
 
 
-def _write_look(genie: ET.Element, node: Node, centre: Position) -> None:
+def _write_look(genie: ET.Element, node: Element, centre: Position) -> None:
     look = ET.SubElement(genie, "node", id=node.name)
     _add(look, "name", node.label or node.name)
     ET.SubElement(look, "interior", color="e5f6f7")

@@ -180,6 +180,7 @@ def asked(network: Network, file: "schema.Question", text: str) -> Workspace:
     with _within("evidence", text):
         workspace = workspace.observe(file.evidence)
     with _within("interventions", text):
+        Question.of(network, file.evidence, file.interventions)  # It refuses a node that is both seen and set.
         workspace = workspace.intervene(file.interventions)
     with _within("stakes", text):
         workspace = workspace.with_stakes(file.stakes)
@@ -239,6 +240,9 @@ def validated(shape: type[Schema], document: dict[str, Any], text: str) -> Schem
     if path[:2] == ("network", "nodes") and path[3:]:
         name = str(document["network"]["nodes"][path[2]].get("name", ""))
         line, where = _node_line(name, text), f"{'.'.join(map(str, path[4:]))} of node {name!r}"
+    elif path[:2] == ("network", "utilities") and path[3:]:
+        name = str(document["network"]["utilities"][path[2]].get("name", ""))
+        line, where = _node_line(name, text), f"{'.'.join(map(str, path[3:]))} of the utility {name!r}"
     problem = {"model_type": "Input should be an object", "extra_forbidden": "There is no such field"}
     raise fault(line, f"In {where}: {problem.get(first['type'], first['msg'])}.")
 
