@@ -28,7 +28,8 @@ def show_heatmap() -> None:
         text.caption(heatmap_extent(survey, heatmaps.MOST_NODES))
         surveys.tolerance_box(workspace, voice)
         if voice.GAIN and survey.small and not survey.shows_spans:
-            pickers.segments("Colour by", ["strength", "gain"], colouring, label_visibility="collapsed")
+            measures = {"strength": "strength", "gain": "gain" if voice.IN_PERCENT else "price"}
+            pickers.segments("Colour by", measures, colouring, measures.__getitem__, label_visibility="collapsed")
 
 
 with st.container(key="lead"):
@@ -48,7 +49,7 @@ with right:
     if survey.candidates:
         show_heatmap()
     else:
-        text.notice("Every node is observed, in the hypothesis, or marked as not observable.")
+        text.notice("Every node is observed, asked about, or cannot be observed.")
 with left:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="graph-head"):
         text.heading("The network", "Click a state to observe it, and again to retract it.")

@@ -35,7 +35,8 @@ def show_tree(tree: Markup, exact: bool) -> None:
 
 
 def show_singles(plan: PlanPresenter[Any]) -> None:
-    text.heading("Each test by itself", "Other tools rank tests by ", text.term("mutual information"), ".")
+    others = "Other tools rank tests by ", text.term("mutual information"), "."
+    text.heading("Each test by itself", *([plan.SINGLES_HINT] if plan.SINGLES_HINT else others))
     start = voice.explanation.single_tests
     singles = progress.job("singles", workspace.key(without=["criterion"]), start, budget=PAGE_SECONDS, shared=network)
     progress.show(singles, "Trying each test")
@@ -56,7 +57,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="plan-contro
         text.caption(f"Done so far: {sentences.names(network, workspace.tests_done)}.")
         st.button("Plan afresh from here", on_click=state.act, args=(plan_steps.start_afresh,))
     progress.show(job, "Planning")
-if workspace.costs and workspace.settings.wrong == 1:
+if workspace.costs and workspace.settings.wrong == 1 and not workspace.deciding:
     text.notice(f"Under Costs, say what {costs.loss(workspace)} costs, in the same unit as the tests.")
 
 if job.latest is not None and workspace.candidates:

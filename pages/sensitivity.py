@@ -26,7 +26,7 @@ def show_one_number(found: OneNumberPresenter[Any]) -> None:
         left, right = st.columns(2)
     with left:
         if (points := found.points()) is not None:
-            hint = "Click one to try other values." if points else "There is none."
+            hint = "Click one to try other values." if points else "" if found.other_lines() else "There is none."
             text.heading("The numbers that tip it soonest", hint)
             tipping.show(workspace, voice, points)
             text.caption(found.reach())

@@ -3,7 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from mapind_core.base.arguments import between
@@ -12,7 +14,7 @@ from mapind_core.base.errors import MapindError, OtherKind
 from mapind_core.base.work import Work, finish
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.choices import require_choices
-from mapind_core.network.findings import Finding
+from mapind_core.network.findings import Evidence, Finding
 from mapind_core.network.model import Network
 from mapind_core.network.stakes import Weights
 from mapind_core.planning.result import AnyPlan
@@ -78,6 +80,19 @@ class BaseExplanation(ABC, Generic[P]):
     @abstractmethod
     def details(self) -> dict[str, object]:
         """Return how sure the answer is, as plain data."""
+
+    @cached_property
+    def if_seen(self) -> Self | None:
+        """The answer if each node that is set had merely been seen. It is None if that is the same, or impossible."""
+        if any(self.question.network[name].parents for name in self.question.interventions):
+            with suppress(MapindError):
+                return self.of(self.question.seen_instead)
+        return None
+
+    @classmethod
+    @abstractmethod
+    def of(cls, question: Question) -> Self:
+        """Find this kind of answer to a question."""
 
     def candidates(self, names: Names | None = None) -> tuple[str, ...]:
         """Check that these nodes are unknown, and so could be observed next."""
@@ -160,6 +175,14 @@ class BaseExplanation(ABC, Generic[P]):
             if name in self.LACKS:
                 raise OtherKind(self.LACKS[name])
             return object.__getattribute__(self, name)
+
+
+def posterior_of(question: Question) -> Posterior:
+    """Return the posterior that explains the hypothesis, unless that hangs on a choice."""
+    network = question.causal_network
+    evidence = Evidence.of(network, question.given)
+    require_choices(network, evidence, question.hypothesis)
+    return Posterior(network, evidence)
 
 
 def checked_error(standard_error: float) -> float:

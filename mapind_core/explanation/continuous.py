@@ -13,7 +13,7 @@ from mapind_core.base.arguments import whole
 from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.limits import ROUGH_ERROR, STANDARD_ERROR
 from mapind_core.base.work import Work, finish, watched
-from mapind_core.explanation.base import BaseExplanation, checked_error
+from mapind_core.explanation.base import BaseExplanation, checked_error, posterior_of
 from mapind_core.inference.continuous.mixture import count_components
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.nodes import Array
@@ -58,7 +58,8 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
     belief: Belief
 
     @classmethod
-    def of(cls, question: Question, posterior: Posterior) -> "ContinuousExplanation":
+    def of(cls, question: Question, posterior: Posterior | None = None) -> "ContinuousExplanation":
+        posterior = posterior or posterior_of(question)
         return cls(question, posterior, Belief.of(posterior, question.hypothesis))
 
     @property

@@ -39,6 +39,7 @@ class Decision(SolvedExplanation[ExpectedUtility]):
 
     @classmethod
     def of(cls, question: Question) -> "Decision":
+        check_decidable(question)
         network = question.causal_network
         utilities = as_utilities(network, question.goal) or list(network.utilities.values())
         objective = ExpectedUtility.of(network, question.agenda, utilities)
@@ -167,7 +168,6 @@ class Decision(SolvedExplanation[ExpectedUtility]):
         set_again = {name: finding for name, finding in settings.items() if name in self.question.interventions}
         same_choices = replace(self.question, choices=self.network.known([*self.hypothesis, *self.question.choices]))
         question = same_choices.retract(withdrawn).observe(settings).intervene(set_again)
-        check_before_choices(question, question.evidence)
         then = self.of(question)
         own = next(value for option, value in then.options if option == self.assignment)
         overturns = self.assignment not in (then.assignment, *then.ties)

@@ -10,6 +10,7 @@ from mapind_core.base.arguments import between
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import STANDARD_ERROR
 from mapind_core.base.work import Work, watched
+from mapind_core.explanation.base import posterior_of
 from mapind_core.explanation.solved import Assignment as Assignment
 from mapind_core.explanation.solved import SolvedExplanation
 from mapind_core.inference.certainty import NEARLY_ONE, settled
@@ -35,7 +36,8 @@ class DiscreteExplanation(SolvedExplanation[MostProbable]):
     )
 
     @classmethod
-    def of(cls, question: Question, posterior: Posterior) -> "DiscreteExplanation":
+    def of(cls, question: Question, posterior: Posterior | None = None) -> "DiscreteExplanation":
+        posterior = posterior or posterior_of(question)
         objective = most_probable(posterior.network, question.hypothesis, question.stakes)
         return cls(question, posterior, objective, objective.rank(posterior))
 

@@ -5,11 +5,9 @@ from dataclasses import replace
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import watched
 from mapind_core.explanation.continuous import ContinuousExplanation
-from mapind_core.explanation.decision import Decision, check_decidable
+from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import DiscreteExplanation
-from mapind_core.inference.posterior import Posterior
-from mapind_core.network.choices import require_choices
-from mapind_core.network.findings import Evidence, Findings
+from mapind_core.network.findings import Findings
 from mapind_core.network.goals import Goal
 from mapind_core.network.model import Network
 from mapind_core.network.stakes import Weights
@@ -60,17 +58,13 @@ def answer(question: Question) -> Explanation:
 def explained(question: Question) -> DiscreteExplanation | ContinuousExplanation:
     """Find what explains the findings."""
     check_answerable(question)
-    network = question.causal_network
-    evidence = Evidence.of(network, question.given)
-    require_choices(network, evidence, question.hypothesis)
     kind = DiscreteExplanation if question.discrete else ContinuousExplanation
     with watched("Explaining"):
-        return kind.of(question, Posterior(network, evidence))
+        return kind.of(question)
 
 
 def decided(question: Question) -> Decision:
     """Find what to do."""
-    check_decidable(question)
     with watched("Deciding"):
         return Decision.of(question)
 

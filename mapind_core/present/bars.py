@@ -14,6 +14,13 @@ LABEL_WIDTH, LINE = 36, 19  # characters, and pixels
 Trace = dict[str, Any]
 
 
+def shares(values: Sequence[float]) -> list[float]:
+    """Return the lengths of bars for values of any sign. They start at zero, or else a little below the lowest."""
+    lowest, highest = min(values), max(values)
+    start = 0.0 if lowest >= 0 else lowest - (highest - lowest) / 9
+    return [(value - start) / (highest - start) if highest > start else 1.0 for value in values]
+
+
 def trace(
     values: Sequence[float | None], texts: Sequence[str], colour: str | Sequence[str] = theme.BLUE, **more: Any
 ) -> Trace:

@@ -1,16 +1,16 @@
 """The words around a figure that has left the dashboard, where no heading or sidebar says what it is about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Any
 
-from mapind_core.network.findings import Findings
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.cases.judgements import SAMPLED
 from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES, amount
+from mapind_core.question import Question
 from mapind_core.stability.shift.profile import Profile
 
 MOST_NAMED = 12  # findings or nodes under a title
@@ -40,7 +40,7 @@ CAPTIONS = {
     "graph": Caption("The network", about=About.FINDINGS),
     "classes": Caption("Which observations can change the answer", about=About.CANDIDATES),
     "doubted": Caption("Where one wrong number could change the answer"),
-    "answer": Caption("The answer and its runners-up", "Each bar is a probability, given the evidence."),
+    "answer": Caption("The answer and its runners-up"),
     "answer-density": Caption("How likely each value is, given the evidence"),
     "heatmap": Caption("What further observations could do to the answer", about=About.CANDIDATES),
     "membership": Caption(
@@ -81,21 +81,30 @@ CAPTIONS = {
 }
 
 DIAGONAL = "The diagonal has each node alone, and below it are the pairs."
-CURVES = "Under a line, each curve is the probability of one answer as that number changes."
 
 
-def question(about: About, network: Network, hypothesis: Sequence[str], evidence: Findings, unobservable: int) -> str:
+def curves(voice: AnyVoice) -> str:
+    return f"Under a line, each curve is the {voice.FIGURE} of one answer as that number changes."
+
+
+def question(about: About, asked: Question) -> str:
     """Return the line under a title: the network, and as much of the question as the figure depends on."""
+    network = asked.network
     said = [f"Network: {network.name or 'untitled'}."]
-    if hypothesis and About.HYPOTHESIS <= about < About.ANSWER:  # An answer names its own nodes.
-        said.append(f"To be explained: {sentences.names(network, hypothesis, MOST_NAMED)}.")
+    if asked.subject and About.HYPOTHESIS <= about < About.ANSWER:  # An answer names its own nodes.
+        what = "decided" if asked.deciding else "explained"
+        said.append(f"To be {what}: {sentences.names(network, asked.subject, MOST_NAMED)}.")
     if about >= About.FINDINGS:
-        seen, chosen = sentences.seen_and_chosen(network, evidence)
+        seen, chosen = sentences.seen_and_chosen(asked.causal_network, asked.evidence)
         said.append(f"Findings: {sentences.assignment(network, seen, MOST_NAMED) or 'none'}.")
-        if chosen:
-            said.append(f"Choices: {sentences.assignment(network, chosen, MOST_NAMED)}.")
+        for heading, given in {"Choices": chosen, "Set by intervention": asked.interventions}.items():
+            if given:
+                said.append(f"{heading}: {sentences.assignment(network, given, MOST_NAMED)}.")
+    if about >= About.HYPOTHESIS and asked.deciding and asked.goal:
+        said.append(f"Goal: {sentences.goal(network, asked.goal)}.")
+    unobservable = asked.unobservable.intersection(asked.unknown).difference(asked.evidence)
     if about >= About.CANDIDATES and unobservable:
-        said.append(f"Marked as not observable, and not considered: {sentences.count(unobservable, 'node')}.")
+        said.append(f"Marked as not observable, and not considered: {sentences.count(len(unobservable), 'node')}.")
     return " ".join(said)
 
 

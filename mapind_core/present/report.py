@@ -19,6 +19,7 @@ from plotly.offline import get_plotlyjs
 from mapind_core.base import marks
 from mapind_core.base.assets import WEB
 from mapind_core.explanation.dossier import Dossier
+from mapind_core.network.findings import Findings
 from mapind_core.present import sentences, templates, theme, web
 from mapind_core.present.answer.presenters import Exhibit
 from mapind_core.present.answer.voice import AnyVoice
@@ -55,7 +56,7 @@ def page(dossier: Dossier, title: str, notes: str) -> str:
         _first_page(words.lay(), survey) | _plan(words, dossier) | _doubts(dossier),
         title=title,
         notes=marks.literal(str(notes or "")).strip(),
-        network=network,
+        network=explanation.question.network,
         today=date.today().isoformat(),
         graph_note=graph_note,
         comparison=comparison.section(dossier.comparison) if dossier.comparison else "",
@@ -83,23 +84,27 @@ def drawn_nodes(dossier: Dossier) -> Sequence[str]:
 def _first_page(words: AnyVoice, survey: Survey) -> dict[str, Any]:
     explanation, network, verdict = words.explanation, words.network, survey.verdict
     bars, examples, several = words.bars(), verdicts.examples(words, survey), len(explanation.hypothesis) > 1
-    seen, chosen = (
-        [(network.title(name), sentences.finding(network, name, found)) for name, found in some.items()]
-        for some in sentences.seen_and_chosen(network, explanation.evidence)
-    )
+    question, right = explanation.question, words.chance_right()
+    seen, chosen = sentences.seen_and_chosen(network, question.evidence)
+
+    def listed(given: Findings, note: str = "") -> list[tuple[str, str]]:
+        return [(network.title(name) + note, sentences.finding(network, name, found)) for name, found in given.items()]
+
     return {
         "heading": words.HEADING,
         "answer": marks.capitalised(words.answer(most=4)),
-        "runners_up": bars[1 : 1 + MOST_RUNNERS_UP] if several else [],
-        "each_alone": words.each_alone(),
+        "runners_up": bars[1 : 1 + MOST_RUNNERS_UP] if several or question.deciding else [],
+        "figure": "Chance" if right is not None else words.FIGURE.capitalize(),
+        "outcomes": words.outcomes(),
+        "each_alone": [*words.each_alone(), *words.causality()],
         "warning": sentences.not_entered(network),
-        "findings": seen,
-        "choices": chosen,
+        "findings": listed(seen),
+        "choices": listed(chosen) + listed(question.interventions, " (set)"),
         "sureness": words.sureness(),
-        "right": _right_in_100(bars[0][1]) if bars else None,
+        "right": None if right is None else _right_in_100(right),
         "verdict": verdicts.told(words, verdict, advising=False),
         "examples": examples,
-        "brackets": bool(bars and examples),
+        "brackets": words.LAST_FIGURE if bars and examples else "",
         "scope": verdicts.scope(words, verdict),
         "tolerance": words.tolerance(),
     }
@@ -126,8 +131,9 @@ def _doubts(dossier: Dossier) -> dict[str, Any]:
         "doubts": three_doubts.told(dossier),
         "lines": "",
     }
-    if found.one_number is not None and (points := (shown := words.one_number(found.one_number)).points()):
-        return said | {"lines": tipping.lines(words, points[: tipping.MOST_LINES]), "lines_reach": shown.reach()}
+    if found.one_number is not None and (points := (shown := words.one_number(found.one_number)).points()) is not None:
+        lines = tipping.lines(words, points[: tipping.MOST_LINES]) + shown.other_lines()
+        return said | {"lines": lines, "lines_reach": shown.reach()}
     return said
 
 
@@ -186,7 +192,7 @@ def _template() -> jinja2.Template:
     hashes = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
     style = "".join(
         (WEB / name).read_text("utf-8")
-        for name in ("plan/tree.css", "sensitivity/lines.css", "report/report.css", "marks.css")
+        for name in ("outcomes.css", "plan/tree.css", "sensitivity/lines.css", "report/report.css", "marks.css")
     )
     fixed = {"scripts": scripts, "hashes": hashes, "style": style}
     return templates.environment(folder).get_template("report.html", globals=fixed)

@@ -10,6 +10,7 @@ from mapind_core.base import marks
 from mapind_core.base.phrases import count as count
 from mapind_core.base.phrases import joined as joined
 from mapind_core.network.findings import Finding, Findings
+from mapind_core.network.goals import is_chance
 from mapind_core.network.model import Network
 from mapind_core.network.names import folded
 from mapind_core.stability.row import Row
@@ -233,6 +234,18 @@ def stakes(network: Network, weights: Mapping[str, Mapping[str, float]]) -> str:
         for state, weight in by_state.items()
     )
     return f"A wrong answer weighs {joined(each, 6)}, and otherwise 1."
+
+
+def goal(network: Network, worths: Mapping[str, Mapping[str, float]]) -> str:
+    """Write a goal. Where it is only that one node be in some states, it needs no worths."""
+    if is_chance(worths):
+        return assignment(network, {name: tuple(states) for name, states in worths.items()})
+    each = (
+        f"{worth:.6g} for {assignment(network, {name: state})}"
+        for name, by_state in worths.items()
+        for state, worth in by_state.items()
+    )
+    return joined(each, 6)
 
 
 def strength(row: Row) -> str:

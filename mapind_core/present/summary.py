@@ -14,7 +14,7 @@ def lines(voice: AnyVoice, dossier: Dossier) -> list[str]:
     survey, plan = dossier.survey, voice.plan(dossier.plan)
     network, told = voice.network, verdicts.told(voice, survey.verdict)
     others = [f"{label} ({share})" for label, _, share in voice.bars()[1 : 1 + MOST_RUNNERS_UP]]
-    seen, chosen = sentences.seen_and_chosen(network, voice.explanation.evidence)
+    seen, chosen = sentences.seen_and_chosen(network, voice.explanation.question.evidence)
     answer = [
         sentences.not_entered(network),
         f"Evidence: {sentences.assignment(network, seen, 20) or 'none'}.",
@@ -24,6 +24,7 @@ def lines(voice: AnyVoice, dossier: Dossier) -> list[str]:
         *voice.each_alone(),
         voice.spread(),
         voice.ties(),
+        *voice.causality(),
     ]
     said = [*filter(None, answer), "", told.headline, *told.details]
     if survey.minimal:

@@ -60,7 +60,7 @@ def test_an_option_that_rules_out_the_findings_is_passed_over():
 
 
 def test_a_picture_and_the_taxonomy_do_not_count_a_choice_as_a_finding():
-    line = pictures.question(pictures.About.ANSWER, WAITING.network, WAITING.hypothesis, WAITING.evidence, 0)
+    line = pictures.question(pictures.About.ANSWER, WAITING)
     assert marks.plain(line).endswith("Findings: none. Choices: Spraying: Wait.")
     page = Page("taxonomy", WAITING)
     for name in ("update", "paths", "withdrawal", "rivals", "similar"):

@@ -1,5 +1,5 @@
 // The lines of the nearest numbers. Python sends them as markup whose names are escaped. A click on one asks for its
-// trial, which holds all that the slider shows at each stop (see views/tipping.py), so sliding asks for nothing.
+// trial, which holds all that the slider shows at each stop (see present/sensitivity/tipping.py), so sliding asks for nothing.
 
 /** @import { Mounted, Send } from "../component.js" */
 import { element } from "../dom.js";
@@ -16,7 +16,8 @@ import { shape } from "../pictures/shapes.js";
  * @property {string[]} shown
  * @property {string[]} said  As markup.
  * @property {boolean[]} holds
- * @property {{ label: string, colour: string, chances: number[], shown: string[] }[]} answers
+ * @property {[top: string, bottom: string]} ends  Of the curves' scale, on which a height is from 0 to 1.
+ * @property {{ label: string, colour: string, heights: number[], shown: string[] }[]} answers
  */
 /** @typedef {{ markup: string, trial: Trial | null, picture: string }} Data */
 /** @typedef {{ kind: "open" | "close", entry: string } | { kind: "keep", entry: string, value: number }} Action */
@@ -27,13 +28,14 @@ import { shape } from "../pictures/shapes.js";
  */
 function drawCurves(parent, trial) {
   const axis = element("div", parent, { className: "mi-axis" });
-  element("span", axis, { className: "mi-ends", innerHTML: "<span>100%</span><span>0%</span>" });
+  const ends = element("span", axis, { className: "mi-ends" });
+  for (const textContent of trial.ends) element("span", ends, { textContent });
   const svg = shape("svg", axis, { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" });
   /** @param {number} x */
   const upright = (x) => `${x},0 ${x},1`;
   shape("polyline", svg, { points: upright(trial.tip), stroke: "#E06C1B", "stroke-dasharray": "4 3" });
-  for (const { colour, chances } of trial.answers.toReversed()) {
-    const points = chances.map((chance, stop) => `${trial.places[stop]},${1 - chance}`).join(" ");
+  for (const { colour, heights } of trial.answers.toReversed()) {
+    const points = heights.map((height, stop) => `${trial.places[stop]},${1 - height}`).join(" ");
     shape("polyline", svg, { points, stroke: colour, "stroke-width": 3 });
   }
   const cursor = shape("polyline", svg, { stroke: "currentColor", "stroke-width": 1.5 });
@@ -85,7 +87,7 @@ export function mount(parent, data, send) {
     drawn = wanted;
     const focused = root.contains(document.activeElement) ? document.activeElement.closest(".mi-line") : null;
     root.innerHTML = data.markup;
-    for (const line of root.children) {
+    for (const line of root.querySelectorAll(".mi-line:has(> button)")) {
       const entry = line.getAttribute("data-number"), open = entry === data.trial?.number, button = line.querySelector("button");
       button.ariaExpanded = String(open);
       button.onclick = () => send({ kind: open ? "close" : "open", entry });

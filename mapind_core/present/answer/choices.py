@@ -1,11 +1,32 @@
-"""Asking for the choices that an answer hangs on."""
+"""Asking for the choices that an answer hangs on, or for what a decision still needs."""
 
 from collections.abc import Sequence
 
+from mapind_core.network.goals import is_chance
 from mapind_core.network.model import Network
 from mapind_core.present.sentences import names
+from mapind_core.question import Question
 
 NOW_A_CHOICE = "A choice has no probabilities and cannot be in the hypothesis. Undo brings back what the node had."
+
+
+def lacking(question: Question) -> list[str]:
+    """Say what a decision still needs, with a headline and a line under it. It is empty if nothing is missing."""
+    if not question.subject and (question.network.choices or question.choices):
+        return ["Every choice has been made.", "Retract one in the sidebar to weigh its options again."]
+    if not question.subject:
+        return ["What is yours to choose?", "Click the ? on a node, or name it under Choices in the sidebar."]
+    if not question.goal and not question.network.utilities:
+        advice = "This model has no utilities. Add a goal in the sidebar: a state to make likely or unlikely."
+        return ["What is your goal?", advice]
+    return []
+
+
+def unit_of_costs(question: Question) -> str:
+    """Say what a decision's tests are paid in."""
+    if is_chance(question.goal):
+        return "Give each cost as a share of what reaching the goal is worth, such as 0.02."
+    return f"Give each cost in the same unit as {'the worths of the goal' if question.goal else 'the utilities'}."
 
 
 def request(network: Network, missing: Sequence[str], hypothesis: Sequence[str]) -> list[str]:

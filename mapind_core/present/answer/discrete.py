@@ -1,22 +1,17 @@
 """The words for a discrete answer."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from itertools import starmap
 from typing import ClassVar
-
-import plotly.graph_objects as go
 
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.marks import capitalised
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.inference.ranking import MOST_TIES
-from mapind_core.network.findings import Findings
-from mapind_core.present.answer.voice import Bar, Series, Voice
+from mapind_core.present.answer.solved import SolvedVoice
+from mapind_core.present.answer.voice import Bar
 from mapind_core.present.cases import side_by_side
 from mapind_core.present.planning.trees import TreePresenter
-from mapind_core.present.sensitivity import findings, what_ifs
-from mapind_core.present.sensitivity.rough import RoughPresenter
 from mapind_core.present.sensitivity.tipping import TippingPresenter
 from mapind_core.present.sentences import (
     apart,
@@ -25,32 +20,23 @@ from mapind_core.present.sentences import (
     count,
     diagnosis,
     joined,
-    names,
     percent,
     quiet_state,
     span,
     states,
-    strength,
 )
-from mapind_core.present.stability.set_sentences import overturn
-from mapind_core.sensitivity_analysis.what_if import WhatIf
-from mapind_core.stability.result import Overturn, Stability
+from mapind_core.stability.result import Stability
 from mapind_core.stability.verdict import Verdict
 
 MOST_PRESENT = 3  # states that a rival's label spells out. One with more is told as a change from the answer.
 
 
-class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
-    STRENGTH = "strength"
+class DiscreteVoice(SolvedVoice[DiscreteExplanation]):
     TERMS: ClassVar[tuple[str, ...]] = ("strength", "gain")
-    STRENGTH_HEADING, WORTH = "Strength", "Gain"
-    GAIN, BEST, NOUN = "gain", "most probable", "answer"
+    WORTH, GAIN, BEST, NOUN = "Gain", "gain", "most probable", "answer"
     WHY_UNLIKE = "which is the likeliest combination"
-    STAYS = "holds"
-    CAN = CAN_TOO = "can"
-    CHANGE_IT = "change it"
     OFFERS_STAKES = True
-    PLAN, ONE_NUMBER, ALL_NUMBERS = TreePresenter, TippingPresenter, RoughPresenter
+    PLAN, ONE_NUMBER = TreePresenter, TippingPresenter
 
     def answer(self, most: int = 6) -> str:
         return f"{diagnosis(self.network, self.explanation.assignment, most)} ({chance(self.explanation.probability)})."
@@ -73,10 +59,8 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
     def bars(self) -> list[Bar]:
         return [(self.label(each), p, chance(p)) for each, p in self.explanation.ranked]
 
-    @property
-    def subject(self) -> str:
-        answer = self.explanation.assignment
-        return assignment(self.network, answer) if len(answer) <= 2 else f"today's {self.NOUN}"
+    def chance_right(self) -> float:
+        return self.explanation.probability
 
     def label(self, other: Mapping[str, str]) -> str:
         """Of several nodes, a rival says what becomes of every one of them."""
@@ -110,14 +94,6 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
         least = "at least " if others >= MOST_TIES else ""
         return f"It ties with {least}{count(others, 'other explanation')}, and is only the first in order."
 
-    @property
-    def change(self) -> str:
-        return f"change the {self.NOUN}"
-
-    @property
-    def stays(self) -> str:
-        return self.STAYS
-
     def assurance(self, verdict: Verdict) -> list[str]:
         explanation, stays = self.explanation, f"It stays the {self.BEST}, whatever is found."
         if explanation.probability == 1:
@@ -131,56 +107,8 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
             f"That rules nothing out: with a chance of {percent(probability)}, the truth is {self._differing(rival)}.",
         ]
 
-    def becomes(self, assignment: Mapping[str, str | float]) -> str:
-        return f"the {self.NOUN} becomes {self._differing(assignment)}"
-
-    def difference(self, other: Findings, most: int = 6) -> str:
-        """Describe another answer by the nodes at which it departs from this one."""
-        answer = self.explanation.assignment
-        return assignment(self.network, {name: state for name, state in other.items() if state != answer[name]}, most)
-
-    def harm(self, case: WhatIf) -> float:
-        return case.measure
-
-    def fall(self, case: WhatIf) -> str:
-        return f"Today's answer {movement(self.explanation.probability, case.measure)}."
-
-    def baseline(self) -> list[WhatIf]:
-        return [WhatIf({}, self.explanation.assignment, self.explanation.probability, False)]
-
-    def what_if_chart(self, labels: Sequence[str], series: Sequence[Series], overlaid: bool = False) -> go.Figure:
-        return what_ifs.chances(self, labels, series, overlaid)
-
-    def competing(self, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> tuple[list[str], str]:
-        ends = min(pairs, key=lambda pair: pair[0].measure), max(reversed(pairs), key=lambda pair: pair[0].measure)
-        seen = [f"If {findings.change(self, c)}, the answer has a chance of {chance(c.measure)}." for c, _ in ends]
-        return seen, "it would be " + joined(dict.fromkeys(chance(case.measure) for _, case in ends))
-
-    def across(self, answered: Mapping[str, DiscreteExplanation], cases: str) -> str:
-        return side_by_side.count_answers(answered, self.NOUN, cases)
-
     def bars_across(self, answered: Mapping[str, DiscreteExplanation]) -> dict[str, list[side_by_side.Stretch]]:
         return {case: side_by_side.chances(explanation) for case, explanation in answered.items()}
-
-    def overturning(self, row: Stability) -> Sequence[Overturn]:
-        return row.overturning
-
-    def unmeasured(self) -> dict[str, float]:
-        return {self.STRENGTH_HEADING: 1.0, self.WORTH: 0.0}
-
-    def effect(self, row: Stability, most: int = 6) -> str:
-        nodes = names(self.network, row.nodes, most)
-        if row.independent:
-            return f"Observing only {nodes} cannot {self.change}."
-        if row.independent is None:
-            return f"It is not known whether observing {nodes} can {self.change}: no sampled outcome did."
-        return f"Observing {nodes} can {self.change}."
-
-    def facts(self, row: Stability) -> list[str]:
-        if row.independent:
-            return [f"Cannot {self.change}"]
-        verdict = f"Can {self.change}" if row.changes else "Not known: no sampled outcome changed it"
-        return [verdict, f"Strength {strength(row)}", f"{self.WORTH} {self.worth(row)}"]
 
     def worth(self, row: Stability) -> str:
         if row.independent:
@@ -197,12 +125,6 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
     def brief_benefit(self, row: Stability) -> str:
         return f"then right in {'' if row.exact else 'about '}{chance(self.explanation.right_after(row))} of cases"
 
-    def example(self, row: Stability) -> str:
-        with suppress(TooLarge):
-            for turn in row.overturning[:1]:
-                return overturn(self, turn)
-        return ""
-
     def _telling(self, name: str) -> tuple[str, str]:
         """Pair the node with its state in the answer or, if that means absence, with its likeliest other state."""
         state = self.explanation.assignment[name]
@@ -216,11 +138,6 @@ class DiscreteVoice(Voice[DiscreteExplanation, Stability]):
 
     def _with_own_chance(self, name: str, state: str) -> str:
         return f"{assignment(self.network, {name: state})} ({chance(self._own_chance(name, state))})"
-
-    def _differing(self, rival: Findings, most: int = 6) -> str:
-        shares_a_state = any(state == self.explanation.assignment[name] for name, state in rival.items())
-        changes = self.difference(rival, most)
-        return f"{changes}, with the rest unchanged" if shares_a_state else changes
 
 
 def movement(before: float, after: float) -> str:

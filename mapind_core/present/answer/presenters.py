@@ -50,6 +50,7 @@ class Presenter(ABC, Generic[T]):
 
 class PlanPresenter(Presenter[T]):
     RANKS_SINGLE_TESTS: ClassVar[bool] = False  # whether the explanation has `single_tests`
+    SINGLES_HINT: ClassVar[str] = ""  # what to say of their table, if it does not give the mutual information
 
     @abstractmethod
     def lead(self, scoped: bool = False) -> list[str]:
@@ -99,6 +100,10 @@ class OneNumberPresenter(Presenter[T]):
     def points(self) -> TippingPoints | None:
         """Return the points to draw as lines, if this kind of answer tips."""
         return None
+
+    def other_lines(self) -> Markup:
+        """Draw the lines of the numbers that are not probabilities, if any of them tips the answer."""
+        return Markup()
 
     def exhibits(self) -> list[Exhibit]:
         """Return the figures of the numbers that matter most."""

@@ -8,13 +8,15 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import plotly.graph_objects as go
+from markupsafe import Markup
 
 from mapind_core.base.criterion import Criterion
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.base import BaseExplanation
 from mapind_core.planning.result import AnyPlan
+from mapind_core.present.answer import causes
 from mapind_core.present.cases.side_by_side import Stretch
-from mapind_core.present.sentences import about, assignment, bounds, givens, percent, strength
+from mapind_core.present.sentences import about, apart, assignment, bounds, chance, givens, percent, strength
 from mapind_core.sensitivity_analysis.doubts import AllNumbers, OneNumber
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 from mapind_core.stability.result import Overturn
@@ -38,6 +40,10 @@ class Voice(ABC, Generic[E, R]):
     TERM: ClassVar[str] = "MAP"  # the glossary's entry for the answer
     OFFERS_STAKES: ClassVar[bool] = False  # whether to suggest stakes when the answer is stable and yet uncertain
     GAIN: ClassVar[str] = ""  # the scale on which a heatmap shows `gained`, if it can
+    FIGURE: ClassVar[str] = "probability"  # what `amount` writes
+    IN_PERCENT: ClassVar[bool] = True  # whether that figure and `gained` are shares
+    BARS: ClassVar[str] = "Each bar is a probability, given the evidence."  # how to read `bars`
+    LAST_FIGURE: ClassVar[str] = "how likely the new answer would be"  # of an `example`
     STRENGTH: ClassVar[str]  # the name of that figure, as the glossary has it
     STRENGTH_HEADING: ClassVar[str]
     TERMS: ClassVar[tuple[str, ...]]  # the glossary's entries that its tables need
@@ -83,6 +89,23 @@ class Voice(ABC, Generic[E, R]):
         """Give the value of ε, if the answer has one."""
         return ""
 
+    # The figure that an answer is chosen by
+
+    def amount(self, figure: float) -> str:
+        return chance(figure)
+
+    def apart(self, first: float, second: float) -> tuple[str, str]:
+        """Write two figures so that a reader can tell them apart."""
+        return apart(first, second)
+
+    def having(self, figure: float) -> str:
+        """Write a figure with its name, to follow "has"."""
+        return f"a chance of {chance(figure)}"
+
+    def axis(self, figures: Sequence[float]) -> tuple[float, float]:
+        """Return the ends of a scale that shows these figures."""
+        return 0.0, 1.0
+
     # The answer
 
     @abstractmethod
@@ -114,8 +137,20 @@ class Voice(ABC, Generic[E, R]):
         return []
 
     def each_alone(self, most: int = 6) -> list[str]:
-        """Give each of several hypothesis nodes its own probability, and where that disagrees with the answer."""
+        """Return the lines that go under the answer, such as each of several hypothesis nodes' own probability."""
         return []
+
+    def causality(self) -> list[str]:
+        """Say what the interventions assume, if there are any, and what seeing the same things would have said."""
+        return causes.of_interventions(self)
+
+    def outcomes(self) -> Markup:
+        """Draw what each option leads to, if the answer is one of some options."""
+        return Markup()
+
+    def chance_right(self) -> float | None:
+        """Return the probability that the answer is right, if it has one."""
+        return None
 
     def spread(self) -> str:
         """Return what stands beside the answer: its width, or the most probable answer if that is another thing."""
@@ -197,6 +232,10 @@ class Voice(ABC, Generic[E, R]):
     def benefit(self, row: R) -> str:
         """Say what observing the set is worth, to follow its name."""
 
+    def merit(self, row: R) -> str:
+        """Say the same as a whole clause."""
+        return f"it {self.benefit(row)}"
+
     @abstractmethod
     def brief_benefit(self, row: R) -> str:
         """Say what observing the set is worth, in a few words."""
@@ -232,6 +271,8 @@ class Voice(ABC, Generic[E, R]):
     @property
     def _of_100(self) -> str:
         evidence = self.explanation.evidence
+        if self.explanation.question.interventions:
+            return "Of 100 such cases"
         return f"Of 100 cases with these {givens(self.network, evidence)}" if evidence else "Of 100 cases"
 
 

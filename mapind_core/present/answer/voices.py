@@ -4,7 +4,7 @@ from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
 from mapind_core.present.answer.continuous import ContinuousVoice
-from mapind_core.present.answer.decision import DecisionVoice
+from mapind_core.present.answer.decision import ChanceVoice, DecisionVoice
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.answer.staked import StakedVoice
 from mapind_core.present.answer.voice import AnyVoice
@@ -13,7 +13,7 @@ from mapind_core.present.answer.voice import AnyVoice
 def voice(explanation: Explanation) -> AnyVoice:
     """Choose the words for this kind of answer."""
     if isinstance(explanation, Decision):
-        return DecisionVoice(explanation)
+        return ChanceVoice(explanation) if explanation.is_chance else DecisionVoice(explanation)
     if isinstance(explanation, DiscreteExplanation):
         return StakedVoice(explanation) if explanation.stakes else DiscreteVoice(explanation)
     return ContinuousVoice(explanation)

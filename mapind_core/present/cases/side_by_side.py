@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mapind_core.base import marks
 from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.discrete import DiscreteExplanation
+from mapind_core.explanation.solved import SolvedExplanation
 from mapind_core.present.sentences import chance, diagnosis, named, number, quantity, states
 
 MOST_BARS = 6
@@ -24,7 +25,7 @@ class Stretch(NamedTuple):
     leading: bool
 
 
-def count_answers(answered: Mapping[str, DiscreteExplanation], noun: str, cases: str) -> str:
+def count_answers(answered: Mapping[str, SolvedExplanation[Any]], noun: str, cases: str) -> str:
     """Say how many different answers the cases have."""
     first = next(iter(answered.values()))
     different = len({tuple(each.assignment.values()) for each in answered.values()})

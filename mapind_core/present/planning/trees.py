@@ -20,9 +20,13 @@ from mapind_core.present.planning.wording import USED_UP, approximate, estimated
 from mapind_core.present.sentences import chance, count, diagnosis, joined, named, number, percent, roughly, setting
 
 KEY = [("#1768B3", "the answer stays"), ("#E06A10", "another answer")]  # the endings' colours in the style
-CAVEATS = {"cut": "a measured value is cut into a few ranges", "lookahead": "not every order of tests was tried"}
+CAVEATS = {
+    "cut": "a measured value is cut into a few ranges",
+    "lookahead": "not every order of tests was tried",
+    "discrete only": "the tests with a measured value were left out",
+}
 
-_ENDING = Markup('<div class="mi-end mi-{}"><span>{}</span> <small>right in {}</small></div>')
+_ENDING = Markup('<div class="mi-end mi-{}"><span>{}</span> <small>{}</small></div>')
 _TEST = Markup('<div class="mi-test"><small>Observe</small> <b>{}</b></div><ul>{}</ul>')
 _BRANCH = Markup('<li><div class="mi-edge"><span>{}<small>{}</small></span></div>{}</li>')
 
@@ -34,12 +38,12 @@ class TreePresenter(PlanPresenter[Plan]):
     def lead(self, scoped: bool = False) -> list[str]:
         plan = self.found
         if plan.first.test is None:
-            return _no_test(plan, scoped)
+            return _no_test(plan, scoped, self._terms())
         return [
             f"Observe {named(self.network, plan.first.test)} first.",
             _then(self.network, self._root),
             f"{_effort(plan, self._root)} {self._benefit()}",
-            " ".join([*_price_of_error(plan), _proof(plan, scoped)]),
+            " ".join([*self._terms(), _proof(plan, scoped)]),
         ]
 
     def outline(self) -> Iterator[str]:
@@ -52,8 +56,7 @@ class TreePresenter(PlanPresenter[Plan]):
                 share, figure = each.total / (plan.budgets[0].total or 1), number(each.total)
             else:
                 share, figure = self._achieved(each)
-            label = f"Up to {count(each.tests, 'test')}" if each.tests else "No test"
-            bars.append((label if each.optimal else f"{label} (best found)", share, approximate(figure, each.exact)))
+            bars.append((budget_label(each), share, approximate(figure, each.exact)))
         return "Mean cost of tests and mistakes together" if plan.terms.priced else self.MEASURE, bars
 
     def tree(self, clickable: bool = False) -> Markup:
@@ -82,7 +85,7 @@ class TreePresenter(PlanPresenter[Plan]):
     def as_json(self) -> dict[str, Any]:
         fields = "loss", "right", "mean_tests", "mean_cost", "exact_effort"
         figures = {field: getattr(self.found, field) for field in fields}
-        return plan_json(self.found, **figures, first=_step_json(self.found.first))
+        return plan_json(self.found, **figures, first=step_json(self.found.first, "probability"))
 
     @cached_property
     def _root(self) -> Box:
@@ -90,6 +93,15 @@ class TreePresenter(PlanPresenter[Plan]):
 
     def _ending(self, box: Box) -> str:
         return diagnosis(self.network, box.assignment, len(box.assignment))
+
+    def _standing(self, box: Box) -> str:
+        """Say how good an ending's answer is."""
+        return f"right in {_figure(box, box.probability)}"
+
+    def _terms(self) -> list[str]:
+        """Once tests have costs, the plan hangs on this figure, which the user may have left at its default."""
+        terms = self.found.terms
+        return [f"A wrong answer is taken to cost {number(terms.wrong)}."] if terms.priced else []
 
     def _achieved(self, budget: Budget) -> tuple[float, str]:
         """Return a budget's `MEASURE`, as a share and in words."""
@@ -117,7 +129,7 @@ class TreePresenter(PlanPresenter[Plan]):
         for child in box.children:
             outcomes = " or ".join(_outcome(self.network, box.test, key) for key in child.outcomes)
             if child.test is None:
-                step = f"stop. {self._ending(child)} (right in {_figure(child, child.probability)})"
+                step = f"stop. {self._ending(child)} ({self._standing(child)})"
             else:
                 step = f"observe {named(self.network, child.test)}"
             yield f"{indent}If {setting(self.network, box.test, outcomes)} ({_figure(child, child.share)}): {step}."
@@ -126,7 +138,7 @@ class TreePresenter(PlanPresenter[Plan]):
     def _subtree(self, box: Box, path: Findings, clickable: bool) -> Markup:
         if box.test is None:
             kind = "same" if box.assignment == self.voice.explanation.assignment else "other"
-            return _ENDING.format(kind, marks.html(marks.capitalised(self._ending(box))), _figure(box, box.probability))
+            return _ENDING.format(kind, marks.html(marks.capitalised(self._ending(box))), self._standing(box))
         branches = []
         for child in box.children:
             labels = Markup().join(self._label(box.test, key, path, clickable) for key in child.outcomes)
@@ -164,6 +176,11 @@ class StakedTreePresenter(TreePresenter):
         return f"Mistakes then cost {saved} less, and the chance of being right goes from {before} to {after}."
 
 
+def budget_label(budget: Budget) -> str:
+    label = f"Up to {count(budget.tests, 'test')}" if budget.tests else "No test"
+    return label if budget.optimal else f"{label} (best found)"
+
+
 def _outcome(network: Network, test: str, key: str | Range) -> str:
     if isinstance(key, str):
         return network.state_title(test, key)
@@ -180,24 +197,19 @@ def _figure(box: Box, probability: float) -> str:
     return estimated(written, exact) if exact or written.startswith(("<", ">")) else roughly(probability)
 
 
-def _no_test(plan: Plan, scoped: bool) -> list[str]:
+def _no_test(plan: Plan, scoped: bool, terms: list[str]) -> list[str]:
     if not plan.max_tests:
         return [USED_UP]
     tests = _plans_tried(plan, scoped)
     helps = "is worth what it costs" if plan.terms.priced else "would improve on the answer"
     if plan.optimal:
-        return [f"Stop here: no {tests} {helps}.", *_price_of_error(plan)]
+        return [f"Stop here: no {tests} {helps}.", *terms]
     found = (
         "The search has not yet chosen a test."
         if "unfinished" in plan.why_not
         else f"No {tests} was found that {helps}."
     )
-    return [found, *_price_of_error(plan), _proof(plan, scoped)]
-
-
-def _price_of_error(plan: Plan) -> list[str]:
-    """Once tests have costs, the plan hangs on this figure, which the user may have left at its default."""
-    return [f"A wrong answer is taken to cost {number(plan.terms.wrong)}."] if plan.terms.priced else []
+    return [found, *terms, _proof(plan, scoped)]
 
 
 def _then(network: Network, root: Box) -> str:
@@ -249,11 +261,11 @@ def _finding(outcomes: Sequence[str | Range]) -> Finding:
     return states[0] if len(states) == 1 else states
 
 
-def _step_json(step: PlanStep) -> dict[str, Any]:
-    """A range of a measured value has null for an infinite end."""
+def step_json(step: PlanStep, figure: str) -> dict[str, Any]:
+    """`figure` names the step's figure. A range of a measured value has null for an infinite end."""
     branches = []
     for key, following in step.branches.items():
         outcome = key if isinstance(key, str) else [end if math.isfinite(end) else None for end in (key.low, key.high)]
-        branches.append({"outcome": outcome, **_step_json(following)})
-    figures = {"chance": step.chance, "assignment": step.assignment, "probability": step.probability}
+        branches.append({"outcome": outcome, **step_json(following, figure)})
+    figures = {"chance": step.chance, "assignment": step.assignment, figure: getattr(step, figure)}
     return {"test": step.test, **figures, "exact": step.exact, "branches": branches}

@@ -83,14 +83,14 @@ def told(voice: AnyVoice, doubts: FindingDoubts) -> Told:
         which = joined((named(voice.network, doubt.node) for doubt in crucial), MOST, "or")
         headline = f"A wrong record of {which} could {voice.change}."
         return Told.of(FRAGILE, headline, _worst(voice, crucial[0]), *details)
-    if doubts.complete and len(doubts.withdrawn) == doubts.total and not voice.explanation.posterior.evidence.values:
+    if doubts.complete and len(doubts.withdrawn) == doubts.total and not _measured(voice):
         return Told.of(STABLE, f"No one finding, whether wrong or left out, would {voice.change}.", *details)
     return Told.of(OPEN, f"No change of one finding that was tried would {voice.change}.", *details)
 
 
 def reach(voice: AnyVoice, doubts: FindingDoubts) -> str:
     lines = [] if doubts.complete else [f"Only {len(doubts.each):,} of the {doubts.total:,} findings were tried."]
-    if voice.explanation.posterior.evidence.values:
+    if _measured(voice):
         steps = f"steps of {VALUE_STEP:g} standard deviations, up to {VALUE_REACH:g}"
         lines.append(f"A measured value was moved in {steps}.")
     return " ".join(lines)
@@ -110,6 +110,10 @@ def table(voice: AnyVoice, doubts: FindingDoubts) -> list[list[str]]:
         recorded = assignment(network, {doubt.node: evidence[doubt.node]})
         rows.append([recorded, _surprise(voice, doubt), absent, otherwise])
     return rows
+
+
+def _measured(voice: AnyVoice) -> bool:
+    return not all(map(voice.network.is_discrete, voice.explanation.observations))
 
 
 def _outcome(voice: AnyVoice, case: WhatIf) -> str:

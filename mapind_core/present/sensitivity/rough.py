@@ -1,6 +1,6 @@
 """What becomes of a discrete answer if all the numbers are rough, in words and figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -13,7 +13,6 @@ from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.bars import Trace
 from mapind_core.present.sensitivity.numbers import estimate, of_trials, tone_of_trials, untried
 from mapind_core.present.sentences import (
-    apart,
     chance,
     names,
     number,
@@ -30,7 +29,7 @@ MOST = 8  # nodes in a figure
 class RoughPresenter(AllNumbersPresenter[Doubt]):
     def told(self, survey: Survey) -> Told:
         voice, network, found = self.voice, self.network, self.found
-        low, high = apart(*found.probability_range)
+        low, high = voice.apart(*found.probability_range)
         lay = f"was {low}" if low == high else f"lay between {low} and {high}"
         source = f"if it came from {number(found.cases)} {'case' if found.cases == 1 else 'cases'}"
         rest = [name for name in found.drawn if name not in found.counted] if found.counted else []
@@ -38,12 +37,12 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
             learned = "the cases that it was learned from"
             source = f"{learned}, or else as {source}" if rest else learned
         overturned = found.verdict.fragile if found.verdict and _none_can_now(survey) else 0.0
-        every = "every probability" if found.untried else "every number"
+        every = "every probability" if found.untried or voice.explanation.question.deciding else "every number"
         headline = f"With {every} as rough as {source}, the answer held in {of_trials(found.holds, found.draws)}."
         return Told.of(
             tone_of_trials(found, overturned),
             headline,
-            f"{estimate(found)} Its probability {lay} in 9 trials of 10.",
+            f"{estimate(found)} Its {voice.FIGURE} {lay} in 9 trials of 10.",
             _verdict(voice, found.verdict, survey, bool(found.unwatched)) if found.verdict else "",
             _unwatched(network, found, MOST_NAMED),
             f"Without counts, and so taken as {number(found.cases)} cases a row: {names(network, rest)}."
@@ -116,13 +115,19 @@ def _none_can_now(survey: Survey) -> bool:
 
 
 def probability_range(voice: AnyVoice, doubt: Doubt) -> go.Figure:
-    """Draw where the answer's probability lay in nine trials of ten, and where the model has it."""
-    (_, now, _), *_ = voice.bars()
-    dot: Trace = {"type": "scatter", "mode": "markers", "x": [now], "y": [0], "name": f"The model says {chance(now)}"}
+    """Draw where the answer's probability or value lay in nine trials of ten, and where the model has it."""
+    now = voice.explanation.figure
+    dot: Trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [now],
+        "y": [0],
+        "name": f"The model says {theme.literal(voice.amount(now))}",
+    }
     dot |= {"marker": {"color": theme.ORANGE, "size": 14}, "hoverinfo": "skip", "cliponaxis": False}
-    traces = [_ranges([doubt.probability_range], theme.BLUE) | {"name": "9 trials of 10"}, dot]
-    label = voice.subject
-    return bars.chart([label], traces, "Probability", share=True, overlaid=True).update_layout(margin_r=130)
+    traces = [_ranges([doubt.probability_range], theme.BLUE, voice.amount) | {"name": "9 trials of 10"}, dot]
+    figure = bars.chart([voice.subject], traces, voice.FIGURE.capitalize(), share=voice.IN_PERCENT, overlaid=True)
+    return figure.update_layout(margin_r=130)
 
 
 def overturning(network: Network, nodes: Sequence[NodeDoubt]) -> go.Figure:
@@ -142,9 +147,9 @@ def _titles(network: Network, nodes: Sequence[NodeDoubt]) -> list[str]:
     return [network.title(doubt.node) for doubt in nodes[:MOST]]
 
 
-def _ranges(ranges: Sequence[Interval], colour: str) -> Trace:
+def _ranges(ranges: Sequence[Interval], colour: str, written: Callable[[float], str] = chance) -> Trace:
     """A range without width is still drawn, as a thin bar."""
-    texts = [" to ".join(dict.fromkeys(map(chance, ends))) for ends in ranges]
+    texts = [" to ".join(dict.fromkeys(map(written, ends))) for ends in ranges]
     widths = [max(high - low, 0.005) for low, high in ranges]
     return bars.trace(
         widths, texts, colour, base=[high - width for (_, high), width in zip(ranges, widths, strict=True)]

@@ -18,7 +18,7 @@ from mapind_core.present.answer.presenters import Listing, OneNumberPresenter, R
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.sensitivity.numbers import condition, factor, shares, untried
-from mapind_core.present.sentences import assignment, chance, count
+from mapind_core.present.sentences import assignment, count
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.curve import Curve, scale
 from mapind_core.sensitivity_analysis.tipping import TippingPoint, TippingPoints
@@ -32,8 +32,8 @@ NEARNESS = {  # by the factor that a node's nearest point lies within
 }
 LINE_KEY = [(theme.BLUE, "the answer holds"), (theme.ORANGE, "it tips")]
 
-_LINE = Markup("""<div class="mi-line" data-number="{number}"><{tag} class="mi-number">
-<span class="mi-entry">The chance of {entry} {condition}</span>
+LINE = Markup("""<div class="mi-line" data-number="{number}"><{tag} class="mi-number">
+<span class="mi-entry">{entry}</span>
 <span class="mi-scale"><span>{start}</span><span class="mi-track">
 <span class="mi-holds" style="left: {low:.2%}; right: {beyond:.2%}"></span>
 <span class="mi-value" style="--at: {value_at:.2%}"><span>the model says {value}</span></span>
@@ -44,13 +44,16 @@ _LINE = Markup("""<div class="mi-line" data-number="{number}"><{tag} class="mi-n
 class TippingPresenter(OneNumberPresenter[TippingPoints]):
     LEGEND = (*NEARNESS.values(), (theme.TEAL, "none found"))
     TAGS = "A tag is the model's value, and where it tips."
+    NUMBER = "number"
 
     def told(self) -> Told:
         voice, network, found, limits = self.voice, self.network, self.found, self._left_out()
         whole = not limits
         if not found:
             wrong = f"even if its odds are wrong by a factor of {MOST_FACTOR:,.0f}"
-            headline = f"No one number {'can' if whole else 'that was tried was seen to'} {voice.change}, {wrong}."
+            headline = (
+                f"No one {self.NUMBER} {'can' if whole else 'that was tried was seen to'} {voice.change}, {wrong}."
+            )
             return Told.of(STABLE if whole else OPEN, headline, *limits)
         point = found[0]
         value, tips_at = shares(point.value, point.tips_at)
@@ -58,7 +61,7 @@ class TippingPresenter(OneNumberPresenter[TippingPoints]):
         headline = f"The answer tips if {subject} is {_side(point)} {tips_at}; the model says {value}."
         if tips_at == value:
             headline = f"The answer tips if {subject} is even slightly {_side(point)} the model's {value}."
-        other = "other number" if whole else "other number tried"
+        other = f"other {self.NUMBER}" if whole else f"other {self.NUMBER} tried"
         nearest = f"That takes odds wrong by a factor of {factor(point.factor)}. No {other} tips it sooner."
         if point.assignment in voice.explanation.ties:
             nearest = "The answer is a tie, so a slight change is enough."
@@ -124,11 +127,10 @@ def _line(voice: AnyVoice, point: TippingPoint, clickable: bool) -> Markup:
     (value, tips_at), ends = shares(point.value, point.tips_at), shares(start, end)
     obvious = [network.sizes[name] for name in point.assignment] == [2]
     changed = {name: state for name, state in point.assignment.items() if state != voice.explanation.assignment[name]}
-    return _LINE.format(
+    return LINE.format(
         tag="button" if clickable else "div",
         number=identity(point) if clickable else "",
-        entry=html(_entry(network, point)),
-        condition=html(condition(network, point.given)),
+        entry=html(f"The chance of {_entry(network, point)} {condition(network, point.given)}"),
         start=ends[0],
         end=ends[1],
         low=low,
@@ -150,6 +152,10 @@ def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
     """Return what the slider shows at each stop, so that the browser can redraw without asking or computing."""
     point, values = curve.point, curve.values.tolist()
     colours = theme.SERIES[: len(curve.answers)]
+    low, high = voice.axis(
+        curve.figures[:2].ravel().tolist()
+    )  # A far worse option must not flatten the two that cross.
+    heights = ((curve.figures - low) / (high - low)).clip(0, 1).round(4).tolist()
     return {
         "number": identity(point),
         "values": values,
@@ -159,14 +165,17 @@ def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
         "shown": [shares(value, point.tips_at, point.value, finer=1)[0] for value in values],
         "said": [html(tried_value(voice, curve, stop)) for stop in range(len(values))],
         "holds": [leader is None for leader in curve.leaders],
+        "ends": ["100%", "0%"] if voice.IN_PERCENT else [sentences.number(end, high - low) for end in (high, low)],
         "answers": [
             {
                 "label": plain(assignment(voice.network, answer) if len(answer) == 1 else voice.label(answer)),
                 "colour": colour,
-                "chances": [round(each, 4) for each in chances],
-                "shown": list(map(chance, chances)),
+                "heights": line,
+                "shown": list(map(voice.amount, figures)),
             }
-            for answer, colour, chances in zip(curve.answers, colours, curve.figures.tolist(), strict=True)
+            for answer, colour, line, figures in zip(
+                curve.answers, colours, heights, curve.figures.tolist(), strict=True
+            )
         ],
     }
 
@@ -179,10 +188,10 @@ def kept(network: Network, node: str, given: Mapping[str, str], state: str, valu
 
 def tried_value(voice: AnyVoice, curve: Curve, stop: int) -> str:
     """Say what one stop of the slider does."""
-    leader, own = curve.leaders[stop], chance(float(curve.figures[0, stop]))
+    leader, own = curve.leaders[stop], voice.having(float(curve.figures[0, stop]))
     if leader is None:
-        return f"The answer holds, with a chance of {own}."
-    return f"It tips: {voice.becomes(leader)}. Today's answer is left with a chance of {own}."
+        return f"The answer holds, with {own}."
+    return f"It tips: {voice.becomes(leader)}. Today's answer is left with {own}."
 
 
 def _entry(network: Network, point: TippingPoint) -> str:

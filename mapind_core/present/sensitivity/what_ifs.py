@@ -8,7 +8,7 @@ from mapind_core.present import bars, theme
 from mapind_core.present.answer.voice import AnyVoice, Series
 from mapind_core.present.bars import MOST_BARS, Trace
 from mapind_core.present.sensitivity.findings import change
-from mapind_core.present.sentences import chance, number
+from mapind_core.present.sentences import number
 from mapind_core.present.theme import SAFE, titled
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 
@@ -27,9 +27,9 @@ def left_out(found: Sequence[WhatIf]) -> str:
     return f"The figure shows the {MOST_BARS} most harmful of {len(found):,} cases." if len(found) > MOST_BARS else ""
 
 
-def chances(voice: AnyVoice, labels: Sequence[str], series: Sequence[Series], overlaid: bool) -> go.Figure:
-    """Draw the answer's probability in each case."""
-    return bars.chart(labels, _measures(series, chance), f"Chance of {voice.subject}", share=True, overlaid=overlaid)
+def figures(voice: AnyVoice, title: str, labels: Sequence[str], series: Sequence[Series], overlaid: bool) -> go.Figure:
+    """Draw the answer's probability, or its value, in each case."""
+    return bars.chart(labels, _measures(series, voice.amount), title, share=voice.IN_PERCENT, overlaid=overlaid)
 
 
 def moves(voice: AnyVoice, labels: Sequence[str], series: Sequence[Series], overlaid: bool) -> go.Figure:

@@ -21,13 +21,15 @@ from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.stability.row import Interval, Row, Subset, weakest_nodes
 from mapind_core.stability.survey import Survey
 
-Measure = Literal["strength", "ε-strength", "gain", "saving", "span"]
+Measure = Literal["strength", "ε-strength", "gain", "saving", "price", "success", "span"]
 
 TITLES = {
     "strength": "Strength: chance that the answer holds",
     "ε-strength": "ε-strength: chance of moving by ε or less",
     "gain": "Gain: rise in the chance of being right",
     "saving": "Loss saved: fall in the cost of mistakes",
+    "price": "Price: the most that knowing it is worth",
+    "success": "Gain: rise in the chance of success",
     "span": "Width of the range of its probability",
 }
 
@@ -180,7 +182,9 @@ def _tilt(labels: Sequence[str]) -> int:
 def _cell(voice: AnyVoice, measure: Measure, row: Row, column: int, line: int, picked: Iterable[str]) -> Cell:
     hover, outlined = _hover(voice, row, voice.facts(row)), set(row.nodes) == set(picked)
     value, figure = _value(voice, row, measure), _figure(voice, row, measure)
-    return Cell(column, line, row.inert, value, figure, hover, row.nodes, outlined)
+    # A set that cannot change the best option can still be worth something to a later choice.
+    neutral = False if measure == voice.GAIN and row.inert and row.worthwhile else row.inert
+    return Cell(column, line, neutral, value, figure, hover, row.nodes, outlined)
 
 
 def _span_cell(
@@ -206,6 +210,8 @@ def _value(voice: AnyVoice, row: Row, measure: Measure) -> float:
 
 
 def _figure(voice: AnyVoice, row: Row, measure: Measure) -> str:
+    if measure == "price":
+        return f"{'' if row.exact else '≈'}{sentences.number(voice.gained(row))}"
     if not row.exact:
         return sentences.roughly(_value(voice, row, measure))
     return sentences.percent(voice.gained(row)) if measure == voice.GAIN else sentences.strength(row)
@@ -214,14 +220,14 @@ def _figure(voice: AnyVoice, row: Row, measure: Measure) -> str:
 def _scale(measure: Measure, values: Sequence[float]) -> dict[str, Any]:
     """Darker is always more likely to change the answer. Strength spans at least 50% to 100%, so that maps compare."""
     title, colours = TITLES[measure], theme.BLUES if measure == "span" else theme.SCALE
-    low, high = 0.0, max([0.01, *values])
+    low, high = 0.0, (max(values, default=0) or 1.0) if measure == "price" else max([0.01, *values])
     if measure in ("strength", "ε-strength"):
         low, high, colours = 0.5 if min(values, default=1) >= 0.5 else 0.0, 1.0, theme.SCALE[::-1]
     ticks = [low, (low + high) / 2, high]
     bar = {
         "title": {"text": title, "side": "top", "font": {"size": 12}},
         "tickvals": ticks,
-        "ticktext": [f"{100 * tick:.0f}%" if tick >= 0.1 else f"{100 * tick:.2g}%" for tick in ticks],
+        "ticktext": list(map(sentences.number if measure == "price" else _share, ticks)),
         "tickfont": {"size": 12},
         "orientation": "h",
         "thickness": 9,
@@ -233,6 +239,10 @@ def _scale(measure: Measure, values: Sequence[float]) -> dict[str, Any]:
     }
     corner = {"x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
     return {"zmin": low, "zmax": high, "colorscale": list(colours), "colorbar": bar | corner}
+
+
+def _share(tick: float) -> str:
+    return f"{100 * tick:.0f}%" if tick >= 0.1 else f"{100 * tick:.2g}%"
 
 
 def _key(signs: Iterable[Sign], beyond: int) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sentences import (
-    chance,
     contrasted,
     count,
     joined,
@@ -95,7 +94,7 @@ def sought(voice: AnyVoice, found: WeakestSet, size: int) -> str:
 def overturn(voice: AnyVoice, turn: Overturn, beside: Iterable[Overturn] = ()) -> str:
     """Describe one outcome that changes the explanation, told apart from those that it stands `beside`."""
     outcome = contrasted(_observed(voice, turn), (_observed(voice, other) for other in beside))
-    then = f"{voice.becomes(turn.assignment)} ({chance(turn.confidence)})"
+    then = f"{voice.becomes(turn.assignment)} ({voice.amount(turn.confidence)})"
     if not all(map(voice.network.is_discrete, turn.outcome)):
         return f"If, for example, {outcome}, {then}."
     # An outcome that is too rare for a float is still possible.

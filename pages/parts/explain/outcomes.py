@@ -52,10 +52,12 @@ def _show(workspace: Workspace, row: Row) -> None:
     holds = f"Chance that it {voice.stays} (", text.term(voice.STRENGTH), f"): {sentences.strength(row)}. "
     if not voice.GAIN:
         text.caption(*holds)
+    elif row.inert and row.worthwhile:
+        text.caption(f"It would still help a later choice: {voice.merit(row)}.")
     elif row.inert:
         text.caption("The answer is ", text.term("MAP-independent"), " of this set. With further nodes it may not be.")
     else:
-        text.caption(*holds, text.term(voice.TERMS[-1], voice.WORTH), f": it {voice.benefit(row)}.")
+        text.caption(*holds, text.term(voice.TERMS[-1], voice.WORTH), f": {voice.merit(row)}.")
         _show_outcomes(workspace, voice, row)
 
 

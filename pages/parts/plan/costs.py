@@ -6,6 +6,7 @@ import streamlit as st
 
 from mapind_core.base.numerals import unambiguous
 from mapind_core.present import sentences
+from mapind_core.present.answer import choices
 from mapind_core.session import costs
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
@@ -34,9 +35,12 @@ def show(workspace: Workspace) -> None:
     if any(map(edits.is_refused, boxes)):  # Closing this is one way to leave a box, and would hide its reason.
         label += ": an entry was refused"
     with st.popover(label, key="costs"):
-        text.caption("Use any unit, such as money or minutes, and the same for all. A test without a cost is free.")
-        wrong = bindings.stored("wrong", lambda now: now.settings.wrong, costs.with_wrong)
-        _amount(f"{loss(workspace).capitalize()} costs", wrong)
+        if workspace.deciding:
+            text.caption(f"{choices.unit_of_costs(workspace)} A test without a cost is free.")
+        else:
+            text.caption("Use any unit, such as money or minutes, and the same for all. A test without a cost is free.")
+            wrong = bindings.stored("wrong", lambda now: now.settings.wrong, costs.with_wrong)
+            _amount(f"{loss(workspace).capitalize()} costs", wrong)
         if workspace.candidates:
             _one_test(workspace)
         pickers.checked(

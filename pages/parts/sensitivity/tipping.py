@@ -8,7 +8,7 @@ import streamlit as st
 
 from mapind_core.network.edits.numbers import with_entry
 from mapind_core.present.answer.voice import AnyVoice
-from mapind_core.present.pictures import CURVES
+from mapind_core.present.pictures import curves
 from mapind_core.present.sensitivity import tipping
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.session import results
@@ -19,7 +19,8 @@ from pages.parts.widgets import actions, pictures, text
 
 def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
     _say_kept(workspace)
-    if not found:
+    presenter = voice.one_number(found)
+    if not found and not presenter.other_lines():
         return
     explanation, trial = voice.explanation, None
     asked, most = st.session_state.get("tipping-lines", (None, 0))
@@ -29,9 +30,9 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
             key = "curve", workspace.key(without=["criterion"]), number
             trial = tipping.trial(voice, results.remembered(key, workspace.network, partial(explanation.curve, point)))
     text.legend(tipping.LINE_KEY)
-    reach = voice.one_number(found).reach()
-    picture = pictures.buttons("lines", CURVES if trial else "", reach, key=tipping.LINE_KEY)
-    data = {"markup": str(tipping.lines(voice, shown, clickable=True)), "trial": trial, "picture": picture}
+    picture = pictures.buttons("lines", curves(voice) if trial else "", presenter.reach(), key=tipping.LINE_KEY)
+    markup = tipping.lines(voice, shown, clickable=True) + presenter.other_lines()
+    data = {"markup": str(markup), "trial": trial, "picture": picture}
     actions.mount("sensitivity/lines.js", "lines", data, partial(_handle, workspace), "sensitivity/lines.css")
     if left := len(found) - len(shown):
         longer = {"tipping-lines": (workspace.key(without=["criterion"]), 2 * len(shown))}

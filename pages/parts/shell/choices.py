@@ -15,11 +15,11 @@ PICKER_WIDTH = 260
 
 def needed(workspace: Workspace) -> list[str]:
     """Return the unset choices that the question hangs on or, while there is no hypothesis, that any card's bars do."""
-    if workspace.hypothesis:
+    if workspace.hypothesis or workspace.deciding:
         return workspace.needed_choices
-    network = workspace.network
+    network = workspace.causal_network
     others = set(network.nodes).difference(network.choices)
-    return needed_choices(network, Evidence.of(network, workspace.evidence), others)
+    return needed_choices(network, Evidence.of(network, workspace.given), others)
 
 
 def ask(workspace: Workspace) -> None:

@@ -2,7 +2,8 @@
 
 A page is a short script in `pages/`, with one line in the list in `app.py`:
 
-    from pages.parts import canvas, frame, text
+    from pages.parts.shell import frame
+    from pages.parts.widgets import canvas, text
 
     workspace = frame.enter()                   # always first
     explanation = frame.explanation(workspace)  # or a helpful screen, if there is nothing to explain yet
@@ -22,6 +23,7 @@ from mapind_core.base.assets import APP_FOLDER, WEB
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.explain import Explanation
 from mapind_core.present import sentences
+from mapind_core.present.answer import choices as choice_words
 from mapind_core.session import results, tables
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import choices, fading, keeper, links, navigation, saving, sidebar, state, switching
@@ -81,7 +83,9 @@ def explanation(workspace: Workspace) -> Explanation:
         st.stop()
     if choices.needed(workspace):
         choices.ask(workspace)
-    elif workspace.hypothesis:
+    elif workspace.deciding and (lack := choice_words.lacking(workspace)):
+        text.conclusion(text.card("Nothing to decide yet", *lack, tone="open"))
+    elif workspace.subject:
         try:
             return results.explanation(workspace)
         except MapindError as error:
@@ -95,7 +99,7 @@ def explanation(workspace: Workspace) -> Explanation:
 
 @cache
 def _styles() -> str:
-    names = "page.css", "marks.css", "streamlit.css", "pictures/pictures.css"
+    names = "page.css", "marks.css", "outcomes.css", "streamlit.css", "pictures/pictures.css"
     sheets = ((WEB / name).read_text("utf-8") for name in names)
     return f"<style>{''.join(sheets)}</style>"
 

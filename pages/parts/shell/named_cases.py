@@ -42,9 +42,9 @@ def _controls(workspace: Workspace) -> None:
         text.caption(f"The evidence {'is that of' if unchanged else 'differs from'} {marks.name(name)}.")
 
 
-def open_unnamed(findings: Findings) -> None:
+def open_unnamed(findings: Findings, interventions: Findings | None = None) -> None:
     """Start on other evidence, such as a row of a table, as one step that can be undone."""
-    _leave(partial(cases.unnamed_case, findings=findings))
+    _leave(partial(cases.unnamed_case, findings=findings, interventions=interventions))
 
 
 def _chosen() -> str | None:
@@ -55,7 +55,7 @@ def _chosen() -> str | None:
 
 def _switch(name: str | None) -> None:
     if name is None:
-        open_unnamed(state.workspace().evidence)
+        open_unnamed(state.workspace().evidence, state.workspace().interventions)
     else:
         _leave(partial(cases.switch_case, name=name))
 

@@ -10,7 +10,7 @@ from mapind_core.present import sentences
 from mapind_core.session.named_cases import new_case
 from mapind_core.session.workspace import Workspace
 from pages.parts.lessons import lesson_files
-from pages.parts.shell import links, named_cases, report, saving, stakes, state
+from pages.parts.shell import deciding, links, named_cases, report, saving, stakes, state
 from pages.parts.widgets import bindings, evidence_picker, file_box, pickers, question_pickers, text
 
 SHORT = 100  # characters of the network's description that show unasked
@@ -22,12 +22,16 @@ def show(workspace: Workspace) -> None:
         st.button("Undo", "undo", on_click=state.undo, disabled=not state.history().past, width="stretch")
         st.button("Redo", "redo", on_click=state.redo, disabled=not state.history().future, width="stretch")
         clear = partial(state.act, new_case)
-        st.button("Clear evidence", "clear-evidence", on_click=clear, disabled=not workspace.evidence)
-    text.heading("Hypothesis", "what to explain")
+        st.button("Clear evidence", "clear-evidence", on_click=clear, disabled=not workspace.given)
+    deciding.question()
+    text.heading(*(("Choices", "what to decide now") if workspace.deciding else ("Hypothesis", "what to explain")))
     # The stakes' lines come and go. Outside a container, they would rebuild all below them and close an open list.
     with st.container(gap="xsmall"):
-        question_pickers.hypothesis(workspace)
-        stakes.show(workspace)
+        if workspace.deciding:
+            deciding.show(workspace)
+        else:
+            question_pickers.hypothesis(workspace)
+            stakes.show(workspace)
     text.heading("Evidence", "what has been seen")
     with st.container(gap="xsmall"):
         evidence_picker.show(workspace)

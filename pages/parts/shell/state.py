@@ -77,13 +77,20 @@ def attempt(before: Workspace, change: Change) -> Workspace:
     dismiss()
     try:
         after = change(before)
-        if after.network is before.network and not after.evidence.items() <= before.evidence.items():
+        if after.network is before.network and not _only_retracts(before, after):
             with suppress(TooLarge):  # the findings may well be possible, and the page will say what is too large
-                Posterior(after.network, Evidence.of(after.network, after.evidence))
+                Posterior(after.causal_network, Evidence.of(after.network, after.given))
     except MapindError as error:
         st.session_state.refusal = error.labelled
         return before
     return after
+
+
+def _only_retracts(before: Workspace, after: Workspace) -> bool:
+    return (
+        after.evidence.items() <= before.evidence.items()
+        and after.interventions.items() <= before.interventions.items()
+    )
 
 
 def refusal() -> str | None:

@@ -23,8 +23,9 @@ def answer(voice: AnyVoice) -> Markup:
 
 
 def each_alone(voice: AnyVoice) -> Markup:
-    """For an answer of several nodes, a strip of their own probabilities, to run under the cards."""
-    lines = [text.tag("div", line, cls="mi-detail") for line in voice.each_alone()]
+    """Return a strip to run under the cards: what each option leads to, and all else that goes with the answer."""
+    said = voice.outcomes(), *voice.each_alone(), *voice.causality()
+    lines = [text.tag("div", line, cls="mi-detail") for line in said if line]
     return text.tag("section", *lines, cls="mi-notice mi-info mi-strip") if lines else Markup()
 
 
@@ -34,9 +35,9 @@ def bars(voice: AnyVoice) -> str:
     ranked = voice.bars()[: 4 if several else 6]
     if not ranked:
         return ""
-    asked = replace(state.workspace(), stakes=voice.explanation.stakes)
+    asked = replace(state.workspace(), stakes=voice.explanation.question.stakes)
     drawn = charts.bars(ranked, leading=1 + len(voice.explanation.ties), stacked=several)
-    return pictures.offered(drawn, pictures.buttons("answer", voice.ties(), of=asked))
+    return pictures.offered(drawn, pictures.buttons("answer", voice.BARS, voice.ties(), of=asked))
 
 
 def verdict(voice: AnyVoice, survey: Survey, with_answer: bool = False) -> Markup:
@@ -66,6 +67,9 @@ def search(survey: Survey) -> Markup:
 
 def _question(explanation: Explanation) -> str:
     """Return an example's own question, for as long as that is the one being answered."""
-    asked = explanation.network.name, explanation.evidence, list(explanation.hypothesis)
+    question = explanation.question
+    if question.interventions or question.choices or question.goal:
+        return ""
+    asked = question.network.name, explanation.evidence, [] if question.deciding else list(question.hypothesis)
     examples = (example for example in catalogue() if (example.title, example.evidence, example.hypothesis) == asked)
     return next((text.tag("span", example.question, cls="mi-muted") for example in examples), "")

@@ -20,6 +20,7 @@ from pages.parts.widgets import actions, bindings, pickers, text
 LISTED = 30  # findings that get a line each
 
 ONE, SEVERAL, LIKELIHOODS = "One state", "One of several", "Likelihoods"
+SET = "Set it by intervention"
 
 
 def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = "evidence") -> None:
@@ -27,21 +28,23 @@ def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = 
     network = workspace.network
 
     def title(name: str) -> str:
+        if name in workspace.interventions:
+            return f"{network.title(name)} (set)"
         return f"{network.title(name)} (a choice)" if name in network.choices else network.title(name)
 
     lines = [
         (name, text.tag("span", title(name), ": ", text.tag("b", sentences.finding(network, name, finding))))
-        for name, finding in list(workspace.evidence.items())[-LISTED:]
+        for name, finding in list(workspace.given.items())[-LISTED:]
     ]
 
     def retract(action: actions.Action) -> None:
-        store.act(lambda now: now.retract([action["node"]]) if action["node"] in now.evidence else now)
+        store.act(lambda now: now.retract([action["node"]]) if action["node"] in now.given else now)
 
     actions.mount("findings.js", f"{key}-findings", {"lines": lines}, retract)
-    if len(workspace.evidence) > LISTED:
-        text.caption(f"And {len(workspace.evidence) - LISTED:,} earlier findings. Choose a node to retract its own.")
+    if len(workspace.given) > LISTED:
+        text.caption(f"And {len(workspace.given) - LISTED:,} earlier findings. Choose a node to retract its own.")
     _say_interval(workspace, key)
-    free = [name for name in network.nodes if name not in workspace.hypothesis]
+    free = [name for name in network.nodes if workspace.deciding or name not in workspace.hypothesis]
     chosen = pickers.select_or_none(
         "Add a finding",
         free,
@@ -70,7 +73,7 @@ def _node(key: str) -> bindings.Binding:
 def _say_interval(workspace: Workspace, key: str) -> None:
     """Say where the number last typed fell, for as long as that state is the node's finding."""
     name, value = st.session_state.get(f"{key}-measured", ("", 0.0))
-    finding = workspace.evidence.get(name)
+    finding = workspace.given.get(name)
     if isinstance(finding, str) and finding == workspace.network.discrete(name).state_at(value):
         text.caption(fell_in(workspace.network, name, value))
     else:
@@ -79,10 +82,18 @@ def _say_interval(workspace: Workspace, key: str) -> None:
 
 def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) -> None:
     """Show the form for one node's finding, which opens on the finding that is stored."""
-    observed, stored = workspace.network[name], workspace.evidence.get(name)
+    observed = workspace.network[name]
+    a_choice = name in workspace.network.choices or (workspace.deciding and name in workspace.choices)
+    setting = not a_choice and pickers.checkbox(SET, _draft(key, f"{key}-set", name in workspace.interventions))
+    chosen = a_choice or setting
+
+    def held(now: Workspace) -> Finding | None:
+        return (now.given if a_choice else now.interventions if setting else now.evidence).get(name)
+
+    stored, enter = held(workspace), Workspace.intervene if chosen else Workspace.observe
 
     def observe(finding: Finding | None) -> None:
-        store.act(lambda now: now.retract([name]) if finding is None else now.observe({name: finding}))
+        store.act(lambda now: now.retract([name]) if finding is None else enter(now, {name: finding}))
         if state.refusal() is None:
             _node(key).write(None)
 
@@ -92,19 +103,19 @@ def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) ->
             st.session_state[f"{key}-measured"] = name, value
 
     def finding() -> Finding | None:
-        return store.workspace().evidence.get(name)
+        return held(store.workspace())
 
     one = bindings.Binding(
         f"{key}-of-{name}",
         lambda: finding() if isinstance(finding(), str | float) else None,
         observe,
-        subject=lambda: (store.subject(), store.workspace().open_case, finding()),
+        subject=lambda: (store.subject(), store.workspace().open_case, setting, finding()),
     )
     if isinstance(observed, DiscreteNode):
         if observed.edges:
             measured = replace(one, name=f"{key}-value-of-{name}", read=lambda: None, write=measure)
             pickers.number("Measured value", measured, placeholder=observed.units)
-        _discrete_editor(observed, partial(workspace.network.state_title, name), stored, one, key)
+        _discrete_editor(observed, partial(workspace.network.state_title, name), stored, one, key, chosen)
     else:
         pickers.number("Value", one, placeholder=observed.units)
     if stored is not None:
@@ -117,8 +128,9 @@ def _discrete_editor(
     stored: Finding | None,
     one: bindings.Binding,
     key: str,
+    chosen: bool,
 ) -> None:
-    """`one` is the binding of a finding of one state. It can write a finding of any kind."""
+    """`one` is the binding of a finding of one state, and can write any kind. What is `chosen` has just one state."""
     kind, likelihoods = ONE, dict.fromkeys(observed.states, 1.0)
     if isinstance(stored, Mapping):
         kind, likelihoods = LIKELIHOODS, {option: stored.get(option, 0.0) for option in observed.states}
@@ -127,7 +139,7 @@ def _discrete_editor(
         likelihoods = {option: float(option in possible) for option in observed.states}
     # These controls hold a draft. They start afresh whenever the node, its states or its finding are different.
     draft = f"{key}-draft-{hash((observed.name, observed.states, repr(one.subject())))}"
-    if not observed.choice:
+    if not chosen:
         kind = pickers.radio("Finding", [ONE, SEVERAL, LIKELIHOODS], _draft(key, f"{draft}-kind", kind))
     if kind == ONE:
         pickers.select("State", observed.states, one, title, placeholder="Choose a state")

@@ -70,13 +70,11 @@ def show(figure: Markup, picture: Markup, cls: str = "") -> None:
 
 
 def _subject(workspace: Workspace, about: About) -> Iterator[str]:
-    network, hypothesis, evidence = workspace.network, workspace.hypothesis, workspace.evidence
-    unobservable = workspace.unobservable.difference(network.choices, evidence, hypothesis)
-    yield pictures.question(about, network, hypothesis, evidence, len(unobservable))
+    yield pictures.question(about, workspace)
     if about >= About.ANSWER:
         yield pictures.answer(about, voice(results.explanation(workspace)))
-    if about >= About.HYPOTHESIS and workspace.stakes:
-        yield sentences.stakes(network, workspace.stakes)
+    if about >= About.HYPOTHESIS and workspace.stakes and not workspace.deciding:
+        yield sentences.stakes(workspace.network, workspace.stakes)
 
 
 def _lines(said: Iterable[str]) -> list[Markup]:

@@ -25,7 +25,7 @@ def hypothesis(workspace: Workspace, store: bindings.Store = bindings.OWN, key: 
     network = workspace.network
     pickers.several(
         "Hypothesis",
-        [name for name in network.nodes if name not in workspace.evidence and name not in network.choices],
+        [name for name in network.nodes if name not in workspace.given and name not in network.choices],
         bindings.stored(key, lambda now: now.hypothesis, Workspace.with_hypothesis, store=store),
         network.title,
         placeholder="Choose what to explain",

@@ -1,0 +1,69 @@
+"""The plan before a decision. It is judged by its expected value, less what its tests cost."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mapind_core.planning.merging import Box
+from mapind_core.planning.singles import SingleTest
+from mapind_core.present import bars
+from mapind_core.present.answer.presenters import Record
+from mapind_core.present.answer.voice import Bar
+from mapind_core.present.planning.trees import TreePresenter, budget_label, step_json
+from mapind_core.present.planning.wording import approximate, plan_json
+from mapind_core.present.sentences import YES_OR_NO, assignment, names, number
+
+if TYPE_CHECKING:
+    from mapind_core.present.answer.decision import DecisionVoice
+
+
+class DecisionTreePresenter(TreePresenter):
+    SINGLES_HINT = "A test pays for itself if knowing its result is worth more than it costs."
+
+    voice: "DecisionVoice"
+
+    def budgets(self) -> tuple[str, list[Bar]]:
+        plan, figure = self.found, self.voice.FIGURE
+        lengths = bars.shares([each.value for each in plan.budgets])
+        drawn = [
+            (budget_label(each), length, self.voice.amount(each.value))
+            for each, length in zip(plan.budgets, lengths, strict=True)
+        ]
+        return f"The expected {figure}{', less the cost of the tests' if plan.terms.priced else ''}", drawn
+
+    def single_tests(self, tests: Sequence[SingleTest], costs: Mapping[str, float]) -> list[Record]:
+        records = []
+        for test in sorted(tests, key=lambda test: -test.gain):
+            worth = approximate(self.voice.price(test.gain), test.exact) if test.gain else "0"
+            record = {"Test": self.network.title(test.node), self.voice.WORTH: worth}
+            if costs:
+                cost = 0.0 if test.node in self.voice.explanation.awaited else costs.get(test.node, 0.0)
+                record |= {"Cost": number(cost), "Pays for itself": YES_OR_NO[bool(test.gain > cost)]}
+            records.append(record)
+        return records
+
+    def as_json(self) -> dict[str, Any]:
+        plan = self.found
+        figures = {field: getattr(plan, field) for field in ("value", "mean_tests", "mean_cost")}
+        kept = "tests", "value", "mean_tests", "mean_cost", "optimal"
+        budgets = [{field: getattr(budget, field) for field in kept} for budget in plan.budgets]
+        found = plan_json(plan, **figures, first=step_json(plan.first, "value")) | {"budgets": budgets}
+        del found["total"]
+        return found
+
+    def _ending(self, box: Box) -> str:
+        return f"Choose {assignment(self.network, box.assignment, len(box.assignment))}"
+
+    def _standing(self, box: Box) -> str:
+        return f"{self.voice.FIGURE} {self.voice.amount(box.probability)}"
+
+    def _benefit(self) -> str:
+        plan = self.found
+        before, after = self.voice.apart(plan.budgets[0].value, plan.value)
+        paid = "After paying for them, the" if plan.mean_cost else "The"
+        return f"{paid} expected {self.voice.FIGURE} rises from {before} to {after}."
+
+    def _terms(self) -> list[str]:
+        plan = self.found
+        if free := [name for name in self.voice.explanation.awaited if name in plan.tests]:
+            return [f"The model shows you {names(self.network, free)} anyway, so that is free."]
+        return ["No test has a cost yet, so all count as free."] if plan.tests and not plan.terms.priced else []
