@@ -1,7 +1,7 @@
 """A plan as it is drawn: sibling branches that go on in the same way are one box."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from mapind_core.planning.result import Outcome, Plan, PlanStep
@@ -19,9 +19,12 @@ class Box:
     members: tuple[PlanStep, ...]  # the steps that it pools
 
 
-def merged(plan: Plan) -> Box:
-    """Return the plan's first box, with sibling branches that go on in the same way merged."""
-    return _box((), [plan.first], plan.first.chance)
+def merged(plan: Plan, later_choices: bool = False) -> Box:
+    """Return the plan's first box, with sibling branches that go on in the same way merged.
+
+    With `later_choices`, branches that take the same option now may part later, so their values must agree too.
+    """
+    return _box((), [plan.first], plan.first.chance, _course_and_values if later_choices else course)
 
 
 def course(step: PlanStep) -> Hashable:
@@ -49,13 +52,19 @@ def mean_figure(steps: Sequence[PlanStep]) -> float:
     return min(sum(step.chance / chance * step.probability for step in steps), math.nextafter(highest, -math.inf))
 
 
-def _box(outcomes: Sequence[Outcome], members: Sequence[PlanStep], above: float) -> Box:
+def _course_and_values(step: PlanStep) -> Hashable:
+    return course(step), tuple(f"{each.value:.9g}" for each in step.walk() if each.test is None)
+
+
+def _box(
+    outcomes: Sequence[Outcome], members: Sequence[PlanStep], above: float, kind: Callable[[PlanStep], Hashable]
+) -> Box:
     whole = pooled(members)
     alike: dict[Hashable, list[Outcome]] = {}
     for key, branch in whole.branches.items():
-        alike.setdefault(course(branch), []).append(key)
+        alike.setdefault(kind(branch), []).append(key)
     children = (
-        _box(keys, [member.branches[key] for member in members for key in keys], whole.chance)
+        _box(keys, [member.branches[key] for member in members for key in keys], whole.chance, kind)
         for keys in alike.values()
     )
     figures = whole.chance, min(whole.chance / above, 1.0), whole.assignment, whole.probability

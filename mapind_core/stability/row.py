@@ -85,7 +85,7 @@ def by_weakness(row: Row) -> tuple[float, ...]:
 
 def by_worth(row: Row) -> tuple[float, ...]:
     """Return a key that puts the set most worth observing first."""
-    return not (row.changes or row.worthwhile), -float(f"{row.worth:.8e}"), len(row.nodes), row.strength
+    return not (row.changes or row.worthwhile), -float(f"{row.worth:.8e}"), len(row.nodes), round(row.strength, 12)
 
 
 def weakest_nodes(rows: Iterable[Row], most: int) -> list[str]:

@@ -1,6 +1,5 @@
 """Doing is not seeing: what an intervention assumes, and what merely seeing the same thing would have said."""
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from mapind_core.network.model import Network
@@ -17,7 +16,7 @@ def of_interventions(voice: "AnyVoice") -> list[str]:
     network, settings = explanation.question.network, explanation.question.interventions
     if not settings:
         return []
-    lines = [f"Set by intervention, and not seen: {assignment(network, settings)}. {_assumption(network, settings)}"]
+    lines = [f"Set by intervention, and not seen: {assignment(network, settings)}. {_assumption(network)}"]
     if (seen := explanation.if_seen) and (other := type(voice)(seen).answer(4)) != voice.answer(4):
         lines.append(f"Had that only been seen, the answer would be {other}")
     return lines
@@ -29,7 +28,7 @@ def of_choices(voice: "DecisionVoice") -> list[str]:
     network = decision.question.network
     if not (named := [name for name in decision.hypothesis if name not in network.choices]):
         return []
-    lines = [f"Choosing {names(network, named)} is an intervention. {_assumption(network, named)}"]
+    lines = [f"Choosing {names(network, named)} is an intervention. {_assumption(network)}"]
     values = zip(decision.options, decision.values_if_seen or (), strict=False)
     if seen := [(option, value) for (option, _), value in values if value is not None]:
         own, looks_best = seen[0], max(seen, key=lambda each: each[1])
@@ -44,11 +43,10 @@ def of_choices(voice: "DecisionVoice") -> list[str]:
     return lines
 
 
-def _assumption(network: Network, nodes: Collection[str]) -> str:
+def _assumption(network: Network) -> str:
     if network.origin and network.origin.search:
         return (
             "That takes the arcs as causal, but these were learned from data, which cannot show which way a cause "
             "runs. Do not act on the result until someone who knows the field has checked them."
         )
-    cut = " It cuts the arcs from their causes." if len(nodes) > 1 else " It cuts the arcs from its causes."
-    return f"That takes the arcs as causal.{cut if any(network[name].parents for name in nodes) else ''}"
+    return "That takes the arcs as causal."

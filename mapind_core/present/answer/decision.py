@@ -13,6 +13,7 @@ from mapind_core.present.answer.solved import SolvedVoice
 from mapind_core.present.answer.voice import Bar
 from mapind_core.present.cases.side_by_side import MOST_BARS, Stretch
 from mapind_core.present.planning.decision_trees import DecisionTreePresenter
+from mapind_core.present.sensitivity.tipping import TippingPresenter
 from mapind_core.present.sensitivity.utilities import UtilityTippingPresenter
 from mapind_core.present.sentences import (
     apart,
@@ -37,7 +38,8 @@ class DecisionVoice(SolvedVoice[Decision]):
     TERMS: ClassVar[tuple[str, ...]] = ("strength", "price")
     BARS = "Each figure is an option's expected value. A longer bar is a better option."
     LAST_FIGURE = "what the new option would be worth"
-    PLAN, ONE_NUMBER = DecisionTreePresenter, UtilityTippingPresenter
+    PLAN = DecisionTreePresenter
+    ONE_NUMBER: ClassVar[type[TippingPresenter]] = UtilityTippingPresenter
 
     def amount(self, figure: float) -> str:
         """Write a value with the digits that it takes to show the best option's lead."""
@@ -45,7 +47,7 @@ class DecisionVoice(SolvedVoice[Decision]):
 
     def price(self, gain: float) -> str:
         """Write a difference of values."""
-        return self._in_units(number(gain))
+        return self._in_units(number(gain, gain / 10))
 
     def apart(self, first: float, second: float) -> tuple[str, str]:
         if (written := (self.amount(first), self.amount(second)))[0] != written[1]:
@@ -82,11 +84,12 @@ class DecisionVoice(SolvedVoice[Decision]):
 
     def spread(self) -> str:
         """Give the lead over the runner-up."""
-        decision, total = self.explanation, len(self.explanation.options)
+        decision = self.explanation
         if decision.lead is None:
             return "There is no other option."
-        among = "the other option" if total == 2 else f"the next of {total:,} options"
-        return "" if decision.ties else f"It leads {among} by {self.price(decision.lead)}."
+        total = len(decision.options)
+        among = f" There are {total:,} options in all." if total > 4 else ""
+        return "" if decision.ties else f"It leads the runner-up by {self.price(decision.lead)}.{among}"
 
     def ties(self) -> str:
         others = len(self.explanation.ties)
@@ -173,6 +176,7 @@ class ChanceVoice(DecisionVoice):
     TERMS = ("strength", "gain in success")
     BARS = "Each bar is the chance of reaching the goal under that option."
     LAST_FIGURE = "the chance of success with the new option"
+    ONE_NUMBER = TippingPresenter  # There is no worth to doubt.
 
     def amount(self, figure: float) -> str:
         return chance(figure)
@@ -192,7 +196,7 @@ class ChanceVoice(DecisionVoice):
     def answer(self, most: int = 6) -> str:
         decision = self.explanation
         option = assignment(self.network, decision.assignment, most)
-        return f"{option}, for {self._goal} with a chance of {chance(decision.value)}."
+        return f"{option} ({chance(decision.value)} chance of {self._goal})."
 
     def bars(self) -> list[Bar]:
         return [(self.label(each), value, chance(value)) for each, value in self.explanation.options[:MOST_BARS]]

@@ -1,9 +1,10 @@
 """The plan before a decision. It is judged by its expected value, less what its tests cost."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from mapind_core.planning.merging import Box
+from mapind_core.planning.merging import Box, merged
 from mapind_core.planning.singles import SingleTest
 from mapind_core.present import bars
 from mapind_core.present.answer.presenters import Record
@@ -50,6 +51,10 @@ class DecisionTreePresenter(TreePresenter):
         del found["total"]
         return found
 
+    @cached_property
+    def _root(self) -> Box:
+        return merged(self.found, later_choices=not self.voice.explanation.objective.linear)
+
     def _ending(self, box: Box) -> str:
         return f"Choose {assignment(self.network, box.assignment, len(box.assignment))}"
 
@@ -63,7 +68,11 @@ class DecisionTreePresenter(TreePresenter):
         return f"{paid} expected {self.voice.FIGURE} rises from {before} to {after}."
 
     def _terms(self) -> list[str]:
-        plan = self.found
-        if free := [name for name in self.voice.explanation.awaited if name in plan.tests]:
-            return [f"The model shows you {names(self.network, free)} anyway, so that is free."]
-        return ["No test has a cost yet, so all count as free."] if plan.tests and not plan.terms.priced else []
+        plan, decision, said = self.found, self.voice.explanation, []
+        if free := [name for name in decision.awaited if name in plan.tests]:
+            said.append(f"The model shows you {names(self.network, free)} anyway, so that is free.")
+        elif plan.tests and not plan.terms.priced:
+            said.append("No test has a cost yet, so all count as free.")
+        if plan.tests and not decision.objective.linear:
+            said.append("The later choices use the results too, so enter them to see their rules.")
+        return said

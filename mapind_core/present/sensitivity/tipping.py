@@ -94,7 +94,8 @@ class TippingPresenter(OneNumberPresenter[TippingPoints]):
         return " ".join([moved, how, "Entries of 0% and 100% stay put.", *self._left_out()])
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self.found) | {"points": [asdict(point) for point in self.found]}
+        reach = {field: getattr(self.found, field) for field in ("nodes", "numbers", "rivals", "complete", "untried")}
+        return reach | {"points": [asdict(point) for point in self.found]}
 
     def _left_out(self) -> list[str]:
         rivals = f"Only the {count(self.found.rivals, 'next best answer')} could be tried as rivals."
