@@ -124,8 +124,8 @@ def mau(name, parents, weights):
     return element("mau", name, "", parents, weights=weights)
 
 
-def maux(name, parents, expression):
-    return element("maux", name, "", parents, expression=expression)
+def maux(name, parents, *expressions):
+    return element("maux", name, "", parents, expression="</expression><expression>".join(expressions))
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def maux(name, parents, expression):
         (mau("m", "a", "2") + mau("n", "a b", "3 0"), lambda a, b, fix: 5 * a),
         (mau("m", "a fix b", "1 2 3 4 5 6"), lambda a, b, fix: (1, 3, 5)[fix] * a + (2, 4, 6)[fix] * b),
         (maux("m", "a b", "(a - b) / 4 + 3") + mau("n", "m", "2"), lambda a, b, fix: (a - b) / 2 + 6),
-        (maux("m", "fix a b", "Choose(fix, a, 2*b, 9)"), lambda a, b, fix: (a, 2 * b, 9)[fix]),
+        (maux("m", "fix a b", "a", "2*b", "9"), lambda a, b, fix: (a, 2 * b, 9)[fix]),
     ],
 )
 def test_weighted_sums_give_their_total(sums, expected):
@@ -160,7 +160,8 @@ def test_a_sum_in_a_template_weighs_its_own_slice():
     "culprit",
     [
         *(maux("m", "a b", expression) for expression in ["a*b", "Min(a,b)", "a^2", "a+c", "a+Normal(0,1)", "1/a"]),
-        maux("m", "a fix", "a+fix"),
+        maux("m", "a fix", "a", "a", "a+fix"),
+        maux("m", "a fix", "a"),
         mau("m", "a sky", "1 2"),
         element("utility", "m", "", "a", utilities="1"),
         element("equation", "x", definition="x=Normal(0,1)") + element("utility", "m", "", "x", utilities="1"),

@@ -1,6 +1,6 @@
 """What each choice knows. Here nothing is forgotten, while some formats need an arc for all that is remembered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
@@ -48,7 +48,7 @@ def _memories(network: Network) -> Iterator[tuple[str, tuple[str, ...]]]:
         known |= {**shown, choice: None}
 
 
-def _showing(network: Network, added: dict[str, tuple[str, ...]], notes: Notes) -> Network:
+def _showing(network: Network, added: Mapping[str, tuple[str, ...]], notes: Notes) -> Network:
     if not added or not _is_diagram(network):
         return network
     notes.add(file_notes.ADDED_ARCS, *added)

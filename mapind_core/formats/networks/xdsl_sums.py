@@ -6,7 +6,6 @@ paths from it to a node without children, of the product of the weights on the p
 
 import math
 from dataclasses import dataclass
-from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -16,7 +15,8 @@ from mapind_core.base.limits import check_items
 from mapind_core.formats import file_notes
 from mapind_core.formats.faults import fault
 from mapind_core.formats.networks.drafts import Drafts, UtilityDraft, check_count
-from mapind_core.formats.networks.linear import read_sum, steps, worked_out
+from mapind_core.formats.networks.elements import Element
+from mapind_core.formats.networks.linear import Linear, read_sum, worked_out
 from mapind_core.formats.networks.unrolling import Instance
 from mapind_core.network.nodes import Array, Utility
 
@@ -108,7 +108,7 @@ def _read(drafts: Drafts, instance: Instance) -> _Sum | None:
         return None
     rows = drafts.link(name, decisions, table.line).rows
     if table.tag == "maux":
-        return _linear(instance, [parent.name for parent in parents], terms, rows)
+        return _linear(instance, terms, decisions, rows)
     weights = np.asarray(table.one("weights").numbers(name) if terms else ())
     line = table.one("weights").line if terms else table.line
     check_count(weights, math.prod(rows) * len(terms), f"The list of weights of {name!r}", line)
@@ -117,28 +117,33 @@ def _read(drafts: Drafts, instance: Instance) -> _Sum | None:
     return _Sum(terms, decisions, weights.reshape(*rows, len(terms)), np.zeros(rows))
 
 
-def _linear(instance: Instance, parents: list[str], terms: list[str], rows: tuple[int, ...]) -> _Sum | None:
-    """Work a `<maux>` out for each row of its decisions. Its expression names its parents as the template does."""
-    if instance.table is not instance.node:
+def _linear(instance: Instance, terms: list[str], decisions: tuple[str, ...], rows: tuple[int, ...]) -> _Sum | None:
+    """Read a `<maux>`, which has an expression for each row of its decisions."""
+    expressions = instance.table.all("expression")
+    if instance.table is not instance.node or len(expressions) != math.prod(rows):
         return None
-    written = dict(zip(parents, instance.node.text_of("parents").split(), strict=True))
-    columns = {written[term]: i for i, term in enumerate(terms)}
-    decisions = tuple(name for name in parents if written[name] not in columns)
-    tokens = instance.table.one("expression").tokens()
-    try:
-        expression = read_sum(tokens)
-        check_items(math.prod(rows) * (steps(expression) + len(terms)), tokens.line)
-        weights, constant = np.zeros((*rows, len(terms))), np.zeros(rows)
-        for row in product(*map(range, rows)):
-            states = {written[name]: (state, size) for name, state, size in zip(decisions, row, rows, strict=True)}
-            linear = worked_out(expression, states)
-            if not tokens.ended or linear.normals or linear.slopes.keys() - columns.keys():
+    # In every time slice, an expression names the parents as the template does.
+    in_slice = dict(zip(instance.node.text_of("parents").split(), instance.parents, strict=True))
+    columns = {term: i for i, term in enumerate(terms)}
+    check_items(len(expressions) * len(terms), instance.table.line)
+    weights, constant = np.zeros((len(expressions), len(terms))), np.zeros(len(expressions))
+    for row, expression in enumerate(expressions):
+        if (linear := _linear_form(expression)) is None:
+            return None
+        constant[row] = linear.constant
+        for name, slope in linear.slopes.items():
+            if (column := columns.get(in_slice.get(name, ""))) is None:
                 return None
-            constant[row] = linear.constant
-            for name, slope in linear.slopes.items():
-                weights[(*row, columns[name])] = slope
+            weights[row, column] = slope
+    return _Sum(terms, decisions, weights.reshape(*rows, len(terms)), constant.reshape(rows))
+
+
+def _linear_form(expression: Element) -> Linear | None:
+    tokens = expression.tokens()
+    try:
+        linear = worked_out(read_sum(tokens), {})
     except TooLarge:
         raise
     except MapindError:
         return None
-    return _Sum(terms, decisions, weights, constant)
+    return linear if tokens.ended and not linear.normals else None
