@@ -9,7 +9,7 @@ FILE = Path(__file__).parents[1] / "pages" / "orchard.xdsl"
 
 def test_an_influence_diagram_is_opened_answered_and_annotated(dashboard, tmp_path):
     dashboard.open().upload(FILE.name, FILE.read_bytes())
-    expect(dashboard.main).to_contain_text("Utility nodes are left out")
+    expect(dashboard.main).to_contain_text("opened as choices")
     dashboard.click_card("spray", "ask")  # A choice has no question mark, so this does nothing.
     expect(dashboard.main).to_contain_text("Make one choice first")
     dashboard.page.mouse.move(*dashboard.card_point("roots"))

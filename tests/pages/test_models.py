@@ -33,19 +33,19 @@ def opened():
 def test_a_file_opens_with_its_question_and_its_notes():
     page = opened()
     assert (page.workspace.hypothesis, page.workspace.candidates) == (("blight",), ("spots",))
-    assert "Utility nodes are left out" in page.text
-    assert "Utility nodes are left out" in page.go("network").text
-    assert "Utility" not in page.press("Undo").text
-    assert "Utility" in page.press("Redo").text
+    assert "opened as choices" in page.text
+    assert "opened as choices" in page.go("network").text
+    assert "opened as choices" not in page.press("Undo").text
+    assert "opened as choices" in page.press("Redo").text
     control(page, "network-name").set_value("Grove")
-    assert "Utility" in page.run().text
-    assert "Utility" not in page.press("Got it").text
+    assert "opened as choices" in page.run().text
+    assert "opened as choices" not in page.press("Got it").text
 
 
 def test_the_notes_go_when_another_network_is_opened():
     page = opened()
     control(page, "example").select("asia")
-    assert "Utility" not in page.run().text
+    assert "opened as choices" not in page.run().text
 
 
 @pytest.mark.parametrize("name", ["explain", "subsets", "plan", "taxonomy"])
@@ -147,5 +147,5 @@ def test_the_factorisation_gives_a_choice_no_probability():
 
 def test_the_notes_of_a_file_have_labels_on_a_page_and_identifiers_in_a_script():
     (note,) = (line for line in opened().texts(".mi-notice") if "On opening this file" in line)
-    assert "findings: 'Spraying'." in note and "'spray'" not in note
-    assert any("findings: 'spray'." in line for line in formats.opened(FILE.read_bytes(), FILE.name).notes)
+    assert "a goal: 'Spraying'." in note and "'spray'" not in note
+    assert any("a goal: 'spray'." in line for line in formats.opened(FILE.read_bytes(), FILE.name).notes)
