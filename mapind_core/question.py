@@ -99,6 +99,11 @@ class Question:
         return tuple(name for name in self.unknown if name not in self.unobservable)
 
     @property
+    def seen_too_early(self) -> list[str]:
+        """The nodes with a finding that hang on a choice which is still to be decided."""
+        return [name for name in self.evidence if name in self.agenda.effects] if self.deciding else []
+
+    @property
     def needed_choices(self) -> list[str]:
         """The choices to set before the question can be answered."""
         if self.deciding:

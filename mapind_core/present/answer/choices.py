@@ -22,6 +22,16 @@ def lacking(question: Question) -> list[str]:
     return []
 
 
+def too_early(question: Question) -> list[str]:
+    """Say that some findings hang on a choice that is still to be made, with a headline and a line under it."""
+    network, seen = question.network, question.seen_too_early
+    choices = dict.fromkeys(question.agenda.effects[name] for name in seen)
+    return [
+        f"{names(network, seen)} cannot be seen before you choose.",
+        f"What is seen there depends on {names(network, choices)}. Take back the finding, or make that choice first.",
+    ]
+
+
 def unit_of_costs(question: Question) -> str:
     """Say what a decision's tests are paid in."""
     if is_chance(question.goal):

@@ -33,7 +33,7 @@ class DecisionTreePresenter(TreePresenter):
 
     def single_tests(self, tests: Sequence[SingleTest], costs: Mapping[str, float]) -> list[Record]:
         records = []
-        for test in sorted(tests, key=lambda test: -test.gain):
+        for test in sorted(tests, key=lambda test: -float(f"{test.gain:.8e}")):
             worth = approximate(self.voice.price(test.gain), test.exact) if test.gain else "0"
             record = {"Test": self.network.title(test.node), self.voice.WORTH: worth}
             if costs:

@@ -25,6 +25,7 @@ from mapind_core.sensitivity_analysis.tipping import TippingPoint, TippingPoints
 from mapind_core.stability.verdict import FRAGILE, OPEN, STABLE, Tone
 
 MOST_LINES = 6
+FAR = 5  # times the height of the two curves that cross
 NEARNESS = {  # by the factor that a node's nearest point lies within
     NEAR_FACTOR: (theme.SCALE[3], "a small error tips it"),
     10.0: (theme.ORANGE, "a large one"),
@@ -152,11 +153,10 @@ def _along(point: TippingPoint, value: float) -> float:
 def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
     """Return what the slider shows at each stop, so that the browser can redraw without asking or computing."""
     point, values = curve.point, curve.values.tolist()
-    colours = theme.SERIES[: len(curve.answers)]
-    low, high = voice.axis(
-        curve.figures[:2].ravel().tolist()
-    )  # A far worse option must not flatten the two that cross.
-    heights = ((curve.figures - low) / (high - low)).clip(0, 1).round(4).tolist()
+    # A far worse option, such as a barred one, is left out, or it would flatten the two curves that cross.
+    low, high = voice.axis(curve.figures[:2].ravel().tolist())
+    drawn = [i for i, figures in enumerate(curve.figures) if figures.min() >= low - FAR * (high - low)]
+    low, high = voice.axis(curve.figures[drawn].ravel().tolist())
     return {
         "number": identity(point),
         "values": values,
@@ -169,16 +169,18 @@ def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
         "ends": ["100%", "0%"] if voice.IN_PERCENT else [sentences.number(end, high - low) for end in (high, low)],
         "answers": [
             {
-                "label": plain(assignment(voice.network, answer) if len(answer) == 1 else voice.label(answer)),
+                "label": plain(_curve_label(voice, curve.answers[i])),
                 "colour": colour,
-                "heights": line,
-                "shown": list(map(voice.amount, figures)),
+                "heights": ((curve.figures[i] - low) / (high - low)).round(4).tolist(),
+                "shown": list(map(voice.amount, curve.figures[i].tolist())),
             }
-            for answer, colour, line, figures in zip(
-                curve.answers, colours, heights, curve.figures.tolist(), strict=True
-            )
+            for i, colour in zip(drawn, theme.SERIES, strict=False)
         ],
     }
+
+
+def _curve_label(voice: AnyVoice, answer: Mapping[str, str]) -> str:
+    return assignment(voice.network, answer) if len(answer) == 1 else voice.label(answer)
 
 
 def kept(network: Network, node: str, given: Mapping[str, str], state: str, value: float) -> str:

@@ -85,6 +85,10 @@ def explanation(workspace: Workspace) -> Explanation:
         choices.ask(workspace)
     elif workspace.deciding and (lack := choice_words.lacking(workspace)):
         text.conclusion(text.card("Nothing to decide yet", *lack, tone="open"))
+    elif early := workspace.seen_too_early:
+        text.conclusion(text.card("No answer yet", *choice_words.too_early(workspace), tone="open"))
+        label = "Retract that finding" if len(early) == 1 else "Retract those findings"
+        st.button(label, "retract-early", on_click=state.act, args=(lambda now: now.retract(now.seen_too_early),))
     elif workspace.subject:
         try:
             return results.explanation(workspace)
