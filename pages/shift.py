@@ -15,28 +15,30 @@ from mapind_core.present.stability.surveys import heatmap_extent
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import frame, state, surveys
 from pages.parts.shift import shift_panels
-from pages.parts.widgets import bindings, canvas, cards, charts, pickers, pictures, text
+from pages.parts.widgets import bindings, canvas, cards, charts, examples, pickers, pictures, text
 
 
 def offer_a_way_in(workspace: Workspace) -> None:
-    """Offer a continuous question to a user whose hypothesis is discrete, or missing."""
+    """Offer a continuous question to a user who is deciding, or whose hypothesis is discrete or missing."""
     network = workspace.network
-    own = [name for name in network.nodes if name not in network.sizes and name not in workspace.evidence]
+    own = [name for name in network.nodes if name not in network.sizes and name not in workspace.given]
     about = "A continuous answer moves with almost any observation, so the question here is how far."
-    headline, discrete = "This page needs a continuous hypothesis.", "For a discrete one, see Explain and Subsets."
-    text.conclusion(
-        text.card("Posterior shift", headline, about, discrete if workspace.hypothesis else "", tone="open")
-    )
+    if workspace.deciding:
+        headline = "This page does not apply to a decision."
+        elsewhere = "An option is either kept or overturned. For that, see Explain and Subsets."
+    else:
+        headline = "This page needs a continuous hypothesis."
+        elsewhere = "For a discrete one, see Explain and Subsets." if workspace.hypothesis else ""
+    text.conclusion(text.card("Posterior shift", headline, about, elsewhere, tone="open"))
     if own:
         text.heading("Stay with this network")
-        asked = bindings.command("continuous", lambda name: state.act(lambda now: now.with_hypothesis([name])))
+        asked = bindings.command("continuous", explain_node)
         pickers.select("Explain one of its continuous nodes", own, asked, network.title, width=380)
-    text.heading("Open a Gaussian example", "Undo brings your work back.")
-    for i, example in enumerate(entry for entry in catalogue() if entry.kind == "gaussian"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            opening = (lambda _, name=example.name: state.opened_example(name),)
-            st.button(example.title, on_click=state.act, args=opening, type="secondary" if i else "primary", width=220)
-            text.caption(example.question)
+    examples.offer("Open a Gaussian example", (entry for entry in catalogue() if entry.kind == "gaussian"))
+
+
+def explain_node(name: str) -> None:
+    state.act(lambda now: now.with_deciding(False).with_hypothesis([name]))
 
 
 def pick(nodes: Sequence[str]) -> None:

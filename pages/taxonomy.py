@@ -1,10 +1,13 @@
 """The five kinds of explanation as a map. Each method on it answers for the present network and evidence."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from mapind_core.base.assets import WEB
 from mapind_core.base.errors import MapindError
-from mapind_core.present.taxonomy.kinds import METHODS, MODEL
+from mapind_core.present.taxonomy import graph_sentences
+from mapind_core.present.taxonomy.kinds import BEST_OPTION, METHODS, MODEL
 from pages.parts.shell import frame
 from pages.parts.taxonomy import decision, evidence, model, reasoning, support, tree
 from pages.parts.taxonomy.panel import Panel
@@ -24,6 +27,7 @@ ANSWERS = {
     "mpe": evidence.three_readings,
     "same-decision": decision.same_decision,
     "next": decision.next_observation,
+    "best-option": decision.best_option,
     "stability": support.stability,
     "similar": support.similar,
     "sensitivity": support.sensitivity,
@@ -36,21 +40,33 @@ workspace = frame.enter()
 st.html(WEB / "taxonomy.css")
 continuous = not workspace.discrete
 kind, method = METHODS[tree.chosen()]
-tree.show(method.name, continuous)
+tree.show(method.name, workspace)
+if workspace.deciding and method.needs_hypothesis:
+    decision.offer_to_explain(method)
+    st.stop()
+if method is BEST_OPTION and not workspace.deciding:
+    decision.offer_to_decide(workspace)
+    st.stop()
 if kind is not MODEL or not workspace.network.nodes:
     frame.explanation(workspace)  # the page ends here if there is none
 
-if continuous and method.not_continuous:
+if not method.applies_to(workspace):
     headline = f"“{method.title}” does not apply to a continuous hypothesis."
     text.conclusion(text.card(method.question, headline, method.not_continuous, tone="open"))
-    method = next(other for other in kind.methods if not other.not_continuous)
+    method = next(other for other in kind.methods if other.applies_to(workspace))
 
 with st.container(key="answer"):
     left, right = st.columns([2, 3])
-panel = Panel(workspace, method.name, method.question, left.container(), left, right)
+# These methods describe the network as it was built, so their graph must show no arc as cut.
+uncut = kind is MODEL and method.name != "separation"
+shown = replace(workspace, interventions={}, choices=()) if uncut else workspace
+panel = Panel(shown, method.name, method.question, left.container(), left, right)
 try:
     answers = CONTINUOUS_ANSWERS if continuous else ANSWERS
     answers[method.name](panel)
 except MapindError as error:
     with right:
         text.notice(error.labelled, "warning")
+if note := graph_sentences.cutting(workspace, counted=not uncut):
+    with left:
+        text.caption(note)

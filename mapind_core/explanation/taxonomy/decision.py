@@ -2,6 +2,7 @@
 
 The same-decision probability (Choi, Xue and Darwiche, 2012) differs from strength in two ways (§3.2): the user
 chooses h, and h must reach a threshold rather than stay the best. What to observe next is in the survey's verdict.
+Where there are choices and utilities, the explanation of a decision is its best option and what would change that.
 """
 
 from collections.abc import Mapping
@@ -10,11 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from mapind_core.base.limits import CURVE_ERROR
+from mapind_core.explanation import analyses
+from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
+from mapind_core.explanation.explain import decided
 from mapind_core.explanation.taxonomy.model import markov_blanket
 from mapind_core.inference.chances import probabilities_of
 from mapind_core.network.nodes import Array
-from mapind_core.question import Names
+from mapind_core.question import Names, Question
 from mapind_core.stability.row import Subset
 from mapind_core.stability.same_decision import SLACK, Decisions, decisions
 from mapind_core.stability.survey import Survey
@@ -36,6 +40,12 @@ class DecisionCurve:
     def same(self) -> Array:
         """The same-decision probability: that we would act where we do today, and not act where we do not."""
         return np.where(self.now >= SLACK * THRESHOLDS, self.after.acting, self.after.waiting)
+
+
+def best_option(question: Question) -> tuple[Decision, Survey]:
+    """Find which option is best, and survey the observations that would change that. Any hypothesis is ignored."""
+    decision = decided(question.with_deciding(True))
+    return decision, analyses.survey(decision)
 
 
 def choices(explanation: DiscreteExplanation) -> list[Assignment]:

@@ -74,13 +74,16 @@ def paths_from(explanation: Explanation, finding: str) -> Paths:
 
 
 def rivals(explanation: Explanation) -> list[Rival]:
-    """Find the other parents of each effect of the hypothesis that the findings bear out, the nearest first."""
+    """Find the other parents of each effect of the hypothesis that the findings bear out, the nearest first.
+
+    A node that is chosen or set is no rival, since nothing is left to believe about it.
+    """
     network, evidence = explanation.network, explanation.posterior.evidence
     seen, hard = with_ancestors(network, evidence.findings), evidence.hard
     passing = nx.DiGraph([(parent, child) for parent, child in network.arcs if child in seen and parent not in hard])
     passing.add_nodes_from(explanation.hypothesis)
     effects = [name for layer in nx.bfs_layers(passing, list(explanation.hypothesis)) for name in layer]
-    own, found = {*effects, *network.choices}, dict[str, Rival]()
+    own, found = {*effects, *network.choices, *explanation.question.interventions}, dict[str, Rival]()
     for effect in effects[len(explanation.hypothesis) :]:
         if causes := [name for name in network[effect].parents if name not in own and name not in found]:
             below = {effect, *nx.descendants(network.graph, effect)}

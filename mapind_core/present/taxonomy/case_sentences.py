@@ -36,9 +36,11 @@ AT_STAKES = "Your stakes set the rule, so this is the strength. Clear them to tr
 
 
 def known(voice: AnyVoice) -> list[str]:
-    """Say what was observed, and what was chosen."""
-    kinds = zip(("observed", "chosen"), seen_and_chosen(voice.network, voice.explanation.evidence), strict=True)
-    return [f"We have {verb} {assignment(voice.network, some)}." for verb, some in kinds if some]
+    """Say what was observed, what was chosen, and what was set by intervention."""
+    question = voice.explanation.question
+    seen, chosen = seen_and_chosen(question.network, question.evidence)
+    kinds = {"observed": seen, "chosen": chosen, "set": question.interventions}
+    return [f"We have {verb} {assignment(voice.network, some)}." for verb, some in kinds.items() if some]
 
 
 def update(voice: DiscreteVoice, rows: Sequence[tuple[Assignment, float, float]]) -> list[str]:

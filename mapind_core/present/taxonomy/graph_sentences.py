@@ -8,6 +8,7 @@ from mapind_core.explanation.taxonomy.model import Arc, Blanket, Parameters, fac
 from mapind_core.explanation.taxonomy.paths import Path, Paths, colliders
 from mapind_core.network.model import Network
 from mapind_core.present.sentences import chance, count, named, names, tally
+from mapind_core.question import Question
 
 
 def factors(network: Network) -> list[str]:
@@ -126,6 +127,17 @@ def cut_down(
     if idle:
         lines.append(f"Findings that make no difference now: {names(network, idle)}.")
     return [*lines, added] if len(kept) > len(needed) else lines
+
+
+def cutting(question: Question, counted: bool) -> str:
+    """Say which nodes are set or chosen and so lose their arcs, and whether a method's answer takes that in."""
+    network = question.network
+    cut = [node.name for node in question.causal_network if node.parents != network[node.name].parents]
+    if not cut:
+        return ""
+    if counted:
+        return f"The arcs into {names(network, cut)} are cut, since you set the value. That takes the arcs as causal."
+    return f"This is about the network as it was built, with the arcs into {names(network, cut)} left uncut."
 
 
 def _how_many(found: Paths) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from mapind_core.question import Question
+
 
 @dataclass(frozen=True)
 class Method:
@@ -9,6 +11,12 @@ class Method:
     title: str
     question: str
     not_continuous: str = ""  # why it does not apply to a continuous hypothesis, if it does not
+    needs_hypothesis: bool = False  # It has nothing to say of a decision.
+
+    def applies_to(self, question: Question) -> bool:
+        if question.deciding:
+            return not self.needs_hypothesis
+        return question.discrete or not self.not_continuous
 
 
 @dataclass(frozen=True)
@@ -36,10 +44,10 @@ REASONING = Kind(
     "Reasoning",
     "How did the findings lead here?",
     (
-        Method("update", "Prior to posterior", "What did the findings change?"),
-        Method("paths", "Open paths", "By which routes does a finding act?"),
+        Method("update", "Prior to posterior", "What did the findings change?", needs_hypothesis=True),
+        Method("paths", "Open paths", "By which routes does a finding act?", needs_hypothesis=True),
         Method("withdrawal", "Withdraw a finding", "Which findings does the answer hang on?"),
-        Method("rivals", "Explaining away", "Could another cause account for the findings?"),
+        Method("rivals", "Explaining away", "Could another cause account for the findings?", needs_hypothesis=True),
     ),
 )
 EVIDENCE = Kind(
@@ -47,16 +55,18 @@ EVIDENCE = Kind(
     "Evidence",
     "What best accounts for them?",
     (
-        Method("map", "MAP, runners-up", "What is the most probable explanation?"),
+        Method("map", "MAP, runners-up", "What is the most probable explanation?", needs_hypothesis=True),
         Method(
             "mpe",
             "MPE, node by node",
             "Do other readings of “most probable” agree?",
             "In a Gaussian network all three are the same. In a hybrid one, the MPE would weigh a density against a "
             "probability.",
+            needs_hypothesis=True,
         ),
     ),
 )
+BEST_OPTION = Method("best-option", "Best option", "Which option is best, and what would change that?")
 DECISION = Kind(
     "decision",
     "Decision",
@@ -67,8 +77,10 @@ DECISION = Kind(
             "Same decision",
             "Would we still act after looking further?",
             "Any one value of a continuous node has probability zero, so none can reach a threshold.",
+            needs_hypothesis=True,
         ),
         Method("next", "Observe next", "Which observation is worth most?"),
+        BEST_OPTION,
     ),
 )
 SUPPORT = Kind(
@@ -80,7 +92,7 @@ SUPPORT = Kind(
         Method("similar", "Similar cases", "Would one different finding overturn it?"),
         Method("sensitivity", "Sensitivity", "Would one wrong number overturn it?"),
         Method("sentences", "Plain sentences", "How would we tell someone?"),
-        Method("cut-down", "Cut-down graph", "Which part of the network matters?"),
+        Method("cut-down", "Cut-down graph", "Which part of the network matters?", needs_hypothesis=True),
     ),
 )
 

@@ -7,14 +7,17 @@ import streamlit as st
 
 from mapind_core.base import marks
 from mapind_core.explanation.taxonomy import decision
+from mapind_core.formats.examples import catalogue
 from mapind_core.present import sentences
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.taxonomy import case_sentences, taxonomy_figures
+from mapind_core.present.taxonomy.kinds import BEST_OPTION, Method
 from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
-from pages.parts.shell import surveys
+from pages.parts.shell import state, surveys
+from pages.parts.taxonomy import tree
 from pages.parts.taxonomy.panel import Panel
-from pages.parts.widgets import bindings, pickers, text
+from pages.parts.widgets import bindings, cards, examples, pickers, text
 
 
 def same_decision(panel: Panel) -> None:
@@ -63,12 +66,54 @@ def next_observation(panel: Panel) -> None:
         panel.draw()
 
 
+def best_option(panel: Panel) -> None:
+    voice, survey = panel.voice, panel.survey()
+    with panel.sentence:
+        text.heading(panel.question)
+        text.conclusion(cards.answer(voice))
+    with panel.right:
+        text.conclusion(cards.verdict(voice, survey))
+    if survey.verdict.useful:
+        panel.plot(taxonomy_figures.next_observations(voice, survey.verdict.useful))
+    elif not surveys.running(panel.workspace):
+        panel.draw()
+
+
+def offer_to_decide(workspace: Workspace) -> None:
+    """Show the ways to a decision, for a user who asks for the best option while explaining a hypothesis."""
+    is_diagram = workspace.network.choices and workspace.network.utilities
+    if is_diagram or (workspace.choices and workspace.goal):
+        lines = (
+            "This network has a decision, but you are asking what explains the findings.",
+            "Your hypothesis is kept.",
+        )
+    else:
+        advice = "Ask what to do, and then name a node that is yours to choose, and a goal."
+        lines = "This network has no decision yet.", advice
+    text.conclusion(text.card(BEST_OPTION.question, *lines, tone="open"))
+    _change_question("Ask “What should we do?”", deciding=True)
+    examples.offer("Open an example of a decision", (entry for entry in catalogue() if entry.deciding))
+
+
+def offer_to_explain(method: Method) -> None:
+    """Show the ways on, for a user who asks for a method that needs a hypothesis while deciding."""
+    headline = f"“{method.title}” explains a hypothesis, and you are asking what to do."
+    text.conclusion(text.card(method.question, headline, "Your decision is kept if you change over.", tone="open"))
+    with st.container(horizontal=True):
+        _change_question("Ask “What explains this?”", deciding=False)
+        st.button("See the best option", on_click=tree.choose, args=(BEST_OPTION.name,))
+
+
 def nothing_left(panel: Panel) -> bool:
     """Return whether nothing is left to observe, and say so on the page."""
     if not panel.workspace.candidates:
         panel.say(["Nothing is left to observe.", "Retract a finding, or mark more nodes as observable."], "open")
         panel.draw()
     return not panel.workspace.candidates
+
+
+def _change_question(label: str, deciding: bool) -> None:
+    st.button(label, key="change-question", on_click=state.act, args=(lambda now: now.with_deciding(deciding),))
 
 
 def _threshold(workspace: Workspace) -> int:

@@ -11,7 +11,6 @@ from mapind_core.present import sentences
 from mapind_core.present.network import layout
 from mapind_core.present.taxonomy import graph_sentences, overlays, taxonomy_figures
 from mapind_core.session import results
-from mapind_core.session.workspace import Workspace
 from pages.parts.taxonomy.panel import Panel
 from pages.parts.widgets import canvas, charts, pickers, pictures, text
 
@@ -67,8 +66,8 @@ def arcs(panel: Panel) -> None:
 
 
 def separation(panel: Panel) -> None:
-    """It opens on the hypothesis and a node that is not observed, given the findings."""
-    workspace, network = panel.workspace, panel.workspace.network
+    """It opens on the hypothesis and a node that is not observed, given the findings. A node that is set is given."""
+    workspace, network = panel.workspace, panel.workspace.causal_network
     if len(network.nodes) < 2:
         return panel.say(["It takes two nodes to test d-separation."], "open")
     evidence, start = Evidence.of(network, workspace.evidence), _first(panel)
@@ -80,7 +79,7 @@ def separation(panel: Panel) -> None:
         chosen = pickers.several("Given", network.nodes, panel.own("given", observed), network.title, wrap=True)
     if first == second:
         return panel.say(["Choose two different nodes."], "open")
-    given = [name for name in chosen if name not in (first, second)]
+    given = [name for name in network.known([*chosen, *workspace.interventions]) if name not in (first, second)]
     found = open_paths(network, first, [second], set(given), evidence.likelihoods)
     uncertain = f"The uncertain findings on {sentences.names(network, evidence.likelihoods)} count, and block no path."
     lines = graph_sentences.separation(network, first, second, given, found)
@@ -88,12 +87,13 @@ def separation(panel: Panel) -> None:
     with panel.left:
         text.listing(graph_sentences.routes(network, found))
     about = [first, second, *(name for path in found.paths for name in path), *given[:12]]
-    unasked = replace(panel, workspace=Workspace(network))  # Its findings would be mistaken for the nodes given here.
+    # The findings are not drawn, since they would be mistaken for the nodes that are given here.
+    unasked = replace(panel, workspace=replace(workspace, evidence={}, hypothesis=(), stakes={}))
     return unasked.draw(overlays.paths(network, found, [first, second], given), about, bars=False)
 
 
 def _first(panel: Panel) -> str:
-    return (*panel.workspace.hypothesis, *panel.workspace.network.nodes)[0]
+    return (*panel.workspace.subject, *panel.workspace.network.nodes)[0]
 
 
 def _node(panel: Panel, label: str, control: str, default: str) -> str:

@@ -44,7 +44,7 @@ def withdrawal(panel: Panel) -> None:
 def paths(panel: Panel) -> None:
     if nothing_observed(panel):
         return
-    explanation, network = panel.explanation, panel.workspace.network
+    explanation, network = panel.explanation, panel.explanation.network
     with panel.left:
         source = panel.own("source", next(iter(explanation.observations)))
         finding = pickers.select("From", explanation.observations, source, network.title)
@@ -58,7 +58,7 @@ def paths(panel: Panel) -> None:
 def rivals(panel: Panel) -> None:
     if nothing_observed(panel):
         return
-    explanation, network = panel.explanation, panel.workspace.network
+    explanation, network = panel.explanation, panel.explanation.network
     if not (found := {rival.cause: rival for rival in reasoning.rivals(explanation)}):
         subject = sentences.names(network, explanation.hypothesis, 3)
         why = f"That takes a finding at or below an effect of {subject} which has another cause too."

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, SUPPORT, Kind
+from mapind_core.question import Question
 from pages.parts.widgets import text
 
 FIRST = "stability"
@@ -19,24 +20,24 @@ def choose(name: str) -> None:
     st.query_params["method"] = name
 
 
-def show(selected: str, continuous: bool) -> None:
+def show(selected: str, question: Question) -> None:
     with st.container(key="tree", gap=None):
         text.show(text.tag("span", "Explanations of a Bayesian network"), cls="mi-root")
         with st.container(key="kinds", horizontal=True, wrap=False, gap=None):
             for kind in EXPLAINING:
                 with st.container(key=f"kind-{kind.name}", gap="xxsmall"):
-                    _branch(kind, selected, continuous)
+                    _branch(kind, selected, question)
         with st.container(key="kind-support", horizontal=True, vertical_alignment="center", gap="xxsmall"):
-            _branch(SUPPORT, selected, continuous)
+            _branch(SUPPORT, selected, question)
 
 
-def _branch(kind: Kind, selected: str, continuous: bool) -> None:
+def _branch(kind: Kind, selected: str, question: Question) -> None:
     text.show(text.tag("h3", kind.title), text.tag("span", kind.question), cls="mi-kind")
     with st.container(horizontal=True, gap="xxsmall", vertical_alignment="center"):
         for method in kind.methods:
             st.button(
                 method.title,
-                key=f"{'faded' if continuous and method.not_continuous else 'leaf'}-{method.name}",
+                key=f"{'leaf' if method.applies_to(question) else 'faded'}-{method.name}",
                 on_click=choose,
                 args=(method.name,),
                 type="primary" if method.name == selected else "secondary",
