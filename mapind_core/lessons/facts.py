@@ -93,11 +93,16 @@ class Facts:
 
     def given(self, findings: Findings) -> "Facts":
         """Ask the same questions with more findings."""
-        workspace = replace(self._scene.workspace, evidence={**self._scene.workspace.evidence, **findings})
+        workspace = self._scene.workspace.retract(list(findings))
+        workspace = replace(workspace, evidence={**workspace.evidence, **findings})
         return Facts(replace(self._scene, workspace=workspace, between=None))
 
+    def do(self, settings: Findings) -> "Facts":
+        """Ask the same questions with these nodes set by intervention."""
+        return Facts(replace(self._scene, between=None).intervening(settings))
+
     def prior(self) -> "Facts":
-        """Ask the same questions with no findings."""
+        """Ask the same questions with no findings, and nothing set."""
         return Facts(replace(self._scene, workspace=self._scene.workspace.clear_evidence()))
 
     def p(self, node: str | Mapping[str, str], state: str = "") -> Figure:
@@ -120,14 +125,14 @@ class Facts:
         return Words(sentences.names(self._scene.network, self._scene.network.known(nodes)))
 
     def parents(self, node: str) -> list[str]:
-        return list(self._scene.network[node].parents)
+        return list(self._scene.posterior.network[node].parents)
 
     def factors(self) -> int:
-        return len(factorisation(self._scene.network))
+        return len(factorisation(self._scene.posterior.network))
 
     def separated(self, xs: Names, ys: Names) -> bool:
         """Return whether the evidence d-separates them."""
-        network, evidence = self._scene.network, self._scene.posterior.evidence
+        network, evidence = self._scene.posterior.network, self._scene.posterior.evidence
         reached = d_connected(network, network.known(xs), evidence.hard, evidence.likelihoods)
         return reached.isdisjoint(network.known(ys))
 
@@ -154,9 +159,10 @@ class Facts:
         return self._scene.voice.answer()
 
     def best(self, node: str) -> str | Figure:
-        """Return a hypothesis node's part of the explanation."""
+        """Return a hypothesis node's part of the explanation, or a present choice's part of the best option."""
         if (found := self._scene.explanation.assignment.get(node)) is None:
-            raise MapindError(f"{self._scene.network[node].name!r} is not a hypothesis node.")
+            role = "among the present choices" if self._scene.workspace.deciding else "a hypothesis node"
+            raise MapindError(f"{self._scene.network[node].name!r} is not {role}.")
         return found if isinstance(found, str) else self._amount(node, found)
 
     def ties(self) -> int:
@@ -193,6 +199,20 @@ class Facts:
         known = sets[tuple(name for name in self._scene.network.nodes if name in wanted)]
         return "open" if known is None else "harmless" if known.independent else "can change it"
 
+    # A decision. Every value is in the units of its utilities.
+
+    def value(self, option: Mapping[str, str] | None = None) -> Figure:
+        """Return the expected value of an option, by default the best."""
+        decision = self._scene.decision_voice.explanation
+        for states, value in decision.options:
+            if option in (None, states):
+                return self.amount(value)
+        raise MapindError(f"{option!r} is not an option. An option has the form {decision.assignment!r}.")
+
+    def amount(self, value: float) -> Figure:
+        """Return a number that prints as a value or a price does."""
+        return Figure(value, self._scene.decision_voice.amount(value))
+
     # Stakes, costs and the plan. Every cost is in the unit of `wrong`.
 
     def plain(self) -> "Facts":
@@ -218,8 +238,9 @@ class Facts:
         return _number(self.wrong() * self._scene.discrete.loss)
 
     def worth(self, nodes: Names | None = None) -> Figure:
-        """Return how much of the `loss` is saved by observing all these nodes."""
-        return _number(self.wrong() * self._stability(nodes).gain)
+        """Return how much of the `loss` is saved by observing all these nodes. For a decision it is their price."""
+        row = self._stability(nodes)
+        return self.amount(row.gain) if self._scene.workspace.deciding else _number(self.wrong() * row.gain)
 
     def plan(self) -> PlanFacts:
         plan = self._scene.plan
@@ -300,9 +321,10 @@ class Facts:
         return self.names(steps.xs), "is" if len(steps.xs) == 1 else "are", f"{self.names(steps.ys)}, {given}"
 
     def _stability(self, nodes: Names | None) -> Stability:
-        return self._scene.discrete.stability(self._scene.unseen if nodes is None else nodes)
+        return self._scene.solved.stability(self._scene.unseen if nodes is None else nodes)
 
     def _moments(self, node: str) -> Moments:
+        self._scene.require_choices((node,))
         belief = self._scene.beliefs[self._scene.network.continuous(node).name]
         assert isinstance(belief, Moments)
         return belief

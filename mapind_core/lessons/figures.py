@@ -1,8 +1,10 @@
 """What each kind of figure shows of a scene, as results. The page draws them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from mapind_core.base.errors import ImpossibleEvidence
 from mapind_core.inference.ranking import TIE
 from mapind_core.lessons import schema
 from mapind_core.lessons.facts import Facts
@@ -32,8 +34,11 @@ def check(kind: schema.Figure, scene: Scene) -> None:
     needs: dict[schema.Figure, Callable[[], object]] = {
         "joint": lambda: joint(scene),
         "outcomes": lambda: outcomes(scene),
+        "doing": lambda: doing(scene),
+        "options": lambda: options(scene),
+        "prices": lambda: prices(scene),
         "factorisation": lambda: None,
-        "heatmap": lambda: scene.discrete,
+        "heatmap": lambda: scene.solved,
         "plan": lambda: scene.plan,
         "tipping": lambda: scene.tipping,
         "rough": lambda: scene.rough,
@@ -61,17 +66,62 @@ def joint(scene: Scene) -> Bars:
 
 
 def outcomes(scene: Scene) -> Bars:
-    """Return the chance of the answer after each outcome of the measured nodes. Those that keep it stand out."""
-    answer, nodes = scene.discrete.assignment, scene.unseen
+    """Return what each outcome of the measured nodes does to the answer. Those that keep it stand out.
+
+    A bar is the answer's chance after that outcome or, since an option has no chance, that of the outcome itself.
+    """
+    answer, nodes, deciding = scene.solved.assignment, scene.unseen, scene.workspace.deciding
     table = sorted((row for row in scene.joint(nodes) if row[1] > 0), key=lambda row: -round(row[1], 12))
     rows = []
-    for outcome, _ in table[:MOST_BARS]:
-        belief, kept = Facts(scene.observing(outcome)).p(answer), not scene.discrete.what_if(outcome).overturns
+    for outcome, chance in table[:MOST_BARS]:
+        case = scene.solved.what_if(outcome)
         label = f"{sentences.assignment(scene.network, outcome)} ({Facts(scene).p(outcome)} of cases)"
-        rows.append((not kept, (label, float(belief), f"{belief}: {'holds' if kept else 'overturned'}")))
+        if deciding:
+            share, words = chance, scene.voice.label({name: str(state) for name, state in case.assignment.items()})
+        else:
+            belief = Facts(scene.observing(outcome)).p(answer)
+            share, words = float(belief), f"{belief}: {'overturned' if case.overturns else 'holds'}"
+        rows.append((case.overturns, (label, share, words)))
     rows.sort(key=lambda row: row[0])
-    title = f"The chance of {sentences.assignment(scene.network, answer)}, after each outcome"
+    subject = "The best option" if deciding else f"The chance of {sentences.assignment(scene.network, answer)},"
+    title = f"{subject} after each outcome"
     return Bars(title, [row for _, row in rows], sum(not lost for lost, _ in rows), _left_out(len(table)))
+
+
+def doing(scene: Scene) -> Bars:
+    """Return the chance of the first watched state with the set nodes set, merely seen, and left alone."""
+    if not scene.watch:
+        raise Unasked("This figure needs a node to watch.")
+    now, watched = scene.workspace, dict([next(iter(scene.watch.items()))])
+    settings = sentences.assignment(scene.network, now.interventions, 2)
+    cases = {"With nothing set": now.retract(now.interventions)}
+    if settings:
+        cases = {f"If we set {settings}": now, f"If we only see {settings}": now.seen_instead, **cases}
+    rows = []
+    for label, workspace in cases.items():
+        with suppress(ImpossibleEvidence):  # A state that can be set may be one that is never seen.
+            chance = Facts(replace(scene, workspace=workspace)).p(watched)
+            rows.append((label, float(chance), str(chance)))
+    note = "Setting a node takes the arcs as causal." if settings else "Set a node to compare doing with seeing."
+    return Bars(f"The chance of {sentences.assignment(scene.network, watched)}", rows, 1, note)
+
+
+def options(scene: Scene) -> Bars:
+    """Return the expected value of each option. The best stand out."""
+    voice = scene.decision_voice
+    total = len(voice.explanation.options)
+    note = f"These are the best {MOST_BARS} of {total:,}." if total > MOST_BARS else ""
+    return Bars("The expected value of each option", voice.bars()[:MOST_BARS], 1 + len(voice.explanation.ties), note)
+
+
+def prices(scene: Scene) -> Bars:
+    """Return the value of the information in all the measured nodes together, which stands out, and in each alone."""
+    voice, nodes = scene.decision_voice, scene.unseen
+    sets = list(dict.fromkeys([nodes, *((name,) for name in nodes)]))[:MOST_BARS]
+    found = [voice.explanation.stability(each) for each in sets]
+    highest = max(row.gain for row in found) or 1.0
+    rows = [(sentences.plus(scene.network, row.nodes), row.gain / highest, voice.worth(row)) for row in found]
+    return Bars("The most that is worth paying to know each", rows, 1, "")
 
 
 def lines(scene: Scene) -> list[TippingPoint]:

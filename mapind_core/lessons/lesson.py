@@ -16,7 +16,7 @@ class Step:
     script: schema.StepScript
     sliders: Mapping[str, schema.Slider]
     before: Scene  # while the prediction is made
-    after: Scene  # with the findings that the step goes on to observe
+    after: Scene  # with the findings that the step goes on to observe, and the nodes that it goes on to set
     sent: bool = False  # whether it came through the File box, and not from the server's own folders
 
 

@@ -27,9 +27,13 @@ def lines_of(scene: Scene) -> Iterator[str]:
     if scene.between:
         yield facts.verdict()
     for name, state in scene.watch.items():
-        if name not in scene.workspace.evidence or len(scene.watch) == 1:
+        if name not in scene.workspace.given or len(scene.watch) == 1:
             yield f"The chance of {sentences.assignment(network, {name: state})} is {facts.p(name, state)}."
-    if not scene.workspace.hypothesis:
+    if scene.workspace.interventions:
+        yield f"You have set {sentences.assignment(network, scene.workspace.interventions)}, whatever its causes say."
+    if not scene.workspace.subject:
+        if scene.workspace.deciding:
+            yield "No choice is left to make."
         return
     if scene.looked:
         yield from scene.voice.announcement()
@@ -50,7 +54,7 @@ def lines_of(scene: Scene) -> Iterator[str]:
 
 def figure_missing(scripted: Scene) -> str:
     """Return what stands in for a figure once the student asks about something else."""
-    subjects = sentences.names(scripted.network, scripted.workspace.hypothesis or tuple(scripted.watch))
+    subjects = sentences.names(scripted.network, scripted.workspace.subject or tuple(scripted.watch))
     return f"This step's figure is about {subjects} alone. “Put it back” returns to that question."
 
 
@@ -62,7 +66,7 @@ def _looking_back(scene: Scene) -> Iterator[str]:
         if before.reading is not None and before.workspace.settings.tolerance is not None:
             yield shift_sentences.what_if(scene.network, before.profile, before.snapshot)
         return
-    effect = "the answer held" if before.discrete.assignment in (now.assignment, *now.ties) else "the answer changed"
+    effect = "the answer held" if before.solved.assignment in (now.assignment, *now.ties) else "the answer changed"
     yield f"{seen}, and {effect}. Before that: {before.voice.answer()}"
     if scene.figure:
         yield "The figure shows how things stood before you looked."
@@ -90,11 +94,13 @@ def _doubting(scene: Scene) -> Iterator[str]:
 
 
 def _overturning(scene: Scene) -> Iterator[str]:
-    explanation = scene.discrete
+    explanation = scene.solved
     if scene.measure:
         row = explanation.stability(scene.unseen)
         yield f"{scene.voice.effect(row)} The answer {scene.voice.holding(row)}."
         yield scene.voice.example(row)
+        if scene.workspace.deciding:
+            yield f"Knowing {sentences.together(scene.network, row.nodes)} {scene.voice.benefit(row)}."
     if scene.figure in ("theorem-3.1", "theorem-3.2") and not scene.tried:
         left = len(scene.workspace.candidates)
         some, sets = sentences.count(left, "node"), sentences.count(2**left - 1, "set")

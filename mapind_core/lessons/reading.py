@@ -146,6 +146,7 @@ def _outside(name: str, folder: Path | None, script: schema.File) -> Network:
 
 def _check_size(name: str, network: Network) -> None:
     entries = sum(network.discrete(node).table.size for node in network.sizes)
+    entries += sum(utility.table.size for utility in network.utilities.values())
     if len(network.nodes) > MAX_LESSON_NODES or entries > MAX_LESSON_ENTRIES:
         most = f"{MAX_LESSON_NODES} nodes and {MAX_LESSON_ENTRIES:,} probabilities"
         raise TooLarge(f"The network {name!r} is past the limit of {most} for a lesson from the File box.")
@@ -154,7 +155,7 @@ def _check_size(name: str, network: Network) -> None:
 def _workspace(script: schema.StepScript, network: Network) -> Workspace:
     terms = Terms.of(network, script.max_tests, script.costs, script.wrong)
     workspace = Workspace(network, costs=terms.costs, settings=Settings(max_tests=terms.max_tests, wrong=terms.wrong))
-    workspace = workspace.with_hypothesis(script.hypothesis).observe(script.evidence)
+    workspace = workspace.with_hypothesis(script.hypothesis).with_deciding(script.deciding).observe(script.evidence)
     with located("in 'stakes'"):
         return workspace.with_stakes(script.stakes)
 
@@ -177,7 +178,9 @@ def _step(script: schema.StepScript, lesson: schema.File, network: Network, sent
             templates.check_time()
             before = sliders.moved(lesson.slider[name], before, value)
     offered = {name: lesson.slider[name] for name in script.sliders}
-    return Step(script, offered, before, before.observing(script.observe), sent)
+    if both := [name for name in script.intervene if name in script.observe]:
+        raise MapindError(network.mention(*both), " cannot be in both 'observe' and 'intervene'.")
+    return Step(script, offered, before, before.observing(script.observe).intervening(script.intervene), sent)
 
 
 def _play(step: Step, previous: Step | None) -> None:
@@ -185,6 +188,8 @@ def _play(step: Step, previous: Step | None) -> None:
     script, scene = step.script, step.after
     if script.open and script.observe:
         raise MapindError("An open step cannot 'observe', since its findings are the student's. Use 'evidence'.")
+    if script.open and script.intervene:
+        raise MapindError("An open step cannot 'intervene', since what is set is the student's to choose.")
     if script.open and previous and previous.script.open and previous.after.key != scene.key:
         raise MapindError("Open steps in a row share one network and question, so they must be set up alike.")
     for name, slider in step.sliders.items():

@@ -11,16 +11,19 @@ from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import require_room
 from mapind_core.base.work import finish
 from mapind_core.explanation.continuous import ContinuousExplanation
+from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation, answer, explain
 from mapind_core.inference.marginals import Marginal, marginals
 from mapind_core.inference.posterior import Posterior
 from mapind_core.lessons import schema
+from mapind_core.network.choices import require_choices
 from mapind_core.network.findings import Evidence, Findings
 from mapind_core.network.model import Network
 from mapind_core.network.separation_steps import Nodes, SeparationSteps, separation_steps
 from mapind_core.planning.result import Plan
 from mapind_core.present.answer.continuous import ContinuousVoice
+from mapind_core.present.answer.decision import DecisionVoice
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.answer.voices import voice
@@ -65,6 +68,7 @@ class Scene:
 
     @property
     def network(self) -> Network:
+        """The network as it was built, which the sliders edit. That of `posterior` has its set nodes cut."""
         return self.workspace.network
 
     @property
@@ -81,24 +85,28 @@ class Scene:
     def observing(self, findings: Findings) -> "Scene":
         return replace(self, workspace=self.workspace.observe(findings))
 
+    def intervening(self, settings: Findings) -> "Scene":
+        return replace(self, workspace=self.workspace.intervene(settings))
+
     def asking(self, role: int, names: Nodes) -> "Scene":
         """Make these nodes the query's first side (0), second side (1) or givens (2), and nothing else."""
         assert self.between
         xs, ys, given = (
             names if i == role else tuple(name for name in nodes if name not in names)
-            for i, nodes in enumerate([*self.between, tuple(self.workspace.evidence)])
+            for i, nodes in enumerate([*self.between, tuple(self.workspace.given)])
         )
-        workspace = self.workspace.with_hypothesis(()).retract(set(self.workspace.evidence) - set(given))
+        workspace = self.workspace.with_hypothesis(()).retract(set(self.workspace.given) - set(given))
         for name in given:
-            if name not in workspace.evidence:  # any finding would do, and the likeliest is sure to be possible
-                workspace = workspace.observe(explain(self.network, workspace.evidence, name).assignment)
+            if name not in workspace.given:  # any finding would do, and the likeliest is sure to be possible
+                likeliest = explain(workspace.causal_network, workspace.given, name).assignment
+                workspace = workspace.observe(likeliest)
         return replace(self, workspace=workspace, between=(xs, ys))
 
     @cached_property
     def looked(self) -> Nodes:
         """The nodes that the step asks about observing, once the student has observed them all."""
-        if self.figure in (*schema.DOUBTING, "joint", "factorisation"):  # These are not about a further look.
-            return ()
+        if self.figure in (*schema.DOUBTING, "joint", "factorisation", "doing", "options"):
+            return ()  # These are not about a further look.
         nodes = self.measure or tuple(dict.fromkeys(name for each in self.tried for name in each))
         now = self.workspace
         return nodes if all(name in now.evidence and name not in now.candidates for name in nodes) else ()
@@ -115,7 +123,7 @@ class Scene:
     def carried(self) -> Workspace:
         """Return the workspace for the other pages, which need something to explain."""
         subjects = [*self.watch, *(self.between[0] if self.between else ())]
-        free = [name for name in subjects if name not in self.workspace.evidence]
+        free = [name for name in subjects if name not in self.workspace.given]
         workspace = self.workspace.with_hypothesis(self.workspace.hypothesis or free[:1])
         if not self.planned:
             return workspace
@@ -124,15 +132,21 @@ class Scene:
 
     @cached_property
     def posterior(self) -> Posterior:
-        return Posterior(self.network, Evidence.of(self.network, self.workspace.evidence))
+        network = self.workspace.causal_network
+        return Posterior(network, Evidence.of(network, self.workspace.given))
 
     @cached_property
     def beliefs(self) -> dict[str, Marginal]:
-        return marginals(self.network, self.workspace.evidence)
+        return marginals(self.workspace.causal_network, self.workspace.given)
+
+    def require_choices(self, nodes: Nodes) -> None:
+        """Refuse nodes whose probabilities hang on a choice that has not been made."""
+        require_choices(self.posterior.network, self.posterior.evidence, nodes)
 
     def joint(self, nodes: Nodes) -> list[tuple[dict[str, str], float]]:
         """Return every assignment of these discrete nodes, with its probability given the evidence."""
         states = [self.network.discrete(name).states for name in nodes]
+        self.require_choices(nodes)
         require_room(ROW_FLOATS * math.prod(map(len, states)), "Listing every combination")
         return [
             ({name: options[i] for name, options, i in zip(nodes, states, index, strict=True)}, float(chance))
@@ -141,7 +155,7 @@ class Scene:
 
     @cached_property
     def explanation(self) -> Explanation:
-        if not self.workspace.hypothesis:
+        if not (self.workspace.deciding or self.workspace.hypothesis):
             raise Unasked("This needs a hypothesis.")
         return answer(self.workspace.question)
 
@@ -163,13 +177,24 @@ class Scene:
         return self.voice.require(ContinuousVoice, Unasked("This needs a continuous hypothesis.")).explanation
 
     @property
+    def decision_voice(self) -> DecisionVoice:
+        if not self.workspace.deciding:
+            raise Unasked("This needs a decision: set 'deciding' to true.")
+        return self.voice.require(DecisionVoice)
+
+    @property
+    def solved(self) -> DiscreteExplanation | Decision:
+        """The answer, for what applies alike to a discrete hypothesis and to a decision."""
+        return self.decision_voice.explanation if self.workspace.deciding else self.discrete
+
+    @property
     def unseen(self) -> Nodes:
         """The measured nodes that can still be observed."""
         if not self.measure:
             raise MapindError("This needs the nodes that are to be observed next: name them in 'measure'.")
         if not (nodes := tuple(name for name in self.measure if name in self.workspace.candidates)):
             names = self.network.mention(*self.measure)
-            raise Unasked("Nothing is left to ask about ", names, ": it is observed, or in the hypothesis.")
+            raise Unasked("Nothing is left to ask about ", names, ": it is known, asked about, or follows a choice.")
         return nodes
 
     @cached_property
@@ -196,7 +221,7 @@ class Scene:
             raise MapindError("This needs a d-separation query: name its two sides in 'between'.")
         if not all(self.between):
             raise Unasked("What would you like to ask? Choose a node for each side, above the graph.")
-        return separation_steps(self.network, *self.between, self.workspace.evidence)
+        return separation_steps(self.workspace.causal_network, *self.between, self.workspace.given)
 
     @cached_property
     def profile(self) -> Profile:

@@ -24,6 +24,9 @@ Figure = Literal[
     "overturning",
     "surprise",
     "findings",
+    "doing",
+    "options",
+    "prices",
 ]
 DOUBTING = ("tipping", "rough", "overturning", "surprise", "findings")  # the figures of the Sensitivity page
 
@@ -37,7 +40,7 @@ class Slider(_Part):
 
     label: str
     node: str = ""
-    column: str = ""  # a state; or "intercept", "× parent" or "standard deviation"
+    column: str = ""  # a state; "utility"; or "intercept", "× parent" or "standard deviation"
     given: dict[str, str] = {}  # the states of the discrete parents, which choose the row
     setting: Literal["reading", "epsilon", "d", "threshold", "cost", "cases"] | None = None
     range: Annotated[list[float], Field(min_length=3, max_length=3)] | None = None  # least, greatest and step
@@ -49,6 +52,7 @@ class Setup(_Part):
     network: str = ""
     evidence: Findings = {}
     hypothesis: Names = []
+    deciding: bool = False
     watch: dict[str, str] = {}
     measure: Names = []
     between: Annotated[list[Names], Field(min_length=2, max_length=2)] | None = None
@@ -72,6 +76,7 @@ class StepScript(Setup):
     question: str
     choices: Annotated[dict[str, str], Field(min_length=2, max_length=6)]  # each with the condition of its being right
     observe: Findings = {}
+    intervene: Findings = {}
     reveal: str
     explore: str = ""
 

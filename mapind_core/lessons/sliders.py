@@ -18,7 +18,7 @@ from mapind_core.session.workspace import Workspace
 
 
 def is_chance(slider: Slider, scene: Scene) -> bool:
-    return slider.setting == "threshold" if slider.setting else scene.network.is_discrete(slider.node)
+    return slider.setting == "threshold" if slider.setting else _cell(slider, scene)[0].discrete
 
 
 def extent(slider: Slider, scene: Scene) -> tuple[float, float, float]:

@@ -25,7 +25,7 @@ PLOT = 280  # pixels
 
 def room(kind: schema.Figure | None) -> int:
     """Return the height that the graph leaves for it, in pixels."""
-    if kind in ("joint", "outcomes", "plan", "rough", "surprise"):
+    if kind in ("joint", "outcomes", "plan", "rough", "surprise", "doing", "options", "prices"):
         return 180
     return {None: 0, "factorisation": 170, "tipping": 220, "overturning": 240, "findings": 260}.get(kind, PLOT)
 
@@ -50,13 +50,19 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
             _bars(scene, figures.joint(scene))
         case "outcomes":
             _bars(scene, figures.outcomes(scene))
+        case "doing":
+            _bars(scene, figures.doing(scene))
+        case "options":
+            _bars(scene, figures.options(scene))
+        case "prices":
+            _bars(scene, figures.prices(scene))
         case "factorisation":
-            factors = (text.tag("span", factor) for factor in graph_sentences.factors(network))
+            factors = (text.tag("span", factor) for factor in graph_sentences.factors(scene.posterior.network))
             text.heading("The factorisation", "P is a chance, f is how likely each reading is, and | means “given”.")
             text.show(*factors, cls="mi-lesson mi-lesson-factors")
         case "heatmap":
             scan = progress.job(
-                "lesson-scan", scene.workspace.key(without=["criterion"]), scene.discrete.scanning, shared=network
+                "lesson-scan", scene.workspace.key(without=["criterion"]), scene.solved.scanning, shared=network
             )
             progress.show(scan, "Trying single nodes and pairs")
             if scan.latest:

@@ -97,7 +97,7 @@ def _query(visit: Visit) -> None:
     def named(role: int) -> tuple[str, ...]:
         if visit.ended or visit.scene.between is None:
             return ()
-        return (*visit.scene.between, tuple(visit.scene.workspace.evidence))[role]
+        return (*visit.scene.between, tuple(visit.scene.workspace.given))[role]
 
     def ask(role: int, names: list[str]) -> None:
         _change(visit, lambda now: now.asking(role, tuple(names)))
