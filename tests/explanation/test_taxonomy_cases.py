@@ -245,3 +245,21 @@ def test_plain_sentences_carry_the_computed_figures():
     assert "Only 1 of the 2 findings were tried" in reliance(voice(ex), finish(reasoning.withdrawing(ex))[:1])
     gain = max(brute.stability(row.nodes)[2] for row in rows)
     assert f"from {right:.1%} to {right + gain:.1%}." in voice(ex).plan(ex.plan(max_tests=2)).lead()[2]
+
+
+def test_a_continuous_node_that_is_set_is_no_rival_and_was_not_observed():
+    pump = mi.example("pump")
+    seen = mi.explain(pump, {"temperature": 60.0, "room": 30.0}, "fault")
+    done = mi.explain(pump, {"temperature": 60.0}, "fault", do={"room": 30.0})
+    assert [rival.cause for rival in reasoning.rivals(seen)] == ["room"] and not reasoning.rivals(done)
+    observed, was_set = case_sentences.known(voice(done))
+    assert "Room" not in observed and was_set.startswith("We have set") and "Room" in was_set
+
+
+def test_the_best_option_is_found_whichever_question_is_being_asked():
+    frost = mi.example_workspace("frost").with_deciding(False).with_hypothesis(["frost"])
+    best, survey = decision.best_option(frost.intervene({"sky": "clear"}))
+    assert best.assignment == {"protect": "do nothing"}
+    assert {row.nodes for row in survey.minimal} == {("dew",), ("wind",)}
+    with pytest.raises(mi.MapindError, match="nothing to decide"):
+        decision.best_option(mi.example_workspace("asia"))

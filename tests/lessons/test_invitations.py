@@ -26,6 +26,8 @@ def changed(name, at, change):
 def after_two_clicks(scene):
     """Every possible scene in which one or two findings have been added, changed or taken back."""
     network, asked = scene.network, {*scene.workspace.hypothesis, *sum(scene.between or (), ())}
+    if scene.workspace.deciding:  # What follows a choice cannot be seen before it. The choice itself can be made.
+        asked.update(scene.workspace.agenda.effects)
     clicks = [
         (node.name, finding)
         for node in network
@@ -47,7 +49,7 @@ def test_after_any_two_findings_there_are_words_and_a_figure(name, at):
         lines, now = list(live.lines_of(scene)), scene.workspace
         if scene.figure:
             figures.check(scene.figure, scene.beforehand)
-        if scene.looked and name != "gaussian-shift":
+        if scene.looked and name not in ("gaussian-shift", "value-of-information"):
             earlier = {node: found for node, found in now.evidence.items() if node not in scene.looked}
             first, then = (Brute(scene.network, e, now.hypothesis, now.stakes).tied() for e in (earlier, now.evidence))
             assert ("the answer held" if first[0] in then else "the answer changed") in " ".join(lines)

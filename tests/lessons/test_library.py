@@ -76,6 +76,12 @@ def test_a_file_as_notepad_saves_it(tmp_path, encoding):
         ("bars = true", 'figure = "shift"', r"in 'figure': .*hypothesis"),
         ("bars = true", 'draw = "moral"', r"'between'"),
         ("bars = true", "open = true", r"An open step cannot 'observe'"),
+        ("bars = true", 'intervene = { xray = "no" }', r"step 1: 'xray'.* both 'observe' and 'intervene'"),
+        ("bars = true", 'intervene = { smoke = "often" }', r"step 1: .*no state 'often'"),
+        ('observe = { xray = "yes" }', 'open = true\nintervene = { xray = "no" }', r"An open step cannot 'intervene'"),
+        ("bars = true", 'figure = "options"', r"in 'figure': This needs a decision"),
+        ("bars = true", 'figure = "options"\ndeciding = true', r"in 'figure': There is nothing to decide"),
+        ("before.p('lung', 'yes')", "value()", r"in 'reveal': This needs a decision"),
         ("bars = true", "stakes = { lung = { yes = 9 } }", r"step 1, in 'stakes': Stakes are for hypothesis nodes"),
         ("bars = true", "stakes = { lung = { yes = 0 } }", r"in 'stakes': The stake of 'lung'"),
         ("bars = true", "stakes = { lung = 9 }", r"'stakes\.lung' is wrong"),
@@ -114,7 +120,7 @@ def test_a_broken_lesson_stops_no_other_and_is_read_again_once_mended(folder):
     for name, text in {"10-late": LESSON, "2-early": LESSON, "broken": "title = ", "3-early": LESSON}.items():
         (folder / f"{name}.toml").write_text(text, "utf-8")
     shelf = library()
-    assert list(shelf.lessons)[10:] == ["early", "late"]
+    assert list(shelf.lessons)[12:] == ["early", "late"]
     assert "same link" in shelf.faults["3-early.toml"]
     with pytest.raises(MapindError, match=r"broken\.toml"):
         shelf.lesson("broken")
@@ -132,7 +138,7 @@ def test_a_copy_replaces_the_shipped_lesson(folder):
 def test_a_missing_folder_leaves_the_shipped_lessons(folder):
     folder.rmdir()
     shelf = library()
-    assert len(shelf.lessons) == 10
+    assert len(shelf.lessons) == 12
     assert "Cannot open the folder" in shelf.faults[str(folder)]
 
 

@@ -21,7 +21,7 @@ def figures(page):
     return len(drawn) + len(page.figures)
 
 
-@pytest.mark.parametrize("number", range(1, 11))
+@pytest.mark.parametrize("number", range(1, 13))
 def test_each_lesson_to_its_end(number):
     lesson = list(library().lessons.values())[number - 1]
     page = Page("lessons").press(f"Open lesson {number}")
@@ -32,7 +32,7 @@ def test_each_lesson_to_its_end(number):
         assert not page.figures
         cards = {card["id"]: card for card in page.canvas("lesson-graph")["nodes"]}
         assert step.script.bars or not any("p" in state for card in cards.values() for state in card.get("states", ()))
-        assert all(cards[name]["role"] != "evidence" for name in step.script.observe)
+        assert all(cards[name]["role"] != "evidence" for name in [*step.script.observe, *step.script.intervene])
 
         choice = words.right if at else (words.right + 1) % len(words.choices)  # the first is wrong on purpose
         (result,) = page.press(f"Predict {'ABCDEF'[choice]}").texts(".mi-result")

@@ -1,4 +1,4 @@
-"""The ten lessons, against brute force and closed forms."""
+"""The shipped lessons, against brute force and closed forms."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -40,7 +40,18 @@ RIGHT = {
         "Tap first, and scan if it is clear",
     ],
     "three-doubts": ["It is still", "In the small", "In nearly all", "Far less", "The laboratory", "Only the test"],
+    "seeing-and-doing": ["It falls", "It rises", "It stays the same", "They are the same", "Yes"],
+    "value-of-information": [
+        "Do nothing",
+        "Something, but",
+        "Nothing",
+        "At least as much",
+        "The same as",
+        "Yes",
+        "Yes, they could change the repair",
+    ],
 }
+CHECKED_APART = ("hidden-states", "gaussian-shift", "seeing-and-doing", "value-of-information")
 PLACES = [(name, at) for name, steps in RIGHT.items() for at in range(len(steps))]
 
 
@@ -48,7 +59,7 @@ def step(name, at):
     return library().lesson(name).steps[at]
 
 
-def test_all_ten_are_read_in_order():
+def test_all_are_read_in_order():
     shelf = library()
     assert not shelf.faults
     assert [(name, len(lesson.steps)) for name, lesson in shelf.lessons.items()] == [
@@ -73,7 +84,7 @@ def test_no_figure_is_typed_into_a_text(name, at):
     assert not re.findall(r"\d", re.sub(names, "", re.sub(r"{{.*?}}|{%.*?%}", "", typed)))
 
 
-@pytest.mark.parametrize(("name", "at"), [(n, at) for n, at in PLACES if n not in ("hidden-states", "gaussian-shift")])
+@pytest.mark.parametrize(("name", "at"), [(n, at) for n, at in PLACES if n not in CHECKED_APART])
 def test_discrete_figures_agree_with_brute_force(name, at):
     for scene in (step(name, at).before, step(name, at).after):
         facts, now = Facts(scene), scene.workspace

@@ -21,6 +21,7 @@ SAYS = {
     "mpe": ("All three agree", None, "All three agree"),
     "same-decision": ("still act in 49.4% of cases", None, "still not act in an estimated 3"),
     "next": ("from 81.1% to 82.6%", "Measure Dissolved oxygen", "Observe Flow first"),
+    "best-option": ("has no decision yet",) * 3,
     "stability": ("but 4 pairs can", "within 1 °C in 42.4% of cases", "2 of the 6 candidates can"),
     "similar": ("wrong record of Short of breath", "wrong record of Air temperature", "wrong record of Vibration"),
     "sensitivity": ("above 66%; the model says 10%", "effect of Air temperature on Water", "Not tried: the intercepts"),
@@ -37,7 +38,7 @@ def test_every_branch_answers_with_its_own_sentence_and_a_figure(column, example
         card = page.go("taxonomy", method=name).texts(".mi-card")[0]
         assert card.startswith(method.question) and (SAYS[name][column] or method.not_continuous) in card
         drawn = [each for each in page.app.get("bidi_component") if each.proto.id.endswith((f"graph-{name}", "-lines"))]
-        assert drawn or page.figures or page.texts(".mi-bars"), name
+        assert drawn or page.figures or page.texts(".mi-bars") or name == "best-option", name
         assert not page.texts(".mi-notice")
 
 
@@ -58,3 +59,45 @@ def test_with_stakes_the_same_decision_follows_them(weight):
     assert f"holds in {'100%' if weight == 9 else f'{acting:.1%}'} of cases" in card and (acting > 0.999) == (
         weight == 9
     )
+
+
+@pytest.mark.parametrize("example", ["frost", "bridge"])
+def test_while_deciding_each_method_answers_or_offers_the_way_on(example):
+    page = Page("taxonomy", mi.example_workspace(example))
+    for name, (_, method) in METHODS.items():
+        page.go("taxonomy", method=name)
+        assert method.question in page.text and not page.texts(".mi-notice"), name
+        assert ("explains a hypothesis" in page.text) == method.needs_hypothesis, name
+        assert "probable explanation is" not in page.text
+
+
+def test_the_question_can_be_changed_and_changed_back():
+    page = Page("taxonomy", mi.example_workspace("frost").with_hypothesis(["frost"]), method="map")
+    assert "Frost: no" in page.press("change-question").texts(".mi-headline")[0]
+    assert "This network has a decision" in page.go("taxonomy", method="best-option").text
+    answer, verdict = page.press("change-question").texts(".mi-card")
+    assert "do nothing" in answer and "Dew point" in verdict
+
+
+def test_with_no_decision_an_example_is_offered():
+    page = Page("taxonomy", mi.example_workspace("asia"), method="best-option").press("An old bridge")
+    assert "scan the deck" in page.texts(".mi-card")[0]
+
+
+def test_an_intervention_cuts_the_arcs_for_each_method_about_the_case():
+    asked = Workspace(mi.example("asia")).with_hypothesis(["smoke"]).observe({"dysp": "yes"})
+    asked = asked.intervene({"bronc": "yes", "lung": "yes"})
+    page = Page("taxonomy", asked)
+    says = {
+        "separation": "are d-separated",
+        "update": "50.0%",
+        "paths": "No path is open",
+        "sentences": "We have set Bronchitis: yes and Lung cancer: yes",
+        "cut-down": "1 of the 8 nodes",
+        "blanket": "Children: Lung cancer and Bronchitis",
+    }
+    for name in METHODS.keys() - {"best-option"}:
+        text = page.go("taxonomy", method=name).text
+        assert says.get(name, "") in text and not page.texts(".mi-notice"), name
+        as_built = name in ("factorisation", "parameters", "blanket", "arcs")
+        assert ("left uncut" if as_built else "takes the arcs as causal") in text

@@ -1,0 +1,20 @@
+"""The Posterior shift page, with an intervention and with a decision."""
+
+import mapind_core as mi
+from tests.pages.app import Page
+
+
+def test_a_node_that_is_set_says_nothing_of_its_causes():
+    river = mi.example_workspace("river").with_measured(["probe"])
+    assert "Water temperature" in Page("shift", river).text
+    page = Page("shift", river.intervene({"oxygen": 5.0}))
+    assert "cannot move" in page.texts(".mi-headline")[0] and not page.texts(".mi-notice")
+
+
+def test_it_does_not_apply_to_a_decision_and_offers_a_continuous_question():
+    page = Page("shift", mi.example_workspace("pump").with_deciding(True).intervene({"room": 30.0}))
+    assert page.texts(".mi-headline") == ["This page does not apply to a decision."]
+    (box,) = page.app.main.selectbox
+    assert "Room temperature" not in box.options
+    box.select("flow")
+    assert (page.run().workspace.deciding, page.workspace.hypothesis) == (False, ("flow",))
