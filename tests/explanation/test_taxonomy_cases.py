@@ -257,9 +257,10 @@ def test_a_continuous_node_that_is_set_is_no_rival_and_was_not_observed():
 
 
 def test_the_best_option_is_found_whichever_question_is_being_asked():
-    frost = mi.example_workspace("frost").with_deciding(False).with_hypothesis(["frost"])
-    best, survey = decision.best_option(frost.intervene({"sky": "clear"}))
-    assert best.assignment == {"protect": "do nothing"}
-    assert {row.nodes for row in survey.minimal} == {("dew",), ("wind",)}
+    frost, case = mi.example("frost"), {"forecast": "no warning"}
+    for answer in mi.explain(frost, case, "frost", do={"sky": "clear"}), mi.decide(frost, case, do={"sky": "clear"}):
+        best = decision.best_option(answer, ["dew", "wind", "neighbour"])
+        assert best.decision.assignment == {"protect": "do nothing"}
+        assert {row.nodes for row in best.survey.minimal} == {("dew",), ("wind",)}
     with pytest.raises(mi.MapindError, match="nothing to decide"):
-        decision.best_option(mi.example_workspace("asia"))
+        decision.best_option(example("asia"))

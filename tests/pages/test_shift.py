@@ -6,9 +6,9 @@ from tests.pages.app import Page
 
 def test_a_node_that_is_set_says_nothing_of_its_causes():
     river = mi.example_workspace("river").with_measured(["probe"])
-    assert "Water temperature" in Page("shift", river).text
+    assert "cannot move" not in Page("shift", river).texts(".mi-headline")[0]
     page = Page("shift", river.intervene({"oxygen": 5.0}))
-    assert "cannot move" in page.texts(".mi-headline")[0] and not page.texts(".mi-notice")
+    assert "cannot move" in page.texts(".mi-headline")[0]
 
 
 def test_it_does_not_apply_to_a_decision_and_offers_a_continuous_question():

@@ -14,11 +14,11 @@ from mapind_core.base.limits import CURVE_ERROR
 from mapind_core.explanation import analyses
 from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
-from mapind_core.explanation.explain import decided
+from mapind_core.explanation.explain import Explanation, checked_explanation, decided
 from mapind_core.explanation.taxonomy.model import markov_blanket
 from mapind_core.inference.chances import probabilities_of
 from mapind_core.network.nodes import Array
-from mapind_core.question import Names, Question
+from mapind_core.question import Names
 from mapind_core.stability.row import Subset
 from mapind_core.stability.same_decision import SLACK, Decisions, decisions
 from mapind_core.stability.survey import Survey
@@ -42,10 +42,17 @@ class DecisionCurve:
         return np.where(self.now >= SLACK * THRESHOLDS, self.after.acting, self.after.waiting)
 
 
-def best_option(question: Question) -> tuple[Decision, Survey]:
-    """Find which option is best, and survey the observations that would change that. Any hypothesis is ignored."""
-    decision = decided(question.with_deciding(True))
-    return decision, analyses.survey(decision)
+@dataclass(frozen=True, eq=False)
+class BestOption:
+    decision: Decision  # which has the options, their values and the rules for later choices
+    survey: Survey  # which has the verdict, the sets that overturn the best option, and their prices
+
+
+def best_option(explanation: Explanation, candidates: Names | None = None) -> BestOption:
+    """Find which option is best in this case, and which observations would change that. A hypothesis is ignored."""
+    question = checked_explanation(explanation).question
+    decision = explanation if isinstance(explanation, Decision) else decided(question.with_deciding(True))
+    return BestOption(decision, analyses.survey(decision, candidates))
 
 
 def choices(explanation: DiscreteExplanation) -> list[Assignment]:
