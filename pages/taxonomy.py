@@ -67,6 +67,8 @@ try:
 except MapindError as error:
     with right:
         text.notice(error.labelled, "warning")
-if note := graph_sentences.cutting(workspace, counted=not uncut):
-    with left:
-        text.caption(note)
+with left:
+    if kind is MODEL:
+        text.caption(graph_sentences.cutting(workspace, counted=not uncut))
+    elif method is not BEST_OPTION:  # whose strip says the same
+        text.caption(" ".join(panel.voice.causality()))

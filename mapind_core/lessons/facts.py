@@ -240,7 +240,9 @@ class Facts:
     def worth(self, nodes: Names | None = None) -> Figure:
         """Return how much of the `loss` is saved by observing all these nodes. For a decision it is their price."""
         row = self._stability(nodes)
-        return self.amount(row.gain) if self._scene.workspace.deciding else _number(self.wrong() * row.gain)
+        if self._scene.workspace.deciding:
+            return Figure(row.gain, self._scene.decision_voice.price(row.gain))
+        return _number(self.wrong() * row.gain)
 
     def plan(self) -> PlanFacts:
         plan = self._scene.plan

@@ -1,17 +1,18 @@
 """What each kind of figure shows of a scene, as results. The page draws them."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from mapind_core.base.errors import ImpossibleEvidence
 from mapind_core.inference.ranking import TIE
 from mapind_core.lessons import schema
-from mapind_core.lessons.facts import Facts
+from mapind_core.lessons.facts import Facts, Figure
 from mapind_core.lessons.pruning import Settled, settled
 from mapind_core.lessons.scene import Scene, Unasked
+from mapind_core.network.choices import UnsetChoice
 from mapind_core.present import sentences
 from mapind_core.sensitivity_analysis.tipping import TippingPoint
+from mapind_core.session.workspace import Workspace
 from mapind_core.stability.row import Subset
 
 MOST_BARS = 6
@@ -92,26 +93,29 @@ def doing(scene: Scene) -> Bars:
     """Return the chance of the first watched state with the set nodes set, merely seen, and left alone."""
     if not scene.watch:
         raise Unasked("This figure needs a node to watch.")
-    now, watched = scene.workspace, dict([next(iter(scene.watch.items()))])
-    settings = sentences.assignment(scene.network, now.interventions, 2)
-    cases = {"With nothing set": now.retract(now.interventions)}
+    watched, set_nodes = dict([next(iter(scene.watch.items()))]), scene.workspace.interventions
+    settings = sentences.assignment(scene.network, set_nodes, 2)
+    chances: dict[str, Figure | None] = {}
     if settings:
-        cases = {f"If we set {settings}": now, f"If we only see {settings}": now.seen_instead, **cases}
-    rows = []
-    for label, workspace in cases.items():
-        with suppress(ImpossibleEvidence):  # A state that can be set may be one that is never seen.
-            chance = Facts(replace(scene, workspace=workspace)).p(watched)
-            rows.append((label, float(chance), str(chance)))
+        chances[f"If we set {settings}"] = Facts(scene).p(watched)
+        chances[f"If we only see {settings}"] = if_seen(scene, watched)
+    chances["With nothing set"] = _chance_in(scene.workspace.retract(set_nodes), watched)
+    rows = [(label, float(chance), str(chance)) for label, chance in chances.items() if chance is not None]
     note = "Setting a node takes the arcs as causal." if settings else "Set a node to compare doing with seeing."
     return Bars(f"The chance of {sentences.assignment(scene.network, watched)}", rows, 1, note)
+
+
+def if_seen(scene: Scene, states: Mapping[str, str]) -> Figure | None:
+    """Return the chance of these states, had the set nodes only been seen. It is None if there is no such chance."""
+    return _chance_in(scene.workspace.seen_instead, states)
 
 
 def options(scene: Scene) -> Bars:
     """Return the expected value of each option. The best stand out."""
     voice = scene.decision_voice
-    total = len(voice.explanation.options)
-    note = f"These are the best {MOST_BARS} of {total:,}." if total > MOST_BARS else ""
-    return Bars("The expected value of each option", voice.bars()[:MOST_BARS], 1 + len(voice.explanation.ties), note)
+    rows, total = voice.bars()[:MOST_BARS], len(voice.explanation.options)
+    note = f"These are the best {len(rows)} of {total:,}." if total > len(rows) else ""
+    return Bars("The expected value of each option", rows, 1 + len(voice.explanation.ties), note)
 
 
 def prices(scene: Scene) -> Bars:
@@ -148,6 +152,14 @@ def sets(kind: schema.Figure, scene: Scene, revealed: bool = True) -> Sets:
         known = {nodes: now if now and now.reason == "tried" else earlier[nodes] for nodes, now in known.items()}
     withheld = "Theorem 3.2" if kind == "theorem-3.1" or not revealed else ""
     return {nodes: None if now and now.reason == withheld else now for nodes, now in known.items()}
+
+
+def _chance_in(workspace: Workspace, states: Mapping[str, str]) -> Figure | None:
+    """Once a node has its arcs back, the findings may be impossible, or the chance may hang on a choice."""
+    try:
+        return Facts(Scene(workspace)).p(states)
+    except (ImpossibleEvidence, UnsetChoice):
+        return None
 
 
 def _left_out(total: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mapind_core.base import marks
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.analyses import survey
 from mapind_core.lessons import figures, schema
@@ -30,7 +31,7 @@ def lines_of(scene: Scene) -> Iterator[str]:
         if name not in scene.workspace.given or len(scene.watch) == 1:
             yield f"The chance of {sentences.assignment(network, {name: state})} is {facts.p(name, state)}."
     if scene.workspace.interventions:
-        yield f"You have set {sentences.assignment(network, scene.workspace.interventions)}, whatever its causes say."
+        yield from _intervening(scene)
     if not scene.workspace.subject:
         if scene.workspace.deciding:
             yield "No choice is left to make."
@@ -56,6 +57,14 @@ def figure_missing(scripted: Scene) -> str:
     """Return what stands in for a figure once the student asks about something else."""
     subjects = sentences.names(scripted.network, scripted.workspace.subject or tuple(scripted.watch))
     return f"This step's figure is about {subjects} alone. “Put it back” returns to that question."
+
+
+def _intervening(scene: Scene) -> Iterator[str]:
+    network, facts = scene.network, Facts(scene)
+    yield f"You have set {sentences.assignment(network, scene.workspace.interventions)}. That takes the arcs as causal."
+    for name, state in scene.watch.items():
+        if (seen := figures.if_seen(scene, {name: state})) not in (None, facts.p(name, state)):
+            yield f"Had you only seen that, the chance of {sentences.assignment(network, {name: state})} would be {seen}."
 
 
 def _looking_back(scene: Scene) -> Iterator[str]:
@@ -100,7 +109,7 @@ def _overturning(scene: Scene) -> Iterator[str]:
         yield f"{scene.voice.effect(row)} The answer {scene.voice.holding(row)}."
         yield scene.voice.example(row)
         if scene.workspace.deciding:
-            yield f"Knowing {sentences.together(scene.network, row.nodes)} {scene.voice.benefit(row)}."
+            yield marks.capitalised(f"{scene.voice.merit(row)}.")
     if scene.figure in ("theorem-3.1", "theorem-3.2") and not scene.tried:
         left = len(scene.workspace.candidates)
         some, sets = sentences.count(left, "node"), sentences.count(2**left - 1, "set")

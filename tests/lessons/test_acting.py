@@ -43,6 +43,7 @@ def test_doing_follows_the_adjustment_formula_and_seeing_follows_bayes(share):
     done, seen, _ = (chance for _, chance, _ in figures.doing(scene).rows)
     assert (done, seen) == pytest.approx((BEHIND @ PASSING, tutored @ PASSING / tutored.sum()))
     assert Facts(scene).p("behind", "yes") == 0.3
+    assert ("Had you only seen that" in " ".join(live.describe(scene))) == (share != 0.1)
     assert Facts(scene).prior().do({"tutor": "yes"}).p("exam", "pass") == done
 
 
