@@ -67,8 +67,7 @@ try:
 except MapindError as error:
     with right:
         text.notice(error.labelled, "warning")
-with left:
-    if kind is MODEL:
-        text.caption(graph_sentences.cutting(workspace, counted=not uncut))
-    elif method is not BEST_OPTION:  # whose strip says the same
-        text.caption(" ".join(panel.voice.causality()))
+causality = graph_sentences.cutting(workspace, not uncut) if kind is MODEL else " ".join(panel.voice.causality())
+if causality and method is not BEST_OPTION:  # The strip under the best option says it already.
+    with left:
+        text.caption(causality)

@@ -64,7 +64,8 @@ def _intervening(scene: Scene) -> Iterator[str]:
     yield f"You have set {sentences.assignment(network, scene.workspace.interventions)}. That takes the arcs as causal."
     for name, state in scene.watch.items():
         if (seen := figures.if_seen(scene, {name: state})) not in (None, facts.p(name, state)):
-            yield f"Had you only seen that, the chance of {sentences.assignment(network, {name: state})} would be {seen}."
+            watched = sentences.assignment(network, {name: state})
+            yield f"Had you only seen that, the chance of {watched} would be {seen}."
 
 
 def _looking_back(scene: Scene) -> Iterator[str]:

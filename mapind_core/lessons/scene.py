@@ -155,8 +155,8 @@ class Scene:
 
     @cached_property
     def explanation(self) -> Explanation:
-        if not (self.workspace.deciding or self.workspace.hypothesis):
-            raise Unasked("This needs a hypothesis.")
+        if not self.workspace.subject:
+            raise Unasked("This needs a choice to make." if self.workspace.deciding else "This needs a hypothesis.")
         return answer(self.workspace.question)
 
     @property

@@ -138,7 +138,7 @@ def test_a_cold_link_and_a_teachers_folder(new_dashboard, tmp_path):
         dashboard.open("lessons?lesson=x-rays&step=99")
         expect(dashboard.main).to_contain_text("No lesson 'x-rays'. Did you mean 'x-ray'?")
         expect(dashboard.main).to_contain_text("'broken.toml', step 1: No node 'xrey'")
-        dashboard.press("Open lesson 11")
+        dashboard.press("Open lesson 13")
         expect(dashboard.page.locator(".mi-tile").last).to_contain_text(odd)
         expect(result(dashboard.press("Predict B"))).to_contain_text(f"You said “{odd}”")
         expect(dashboard.main.locator("img")).to_have_count(0)
@@ -155,3 +155,15 @@ def test_a_lesson_from_the_file_box_survives_a_refresh(dashboard):
 def test_no_empty_sidebar_stays_beside_the_list(dashboard):
     expect(dashboard.open().go("Lessons").sidebar).to_be_hidden()
     expect(dashboard.go("Explain").sidebar).to_be_visible()
+
+
+def test_an_intervention_and_a_price_follow_the_sliders(dashboard):
+    bars = dashboard.page.locator(".mi-lesson-bars")
+    dashboard.open("lessons?lesson=seeing-and-doing&step=2").press("Predict A")
+    expect(bars).to_contain_text("60.2%")
+    slide(dashboard, "others", 5)
+    expect(bars).to_contain_text("81.5%")
+    expect(result(dashboard)).to_contain_text("Had you only seen that, the chance of Exam: pass would be 63.7%")
+    dashboard.open("lessons?lesson=value-of-information&step=3").press("Predict A")
+    slide(dashboard, "fuel", 10)
+    expect(result(dashboard)).to_contain_text("Knowing Night sky is worth up to 100")

@@ -50,3 +50,10 @@ def test_on_a_large_network_the_graph_shows_all_that_the_answer_is_about(dashboa
     choose(dashboard, "arcs")
     strengths = arc_strengths(network)
     assert set(max(strengths, key=strengths.get)) <= set(dashboard.canvas("graph-arcs").evaluate(in_view))
+
+
+def test_the_best_option_offers_an_example_and_then_answers_for_it(dashboard):
+    answer = dashboard.open("taxonomy?method=best-option").press("Frost in the orchard").page.locator(".st-key-answer")
+    expect(answer).to_contain_text("do nothing")
+    expect(answer).to_contain_text("Dew point")
+    expect(answer.locator(".js-plotly-plot")).to_be_visible()

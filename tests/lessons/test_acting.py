@@ -9,6 +9,7 @@ import mapind_core as mi
 from mapind_core.lessons import figures, live, sliders
 from mapind_core.lessons.facts import Facts
 from mapind_core.lessons.scene import Scene
+from tests.lessons.test_invitations import changed
 from tests.lessons.test_shipped import step
 from tests.oracle import subsets
 from tests.pages.app import Page
@@ -102,7 +103,11 @@ def test_a_changed_decision_is_described_from_the_engine():
     scene = step("value-of-information", 1).after
     assert "the answer changed" in " ".join(live.describe(scene.observing({"dew": "low"})))
     assert "the answer held" in " ".join(live.describe(scene.observing({"dew": "high"})))
-    assert live.describe(scene.observing({"protect": "do nothing"})) == ["No choice is left to make."]
+
+
+def test_once_every_choice_is_made_the_figure_says_how_to_get_it_back():
+    page = changed("value-of-information", 1, lambda scene: scene.observing({"protect": "do nothing"}))
+    assert "No choice is left to make." in page.text and "returns to that question" in page.text
 
 
 @pytest.mark.parametrize(("name", "at"), [("seeing-and-doing", 1), ("value-of-information", 3)])

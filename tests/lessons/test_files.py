@@ -127,10 +127,10 @@ def test_a_refused_file_leaves_the_earlier_lesson_and_a_mended_one_replaces_it()
     assert "must end in .toml" in send(page, "lawn.net", "net {}").text
     assert "A wet lawn" in page.text
     send(page, "lawn.toml", ONE_FILE.replace("A wet lawn", "<b>Dew</b>")).press("All lessons")
-    assert page.texts(".mi-tile .mi-headline")[10:] == ["<b>Dew</b>"]
+    assert page.texts(".mi-tile .mi-headline")[12:] == ["<b>Dew</b>"]
     for number in range(MOST_SENT_LESSONS):
         send(page, f"{number}.toml", ONE_FILE).press("All lessons")
-    assert page.texts(".mi-tile .mi-headline")[10:] == ["A wet lawn"] * MOST_SENT_LESSONS
+    assert page.texts(".mi-tile .mi-headline")[12:] == ["A wet lawn"] * MOST_SENT_LESSONS
 
 
 def test_what_opening_the_network_changed_is_said():

@@ -47,7 +47,7 @@ def test_after_any_two_findings_there_are_words_and_a_figure(name, at):
     assert scenes
     for scene in scenes:
         lines, now = list(live.lines_of(scene)), scene.workspace
-        if scene.figure:
+        if scene.figure and (now.subject or not now.deciding):  # Once every choice is made, a sentence stands in.
             figures.check(scene.figure, scene.beforehand)
         if scene.looked and name not in ("gaussian-shift", "value-of-information"):
             earlier = {node: found for node, found in now.evidence.items() if node not in scene.looked}

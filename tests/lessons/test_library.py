@@ -80,7 +80,7 @@ def test_a_file_as_notepad_saves_it(tmp_path, encoding):
         ("bars = true", 'intervene = { smoke = "often" }', r"step 1: .*no state 'often'"),
         ('observe = { xray = "yes" }', 'open = true\nintervene = { xray = "no" }', r"An open step cannot 'intervene'"),
         ("bars = true", 'figure = "options"', r"in 'figure': This needs a decision"),
-        ("bars = true", 'figure = "options"\ndeciding = true', r"in 'figure': There is nothing to decide"),
+        ("bars = true", 'figure = "options"\ndeciding = true', r"in 'figure': This needs a choice to make"),
         ("before.p('lung', 'yes')", "value()", r"in 'reveal': This needs a decision"),
         ("bars = true", "stakes = { lung = { yes = 9 } }", r"step 1, in 'stakes': Stakes are for hypothesis nodes"),
         ("bars = true", "stakes = { lung = { yes = 0 } }", r"in 'stakes': The stake of 'lung'"),

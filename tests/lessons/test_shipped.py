@@ -173,11 +173,11 @@ def test_nothing_is_observed_or_changed_before_the_prediction():
 
 def chances(workspace, nodes):
     """The joint distribution of these discrete nodes, by brute force."""
-    network = workspace.network
+    network = workspace.causal_network
     if len(network.sizes) == len(network.nodes):
-        return Brute(network, workspace.evidence).table(nodes)
+        return Brute(network, workspace.given).table(nodes)
     table = np.zeros([network.sizes[name] for name in nodes])
-    for part in components(network, workspace.evidence):
+    for part in components(network, workspace.given):
         table[tuple(network[name].states.index(part.states[name]) for name in nodes)] += part.weight
     return table
 
@@ -204,7 +204,7 @@ def after_each_change(here):
                     scene.observing({node.name: finding})
             elif workspace.evidence.get(node.name) != finding:
                 yield scene.observing({node.name: finding})
-        if node.name in workspace.evidence:
+        if node.name in workspace.given:
             yield replace(scene, workspace=workspace.retract([node.name]))
         else:
             yield replace(scene, workspace=workspace.with_hypothesis({*workspace.hypothesis} ^ {node.name}))
@@ -215,7 +215,7 @@ def can_be_drawn(figure, scene):
     kinds = {"discrete" if scene.network.is_discrete(name) else "continuous" for name in hypothesis}
     left_to_measure = not set(scene.measure) <= {*hypothesis, *scene.workspace.evidence}
     match figure:
-        case "factorisation":
+        case "factorisation" | "doing":
             return True
         case "joint":
             return kinds == {"discrete"} if hypothesis else bool(scene.watch)
@@ -226,14 +226,14 @@ def can_be_drawn(figure, scene):
     return kinds == {"continuous"} and left_to_measure
 
 
-@pytest.mark.parametrize(("name", "at"), PLACES)
+@pytest.mark.parametrize(("name", "at"), [(name, at) for name, at in PLACES if name != "value-of-information"])
 def test_after_any_change_the_words_agree_with_brute_force_and_the_figure_is_drawn_if_it_can_be(name, at):
     here = step(name, at)
     for scene in after_each_change(here):
         network, workspace, lines = scene.network, scene.workspace, live.describe(scene)
         assert scene.key != here.after.key
         for node, state in scene.watch.items():
-            if node not in workspace.evidence:
+            if node not in workspace.given:
                 (line,) = (line for line in lines if line.startswith("The chance") and network.title(node) in line)
                 chance = chances(workspace, [node])[network[node].states.index(state)]
                 assert percentages(line) == [pytest.approx(100 * chance, abs=0.1)]

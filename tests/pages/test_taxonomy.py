@@ -66,14 +66,14 @@ def test_while_deciding_each_method_answers_or_offers_the_way_on(example):
     page = Page("taxonomy", mi.example_workspace(example))
     for name, (_, method) in METHODS.items():
         page.go("taxonomy", method=name)
-        assert method.question in page.text and not page.texts(".mi-notice"), name
+        assert method.question in page.text and not page.texts(".mi-notice:not(.mi-strip)"), name
         assert ("explains a hypothesis" in page.text) == method.needs_hypothesis, name
         assert "probable explanation is" not in page.text
 
 
 def test_the_question_can_be_changed_and_changed_back():
     page = Page("taxonomy", mi.example_workspace("frost").with_hypothesis(["frost"]), method="map")
-    assert "Frost: no" in page.press("change-question").texts(".mi-headline")[0]
+    assert "Make one choice first" in page.press("change-question").text and not page.workspace.deciding
     assert "This network has a decision" in page.go("taxonomy", method="best-option").text
     answer, verdict = page.press("change-question").texts(".mi-card")
     assert "do nothing" in answer and "Dew point" in verdict

@@ -71,7 +71,8 @@ def best_option(panel: Panel) -> None:
     with panel.sentence:
         text.heading(panel.question)
         text.conclusion(cards.answer(voice))
-        text.show(cards.each_alone(voice))
+    with panel.left:
+        text.conclusion(cards.each_alone(voice))
     with panel.right:
         text.conclusion(cards.verdict(voice, survey))
     if survey.verdict.useful:
