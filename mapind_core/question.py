@@ -135,6 +135,13 @@ class Question:
         gone = self.network.known(names)
         return replace(self, evidence=_without(self.evidence, gone), interventions=_without(self.interventions, gone))
 
+    def changed(self, changes: Mapping[str, Finding | None]) -> Self:
+        """Give some nodes other states or values, or with None take them back. A node that is set stays set."""
+        settings = {name: finding for name, finding in changes.items() if finding is not None}
+        set_again = {name: finding for name, finding in settings.items() if name in self.interventions}
+        withdrawn = self.retract(name for name in changes if name not in settings)
+        return withdrawn.observe(_without(settings, set_again)).intervene(set_again)
+
     def clear_evidence(self) -> Self:
         """Take back every finding and every intervention."""
         return replace(self, evidence={}, interventions={})

@@ -18,6 +18,10 @@ OTHER_VALUES = {
     "unobservable": frozenset(),
     "stakes": {"bronc": {"yes": 2.0}},
     "criterion": Criterion.of(epsilon=3),
+    "interventions": {"tub": "yes"},
+    "deciding": True,
+    "choices": ("smoke",),
+    "goal": {"dysp": {"no": 1.0}},
 }
 
 

@@ -22,7 +22,7 @@ from mapind_core.planning.terms import Costs
 from mapind_core.question import Names, Question
 from mapind_core.sensitivity_analysis.doubts import AllNumbers, Doubts, OneNumber
 from mapind_core.sensitivity_analysis.findings import FindingDoubts, retracting
-from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf, changed
+from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf
 from mapind_core.stability.gauge import Gauge
 from mapind_core.stability.survey import Survey
 
@@ -165,9 +165,7 @@ class BaseExplanation(ABC, Generic[P]):
 
     def changed(self, changes: Changes) -> Posterior:
         """Return the posterior with these findings changed, unless the answer would then hang on a choice."""
-        posterior = changed(self.posterior, changes)
-        require_choices(self.network, posterior.evidence, self.hypothesis)
-        return posterior
+        return posterior_of(self.question.changed(changes))
 
     if not TYPE_CHECKING:
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from mapind_core.base.errors import ImpossibleEvidence, MapindError, TooLarge
-from mapind_core.base.work import Pause, Work, inside
+from mapind_core.base.work import Work, inside
 from mapind_core.explanation.solved import Assignment, SolvedExplanation
 from mapind_core.inference.policies import Policy, Strategy
 from mapind_core.inference.posterior import Posterior
@@ -16,9 +16,8 @@ from mapind_core.inference.utility import ExpectedUtility
 from mapind_core.network.findings import Evidence
 from mapind_core.network.goals import as_utilities, is_chance
 from mapind_core.planning.result import Plan
-from mapind_core.planning.terms import Costs
+from mapind_core.planning.terms import Costs, checked_costs
 from mapind_core.question import Names, Question
-from mapind_core.sensitivity_analysis.findings import FindingDoubts, retracting
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.sensitivity_analysis.utility_tipping import UtilityTip, utility_tips
 from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf
@@ -33,7 +32,7 @@ class Decision(SolvedExplanation[ExpectedUtility]):
 
     GAUGE = DecisionGauge
     LACKS = dict.fromkeys(
-        ("probability", "runners_up", "same_decision", "shift", "shift_scan"),
+        ("probability", "runners_up", "same_decision", "shift", "shift_scan", "single_tests"),
         "A decision has options with values. Read its value or options, or ask stability() or scan().",
     )
 
@@ -89,7 +88,7 @@ class Decision(SolvedExplanation[ExpectedUtility]):
     @cached_property
     def policies(self) -> dict[str, Policy]:
         """For each later choice, what to do in each case that can follow the best option."""
-        return dict(self._strategy.policies(int(self.objective.number(self.ranking.best))))
+        return self._strategy.policies
 
     @cached_property
     def outcomes(self) -> dict[str, list[dict[str, float]]]:
@@ -122,7 +121,7 @@ class Decision(SolvedExplanation[ExpectedUtility]):
         objective = ExpectedUtility.of(uncut, self.objective.agenda, self.objective.utilities)
         try:
             posterior = Posterior(objective.network, self.posterior.evidence)
-            chances, worths = objective.cells(posterior), objective.worths(posterior).mean
+            chances, worths = objective.cells(posterior), objective.worths(objective.joint(posterior)).mean
         except (ImpossibleEvidence, TooLarge):
             return None
         places = objective.number([self._states(option) for option, _ in self.options])
@@ -143,31 +142,27 @@ class Decision(SolvedExplanation[ExpectedUtility]):
     ) -> Iterator[Plan]:
         if wrong != 1:
             raise MapindError("A decision's utilities say what a mistake costs. Give the tests' costs in their units.")
-        return super().planning(candidates, max_tests, costs)
+        # What the diagram shows the present choices will be seen anyway, so it is free.
+        paid = {name: cost for name, cost in checked_costs(self.network, costs).items() if name not in self.awaited}
+        return super().planning(candidates, max_tests, paid)
 
     def tipping(self) -> Work[TippingPoints]:
         found = yield from inside(super().tipping())
         tips: list[UtilityTip] = []
         for utility in self.objective.utilities:
             try:
-                tips += utility_tips(self.objective, self.posterior, self.ranking.best, utility)
+                tips += yield from inside(utility_tips(self.objective, self.posterior, self.ranking.best, utility))
             except TooLarge:
                 found.untried_utilities += (utility.name,)
-            yield Pause(1.0)
         found.utilities = tuple(sorted(tips, key=lambda tip: tip.share))
         yield found
 
-    def doubting_findings(self, other_values: bool = True) -> Work[FindingDoubts]:
-        # Taking back a finding can change what a later choice has yet to see, so each is a new decision.
-        return retracting(self.posterior, self.what_if, self.observations, other_values=other_values)
-
     def what_if(self, changes: Changes) -> WhatIf:
         """Decide among the same options again. The `measure` is the value that today's best option has then."""
-        withdrawn = [name for name, finding in changes.items() if finding is None]
-        settings = {name: finding for name, finding in changes.items() if finding is not None}
-        set_again = {name: finding for name, finding in settings.items() if name in self.question.interventions}
         same_choices = replace(self.question, choices=self.network.known([*self.hypothesis, *self.question.choices]))
-        question = same_choices.retract(withdrawn).observe(settings).intervene(set_again)
+        question = same_choices.changed(changes)
+        if question.subject != self.hypothesis:
+            raise MapindError("With these changes, other choices are left to make. Decide again with them as findings.")
         then = self.of(question)
         own = next(value for option, value in then.options if option == self.assignment)
         overturns = self.assignment not in (then.assignment, *then.ties)
@@ -184,7 +179,7 @@ class Decision(SolvedExplanation[ExpectedUtility]):
 
     @cached_property
     def _strategy(self) -> Strategy:
-        return Strategy(self.objective, self.posterior)
+        return Strategy(self.objective, self.posterior, self.ranking.best)
 
     def _states(self, option: Mapping[str, str]) -> list[int]:
         return [self.network.discrete(name).states.index(state) for name, state in option.items()]
@@ -199,7 +194,8 @@ def check_decidable(question: Question) -> None:
         raise MapindError("There is nothing to decide yet. Name a node that is yours to choose.")
     if not question.goal and not network.utilities:
         raise MapindError("This network has no utilities. Name a goal: a state to make likely or unlikely.")
-    if uncertain := [name for name in question.agenda.present if name in question.evidence]:
+    unmade = (*question.agenda.present, *(stage.choice for stage in question.agenda.later))
+    if uncertain := [name for name in unmade if name in question.evidence]:
         raise MapindError(network.mention(*uncertain), " is a choice. Give it one state, or no finding.")
     check_before_choices(question, question.evidence)
 

@@ -18,6 +18,7 @@ from mapind_core.inference.objectives import MostProbable, most_probable
 from mapind_core.inference.posterior import Posterior
 from mapind_core.inference.ranking import TIE
 from mapind_core.network.findings import Evidence
+from mapind_core.planning.singles import SingleTest, single_tests
 from mapind_core.question import Names, Question
 from mapind_core.sensitivity_analysis.findings import FindingDoubts, retracting
 from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf, solved_again
@@ -109,6 +110,10 @@ class DiscreteExplanation(SolvedExplanation[MostProbable]):
     def margin(self) -> float:
         """By how much the answer is more probable than the next. With stakes, the next may be the more probable."""
         return self.probability - (self.ranked[1][1] if len(self.ranked) > 1 else 0.0)
+
+    def single_tests(self, candidates: Names | None = None) -> Work[tuple[SingleTest, ...]]:
+        """Find what each candidate would do alone."""
+        return single_tests(self.solution, self.figure, self.candidates(candidates))
 
     def doubting_findings(self, other_values: bool = True) -> Work[FindingDoubts]:
         return retracting(self.posterior, self.what_if, self.observations, self.solution, other_values)

@@ -9,7 +9,6 @@ from typing import TypeVar
 from mapind_core.base.limits import SEARCH_SIZE
 from mapind_core.base.work import Pause, Work
 from mapind_core.explanation.explain import Explanation
-from mapind_core.inference.ranking import TIE
 from mapind_core.planning.result import AnyPlan, Budget, Measurements, MeasurementSet, Plan
 from mapind_core.planning.terms import Terms
 from mapind_core.stability.result import Stability
@@ -39,7 +38,7 @@ def with_head_start(planning: Work[AnyPlan], explanation: Explanation, survey: S
 
 
 def _most_useful(survey: Survey, terms: Terms) -> Subset:
-    """Return the small set that can change the answer and is worth most once its tests are paid for."""
+    """Return the small set that is worth most once its tests are paid for."""
 
     def merit(row: Row) -> tuple[float, int]:
         cost = sum(map(terms.cost, row.nodes))
@@ -49,7 +48,8 @@ def _most_useful(survey: Survey, terms: Terms) -> Subset:
 
     smallest = survey.verdict.smallest
     most = min(terms.max_tests, max(SEARCH_SIZE, smallest.size if smallest else 0))
-    best = max((row for row in survey.rows.values() if row.changes and row.size <= most), key=merit, default=None)
+    useful = (row for row in survey.rows.values() if (row.changes or row.worthwhile) and row.size <= most)
+    best = max(useful, key=merit, default=None)
     return best.nodes if best else ()
 
 
@@ -61,17 +61,17 @@ def _better_of(plan: AnyPlan, incumbent: AnyPlan) -> AnyPlan:
         return plan
     if isinstance(plan, Measurements):
         assert isinstance(incumbent, Measurements)
-        return replace(plan, budgets=_lowest(plan.budgets, incumbent.budgets))
+        return replace(plan, budgets=_lowest(plan.budgets, incumbent.budgets, plan.terms.tie))
     assert isinstance(incumbent, Plan)
-    budgets = _lowest(plan.budgets, incumbent.budgets)
+    budgets = _lowest(plan.budgets, incumbent.budgets, plan.terms.tie)
     return replace(plan, first=incumbent.first, budgets=budgets, why_not=plan.why_not | incumbent.why_not)
 
 
-def _lowest(searched: tuple[B, ...], known: tuple[B, ...]) -> tuple[B, ...]:
+def _lowest(searched: tuple[B, ...], known: tuple[B, ...], tie: float) -> tuple[B, ...]:
     """Return the better budget for each number of tests. Only the full search's own can be proved best."""
     budgets = []
     for count in range(max(len(searched), len(known))):
         ours, theirs = searched[min(count, len(searched) - 1)], known[min(count, len(known) - 1)]
-        best = theirs if theirs.total * (1 + TIE) < ours.total else ours
+        best = theirs if theirs.total * (1 + tie) < ours.total else ours
         budgets.append(replace(best, tests=count, optimal=best is ours and ours.optimal and ours.tests == count))
     return tuple(budgets)

@@ -16,7 +16,6 @@ from mapind_core.inference.objectives import Objective
 from mapind_core.inference.ranking import Ranking
 from mapind_core.planning.planner import planning, worth_testing
 from mapind_core.planning.result import Plan, PlanStep
-from mapind_core.planning.singles import SingleTest, single_tests
 from mapind_core.planning.terms import Costs, Terms
 from mapind_core.question import Names
 from mapind_core.sensitivity_analysis.curve import Curve, curve
@@ -73,7 +72,8 @@ class SolvedExplanation(BaseExplanation[Plan], Generic[Scoring]):
 
     @cached_property
     def solution(self) -> Solution:
-        return Solution(self.posterior, self.objective, self.ranking.best, self.ranking.possible, self.ranking.figure)
+        ranking = self.ranking
+        return Solution(self.posterior, self.objective, ranking.best, ranking.possible, ranking.figure, ranking.margin)
 
     def gauge(self, candidates: Names | None = None) -> DiscreteGauge:
         return self.GAUGE(self.solution, self.candidates(candidates), ROUGH_ERROR)
@@ -128,10 +128,6 @@ class SolvedExplanation(BaseExplanation[Plan], Generic[Scoring]):
         terms = replace(Terms.of(self.network, max_tests, costs, wrong), tie=self.objective.PLAN_TIE)
         stop = PlanStep(None, {}, 1.0, self.assignment, self.figure, self.loss)
         return planning(self.solution, worth_testing(self.gauge(candidates)), terms, stop)
-
-    def single_tests(self, candidates: Names | None = None) -> Work[tuple[SingleTest, ...]]:
-        """Find what each candidate would do alone."""
-        return single_tests(self.solution, self.figure, self.candidates(candidates))
 
     def tipping_points(self) -> TippingPoints:
         """Find for each row of each table the nearest value of one entry at which the answer changes."""

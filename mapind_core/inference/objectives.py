@@ -125,6 +125,14 @@ class Objective(ABC):
         states = zip(self.subject, answer, strict=False)
         return {name: self.network.discrete(name).states[state] for name, state in states}
 
+    def terms(self, assignments: Indices, joint: Array) -> Array:
+        """Return what each score is made of, as (answer, *stage, ...). That is always linear in the probabilities."""
+        return self.scores(assignments, joint)
+
+    def induce(self, guide: Array, tables: Sequence[Array]) -> list[Array]:
+        """Turn tables of terms into scores, with each later choice made as is best for the terms in `guide`."""
+        return list(tables)
+
     @abstractmethod
     def scores(self, assignments: Indices, joint: Array) -> Array:
         """Score each answer, as (answer, ...)."""

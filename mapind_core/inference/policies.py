@@ -1,13 +1,15 @@
 """What follows from taking an option: the rule for each later choice, and the chances of the outcomes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from mapind_core.inference.factors import Indices, Mask
 from mapind_core.inference.posterior import Posterior
+from mapind_core.inference.ranking import States
 from mapind_core.inference.utility import ExpectedUtility, Values, beats
 from mapind_core.network.nodes import Array
 
@@ -22,65 +24,73 @@ class Rule(NamedTuple):
 class Policy:
     """What to do at one later choice. It has a rule for each case that can arise, the likeliest first."""
 
-    looks_at: tuple[str, ...]  # Of all that is known by then, these are enough to tell what to do.
+    looks_at: tuple[str, ...]  # Of all that is known by then, these are enough to tell what to do, and each is needed.
     rules: tuple[Rule, ...]
 
 
 class Strategy:
-    """Every option with its later choices made as well as they can be. Of states that tie, the first is taken."""
+    """Every option with its later choices made as well as they can be.
 
-    def __init__(self, objective: ExpectedUtility, posterior: Posterior) -> None:
+    Where states tie, the best option's policies take those that let them look at few nodes, and any other the first.
+    """
+
+    def __init__(self, objective: ExpectedUtility, posterior: Posterior, best: States) -> None:
         self.objective, self.posterior = objective, posterior
         self._nodes = [name for seen, choice in objective.agenda.later for name in (*seen, choice)]
-        self._followed = self._cells_followed(objective.worths(posterior))
+        self.policies: dict[str, Policy] = {}
+        own, cells = int(objective.number(best)), objective.cells(posterior)
+        self._followed = np.ones(cells.shape, bool)  # (option, *stage)
+        for axis, good in sorted(self._good_states().items()):
+            later = tuple(range(axis + 1, cells.ndim))
+            # Any way to make the choices that are still to come gives the same chance of getting here.
+            reached = (cells[own] * self._followed[own]).sum(axis=tuple(each - 1 for each in later))[..., 0]
+            reached /= reached.sum()
+            simplest = _simplest(good[own] | (reached == 0)[..., None], self._dropping_order(axis))
+            states = good.argmax(axis=-1)
+            states[own] = simplest
+            taken = np.arange(good.shape[-1]) == states[..., None]
+            self._followed &= np.expand_dims(taken, later)
+            self.policies[self._nodes[axis - 1]] = self._policy(self._nodes[axis - 1], simplest, reached)
 
     def chances(self, name: str) -> Array:
         """Return P(state | option, e) of a discrete node, as (option, state), with the options in state order."""
         joint = self.objective.cells(self.posterior, [name]) * self._followed[..., None]
         return np.asarray(joint.reshape(len(joint), -1, joint.shape[-1]).sum(axis=1))
 
-    def policies(self, option: int) -> Iterator[tuple[str, Policy]]:
-        """Yield each later choice with its policy, after the option of that number."""
-        network, agenda = self.objective.network, self.objective.agenda
-        chances = (self.objective.cells(self.posterior) * self._followed)[option]
-        choices = [stage.choice for stage in agenda.later]
-        for choice in choices:
-            axis = self._nodes.index(choice)
-            reached = chances.sum(axis=tuple(range(axis + 1, chances.ndim)))
-            cases = np.argwhere(reached > 0)  # (case, node), which ends in the state that is chosen
-            # The earlier choices follow from what was seen, so a rule need not look at them.
-            columns = _telling([i for i in range(axis) if self._nodes[i] not in choices], cases)
-            distinct, which = np.unique(cases[:, [*columns, axis]], axis=0, return_inverse=True)
-            totals = np.bincount(which, reached[reached > 0])
-            names = [*(self._nodes[column] for column in columns), choice]
-            rules = []
-            for row in np.argsort(-totals, kind="stable"):
-                states = [network.discrete(name).states[i] for name, i in zip(names, distinct[row], strict=True)]
-                rules.append(Rule(dict(zip(names[:-1], states, strict=False)), states[-1], float(totals[row])))
-            yield choice, Policy(tuple(names[:-1]), tuple(rules))
-
-    def _cells_followed(self, worths: Values) -> Mask:
-        """Find the cells in which every later choice is the best one, by backward induction."""
-        followed = np.ones(worths.mean.shape, bool)
-        choices = {stage.choice for stage in self.objective.agenda.later}
+    def _good_states(self) -> dict[int, Mask]:
+        """By backward induction, find for the axis of each later choice which of its states tie for the best."""
+        worths, good = self.objective.worths(self.objective.joint(self.posterior)), {}
         for axis, name in reversed(list(enumerate(self._nodes, 1))):
-            if name in choices:
+            if name in self.objective.network.choices:
                 top = worths.mean.argmax(axis, keepdims=True)
                 best = Values._make(np.take_along_axis(part, top, axis) for part in worths)
-                first = (~beats(best, worths)).argmax(axis, keepdims=True)
-                taken = np.arange(worths.mean.shape[axis]) == first
-                followed &= taken.reshape(*taken.shape, *[1] * (followed.ndim - taken.ndim))
-                worths = best
+                good[axis], worths = ~beats(best, worths), best
             worths = Values._make(part.sum(axis) for part in worths)
-        return followed
+        return good
+
+    def _dropping_order(self, axis: int) -> list[int]:
+        """The earlier choices come first, since they follow from what was seen. The oldest observations are next."""
+        return sorted(range(axis - 1), key=lambda place: self._nodes[place] not in self.objective.network.choices)
+
+    def _policy(self, choice: str, states: Indices, reached: Array) -> Policy:
+        """Word a table of states, which has the size 1 along the axis of each node that it does not look at."""
+        network = self.objective.network
+        places = [place for place, size in enumerate(states.shape) if size > 1]
+        chances = reached.sum(axis=tuple(place for place in range(states.ndim) if place not in places)).ravel()
+        looks_at = tuple(self._nodes[place] for place in places)
+        cases = product(*(network.discrete(name).states for name in looks_at))
+        rules = [
+            Rule(dict(zip(looks_at, case, strict=True)), network.discrete(choice).states[state], chance)
+            for case, state, chance in zip(cases, states.ravel().tolist(), chances.tolist(), strict=True)
+            if chance > 0
+        ]
+        return Policy(looks_at, tuple(sorted(rules, key=lambda rule: -rule.chance)))
 
 
-def _telling(columns: Sequence[int], cases: Indices) -> list[int]:
-    """Drop each column, the oldest first, without which the others still settle the last column of every case."""
-    kept = list(columns)
-    for column in columns:
-        rest = [other for other in kept if other != column]
-        situations = len(np.unique(cases[:, rest], axis=0)) if rest else 1
-        if situations == len(np.unique(cases[:, [*rest, -1]], axis=0)):
-            kept = rest
-    return kept
+def _simplest(allowed: Mask, axes: Sequence[int]) -> Indices:
+    """Take an allowed state in each case of (*case, state). Each axis in turn is ignored, if some state then serves."""
+    for axis in axes:
+        merged = np.asarray(allowed.all(axis=axis, keepdims=True))
+        if merged.any(axis=-1).all():
+            allowed = merged
+    return np.asarray(allowed.argmax(axis=-1))

@@ -36,6 +36,7 @@ class Ranking:
     ties: list[States]
     runners_up: list[tuple[States, float]]
     possible: Indices | None  # (assignment, node): all that can happen, the best first; None if too many to list
+    margin: float = 0.0  # For an option, a value within this of its own ties with it.
 
 
 def rank(posterior: Posterior, hypothesis: Sequence[str], weights: Sequence[Factor] = ()) -> Ranking:

@@ -38,10 +38,15 @@ from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, DiscreteNode, Utility
 
 TIE = 1e-9  # Two options tie within this share of the larger of their expected |U|.
+ROUND_OFF = 1e-13  # A value below this share of its expected |U| is zero.
 MOST_LISTED = 2**17  # assignments of the hypothesis that are worth listing, for the passes that sets share
 TABLE_FLOATS = 8  # that are held for each entry of the hypothesis's joint
 
 _OWN = "\0"  # The name of each node that the reduction adds starts with this, which no file can hold.
+
+
+class NeedsStates(MapindError):
+    """A later choice is shown a continuous node."""
 
 
 class Values(NamedTuple):
@@ -65,7 +70,8 @@ class ExpectedUtility(Objective):
     def of(cls, network: Network, agenda: Agenda, utilities: Sequence[Utility]) -> "ExpectedUtility":
         """Reduce a decision. The result's `network` is the given one with the lottery and its helpers added."""
         _check_size(network, agenda)
-        signs = (*(sign for sign in (1, -1) if any((sign * each.table > 0).any() for each in utilities)), 0)
+        used = [sign for sign in (1, -1) if any((sign * each.table > 0).any() for each in utilities)]
+        signs = (*(used or [1]), 0)
         # A later choice sees a copy of each node, since the node itself may be observed now, as a candidate.
         copies = [_copy(network.discrete(name)) for stage in agenda.later for name in stage.seen]
         lotteries = list(_lotteries(utilities, signs))
@@ -104,22 +110,24 @@ class ExpectedUtility(Objective):
 
     def values(self, joint: Array) -> Values:
         """Find each option's value, times the chance of its outcome, from the joint as (assignment, ...)."""
-        parts = joint.reshape(-1, *self._stage_shape, len(self.signs), *joint.shape[1:])
-        parts = np.moveaxis(parts, 1 + len(self._stage_shape), -1)
+        mean, size = self.worths(joint)
+        return Values(*self.induce(mean, [mean, size]))
+
+    def worths(self, joint: Array) -> Values:
+        """Do the same for each cell, as (option, *stage, ...). A cell fixes all of the hypothesis but the lottery."""
+        parts = joint.reshape(len(joint) // len(self.signs), len(self.signs), math.prod(joint.shape[1:]))
         signs = self._ways * self.unit * np.array(self.signs, float)
-        mean, size = parts @ signs, parts @ np.abs(signs)
+        shape = (len(joint) // self.block, *self._stage_shape, *joint.shape[1:])
+        return Values((signs @ parts).reshape(shape), (np.abs(signs) @ parts).reshape(shape))
+
+    def induce(self, guide: Array, tables: Sequence[Array]) -> list[Array]:
+        """Run backward induction on the worths in `guide`, and sum each table over the cells that it follows."""
         for axis in reversed(range(1, 1 + len(self._stage_shape))):
             if self._chooses[axis - 1]:
-                best = mean.argmax(axis, keepdims=True)
-                mean, size = np.take_along_axis(mean, best, axis), np.take_along_axis(size, best, axis)
-            mean, size = mean.sum(axis), size.sum(axis)
-        return Values(mean, size)
-
-    def induce(self, worths: Array) -> Array:
-        """Run backward induction on E[U; cell] as (option, *stage, ...), where a cell fixes all but the lottery."""
-        for axis in reversed(range(1, 1 + len(self._stage_shape))):
-            worths = worths.max(axis) if self._chooses[axis - 1] else worths.sum(axis)
-        return worths
+                best = guide.argmax(axis, keepdims=True)
+                guide, *tables = (np.take_along_axis(table, best, axis) for table in (guide, *tables))
+            guide, *tables = (table.sum(axis) for table in (guide, *tables))
+        return list(tables)
 
     def cells(self, posterior: Posterior, nodes: Sequence[str] = ()) -> Array:
         """Return P(what is seen, `nodes` | e) under every way to choose, as (option, *stage, *node)."""
@@ -137,11 +145,12 @@ class ExpectedUtility(Objective):
         spread: Array = np.einsum(*operands, [*range(len(cell)), *last])  # type: ignore[call-overload]
         return spread.reshape(self._options, *self._stage_shape, *spread.shape[len(cell) :])
 
-    def worths(self, posterior: Posterior) -> Values:
-        """Return E[U; cell] and its size before any later choice is settled, each as (option, *stage)."""
-        joint = self.cells(posterior, self.hypothesis[-1:])
-        signs = self.unit * np.array(self.signs, float)
-        return Values(joint @ signs, joint @ np.abs(signs))
+    def joint(self, posterior: Posterior) -> Array:
+        """Return P(h | e) for every assignment of the hypothesis, in state order."""
+        return posterior.table(self.hypothesis).ravel()
+
+    def terms(self, assignments: Indices, joint: Array) -> Array:
+        return self.worths(joint).mean
 
     def scores(self, assignments: Indices, joint: Array) -> Array:
         return self.values(joint).mean
@@ -164,7 +173,7 @@ class ExpectedUtility(Objective):
 
     def rank(self, posterior: Posterior) -> Ranking:
         """Rank every option. The figures in the result are their values."""
-        values = self.values(posterior.table(self.hypothesis).ravel())
+        values = _without_round_off(self.values(self.joint(posterior)))
         tied = _ties_for_top(values)
         order = np.argsort(np.where(tied, -np.inf, -values.mean), kind="stable")
         options = list(map(tuple, self.options_at(order).tolist()))
@@ -174,7 +183,8 @@ class ExpectedUtility(Objective):
         if math.prod(self._shape) <= MOST_LISTED:
             cells = (order[:, None] * self.block + np.arange(self.block)).ravel()
             possible = np.array(np.unravel_index(cells, self._shape)).T
-        return Ranking(options[0], float(values.mean[order[0]]), options[1:ties], runners_up, possible)
+        value, size = (float(each[order[0]]) for each in values)
+        return Ranking(options[0], value, options[1:ties], runners_up, possible, TIE * size)
 
     def loss(self, posterior: Posterior, ranking: Ranking) -> float:
         return max(self.ceiling - ranking.figure, 0.0)
@@ -207,7 +217,7 @@ class ExpectedUtility(Objective):
         peak = logs.max(axis=0)
         joint = np.exp(logs - np.where(peak > -np.inf, peak, 0))
         mass = np.maximum(joint.sum(axis=0), 1)  # It is at least 1, unless the outcome cannot happen.
-        return peak + np.log(mass), self.values(joint / mass)
+        return peak + np.log(mass), _without_round_off(self.values(joint / mass))
 
     def number(self, options: ArrayLike) -> Indices:
         """Turn state indices, given as (..., present choice), into each option's place in state order."""
@@ -246,6 +256,11 @@ def beats(rival: Values, own: Values) -> Mask:
     return np.asarray(rival.mean - own.mean > TIE * np.maximum(rival.size, own.size))
 
 
+def _without_round_off(values: Values) -> Values:
+    """Make a value exactly zero where its gains and its losses cancel."""
+    return Values(np.where(np.abs(values.mean) > ROUND_OFF * values.size, values.mean, 0.0), values.size)
+
+
 def _best(values: Values) -> Values:
     best = values.mean.argmax(axis=0, keepdims=True)
     return Values(np.take_along_axis(values.mean, best, 0)[0], np.take_along_axis(values.size, best, 0)[0])
@@ -264,7 +279,7 @@ def _lead(values: Values, own: int | Indices | None) -> Lead:
 def _check_size(network: Network, agenda: Agenda) -> None:
     for seen, choice in agenda.later:
         if continuous := [name for name in seen if not network.is_discrete(name)]:
-            raise MapindError(
+            raise NeedsStates(
                 network.mention(choice),
                 " is shown the continuous ",
                 network.mention(*continuous),

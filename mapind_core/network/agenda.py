@@ -50,16 +50,19 @@ class Agenda:
             new = tuple(name for name in shown[choice] if name not in unseen)
             later.append(Stage(new, choice))
             seen.update(new)
-        awaited = dict.fromkeys(name for choice in present for name in shown[choice] if name not in effects)
+        now = _shown_so_far(network, known, skipped=waiting)
+        awaited = dict.fromkeys(name for choice in present for name in now[choice] if name not in effects)
         return cls(tuple(present), tuple(later), tuple(awaited), effects)
 
 
-def _shown_so_far(network: Network, known: Collection[str]) -> dict[str, tuple[str, ...]]:
-    """Return for each choice the unknown chance nodes that it or an earlier choice is shown."""
+def _shown_so_far(
+    network: Network, known: Collection[str], skipped: Collection[str] = ()
+) -> dict[str, tuple[str, ...]]:
+    """Return for each choice the unknown chance nodes that it or an earlier choice, unless `skipped`, is shown."""
     so_far: dict[str, None] = {}
     shown = {}
     for choice in network.choices:
-        its_own = network.discrete(choice).shown
+        its_own = () if choice in skipped else network.discrete(choice).shown
         so_far |= dict.fromkeys(name for name in its_own if name not in known and name not in network.choices)
         shown[choice] = tuple(so_far)
     return shown

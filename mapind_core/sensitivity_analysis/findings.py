@@ -12,6 +12,7 @@ from mapind_core.base.work import Pause, Work
 from mapind_core.inference.certainty import settled
 from mapind_core.inference.posterior import Posterior
 from mapind_core.inference.retraction import Retractions
+from mapind_core.inference.utility import NeedsStates
 from mapind_core.network.choices import UnsetChoice, require_choices
 from mapind_core.network.findings import states_left
 from mapind_core.network.nodes import Array
@@ -26,7 +27,8 @@ from mapind_core.stability.spread import marginal, tail_chance
 class FindingDoubt:
     node: str
     # P(finding | the other findings). Likelihoods are scaled so that the largest is 1, and a measured value has the
-    # chance of one at least as far out, on either side. This and the next are None where they hang on an unset choice.
+    # chance of one at least as far out, on either side. This and the next are None where they hang on an unset choice,
+    # or where a later choice would have to be shown a continuous node.
     surprise: float | None
     absent: WhatIf | None
     others: tuple[WhatIf, ...]  # each other state that is possible; or for a measured value, a lower and a higher one
@@ -123,7 +125,7 @@ def _asking_again(
 ) -> Generator[Pause, None, FindingDoubt]:
     """Doubt one finding, by a whole inference for each change of it."""
     surprise, absent, others = None, None, []
-    with suppress(UnsetChoice):
+    with suppress(UnsetChoice, NeedsStates):
         absent = ask_again({name: None})
         surprise = _surprise(posterior, name)
     if other_values:

@@ -184,7 +184,9 @@ def doubting(gauge: DiscreteGauge, cases: float | None) -> Work[Doubt]:
     while len(beliefs) < goal:
         for count in _batches(wanted - len(beliefs), floats):
             judged = solution.judge(_summed_out(networks.draw(count), plan, solution.network.sizes))
-            beliefs, kept = np.append(beliefs, solution.figures(judged)), kept + int(count - judged.overturn.sum())
+            # Where no table bears on the answer, one case stands for all the draws.
+            beliefs = np.append(beliefs, np.broadcast_to(solution.figures(judged), count))
+            kept += count - int(np.broadcast_to(judged.overturn, count).sum())
             yield Pause(len(beliefs) / goal)
         goal = max(cheap, samples_needed(kept, wanted, gauge.standard_error))
         if not watching and (wanted > first or wanted >= goal):  # The first estimate does not wait for the candidates.

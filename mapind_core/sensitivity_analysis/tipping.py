@@ -13,7 +13,6 @@ at the factor 1 + t is proportional to the joint now plus t times that end, and 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +26,7 @@ from mapind_core.inference.ranking import Ranking
 from mapind_core.inference.scopes import floats_for_tables, tables_over
 from mapind_core.network.nodes import Array, DiscreteNode
 from mapind_core.sensitivity_analysis.conditioned import bearing, rows_in_use, unobserved_family
-from mapind_core.sensitivity_analysis.crossings import Line, convex_crossings, linear_crossings
+from mapind_core.sensitivity_analysis.crossings import Lines, crossings
 from mapind_core.sensitivity_analysis.utility_tipping import UtilityTip
 from mapind_core.stability.solution import Solution
 
@@ -115,10 +114,10 @@ class _Rows:
     def meet(self, batch: Indices, chances: Array, ends: Array, first: int) -> None:
         """Take in the rivals that are numbered from `first`. The batch starts with the answer's own assignments."""
         objective, movable = self.objective, np.broadcast_to(self.movable, self.factors.shape)
-        directions, score = ends[movable].T, partial(objective.scores, batch)
+        directions = ends[movable].T
         margin, margins = (objective.lead(batch, joint).margin for joint in (chances, directions))
-        line = Line(chances, directions, float(margin), margins)
-        found = linear_crossings(score, line) if objective.linear else convex_crossings(score, line, MOST_FACTOR)
+        start, slopes = (objective.terms(batch, joint) for joint in (chances, directions))
+        found = crossings(objective, Lines(start, slopes, float(margin), margins))
         nearer = 1 + found.steps < self.factors[movable]
         self.rivals[movable] = np.where(nearer, first - 1 + found.rivals, self.rivals[movable])
         self.factors[movable] = np.minimum(1 + found.steps, self.factors[movable])

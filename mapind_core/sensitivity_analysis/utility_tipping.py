@@ -4,16 +4,19 @@ Raising the entry by t adds t × P(its row | the choices, e) to the worth of eve
 along a straight line, and `crossings` finds where another option first takes the lead.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from mapind_core.base.limits import MOST_MOVE
+from mapind_core.base.work import Pause, Work
 from mapind_core.inference.posterior import Posterior
 from mapind_core.inference.utility import TIE, ExpectedUtility
-from mapind_core.network.nodes import Array, Utility
-from mapind_core.sensitivity_analysis.crossings import Line, convex_crossings, linear_crossings
+from mapind_core.network.nodes import Utility
+from mapind_core.sensitivity_analysis.crossings import Lines, crossings
+from mapind_core.stability.averaging import batches
+
+LINE_FLOATS = 16  # that are held for each entry of a utility and each cell
 
 
 @dataclass(frozen=True)
@@ -31,29 +34,31 @@ class UtilityTip:
 
 def utility_tips(
     objective: ExpectedUtility, posterior: Posterior, best: tuple[int, ...], utility: Utility
-) -> Iterator[UtilityTip]:
-    """Yield each entry's nearest tipping point, up to MOST_MOVE times the range of the utility's table."""
-    worths = objective.worths(posterior)
+) -> Work[list[UtilityTip]]:
+    """Find each entry's nearest tipping point, up to MOST_MOVE times the range of the utility's table."""
+    worths = objective.worths(objective.joint(posterior))
     own = int(objective.number(best))
     order = np.r_[own, np.delete(np.arange(len(worths.mean)), own)]
     if len(order) == 1:
+        yield []
         return
-    chances = objective.cells(posterior, utility.parents)[order].reshape(worths.mean.size, -1)  # (cell, row)
+    start, size = worths.mean[order], worths.size[order]
+    margin = TIE * float(objective.induce(start, [size])[0][0])
+    chances = objective.cells(posterior, utility.parents).reshape(*start.shape, -1)  # (option, *stage, row)
     extent = float(np.ptp(utility.table) or np.abs(utility.table).max() or objective.unit)
-    margin = TIE * float(objective.induce(worths.size)[own])
-    directions = extent * np.hstack([-chances, chances])
-    line = Line(worths.mean[order].ravel(), directions, margin, np.full(directions.shape[1], TIE * extent))
-
-    def score(terms: Array) -> Array:
-        return objective.induce(terms.reshape(*worths.mean.shape, *terms.shape[1:]))
-
-    found = linear_crossings(score, line) if objective.linear else convex_crossings(score, line, MOST_MOVE)
-    steps, rivals = (each.reshape(2, -1) for each in found)  # (down or up, row)
-    for row, index in enumerate(np.ndindex(utility.table.shape)):
-        side = int(steps[:, row].argmin())
-        if (share := float(steps[side, row])) <= MOST_MOVE:
-            states = zip(utility.parents, index, strict=True)
-            given = {name: objective.network.discrete(name).states[state] for name, state in states}
-            value, move = float(utility.table[index]), extent * (share if side else -share)
-            option = objective.named(objective.options_at(order[rivals[side, row]]))
-            yield UtilityTip(utility.name, given, value, value + move, share, option, rising=side == 1)
+    entries, tips = list(np.ndindex(utility.table.shape)), []
+    for rows in batches(len(entries), LINE_FLOATS * start.size):
+        rising = extent * chances[order, ..., rows]
+        margins = TIE * objective.induce(rising, [rising])[0].max(axis=0)
+        lines = Lines(start, np.concatenate([-rising, rising], axis=-1), margin, np.tile(margins, 2))
+        steps, rivals = (each.reshape(2, -1) for each in crossings(objective, lines))  # (down or up, row)
+        for row, index in enumerate(entries[rows]):
+            side = int(steps[:, row].argmin())
+            if (share := float(steps[side, row])) <= MOST_MOVE:
+                states = zip(utility.parents, index, strict=True)
+                given = {name: objective.network.discrete(name).states[state] for name, state in states}
+                value, move = float(utility.table[index]), extent * (share if side else -share)
+                option = objective.named(objective.options_at(order[rivals[side, row]]))
+                tips.append(UtilityTip(utility.name, given, value, value + move, share, option, rising=side == 1))
+        yield Pause(1.0)
+    yield tips

@@ -31,15 +31,16 @@ def estimate(solution: Solution, nodes: Subset, standard_error: float, most_work
     proposal = Proposal.of(solution.posterior, solution.hypothesis)
     draw, rng = proposal.posterior.sampler(nodes), np.random.default_rng(0)
     query = CaseQuery(solution.posterior, solution.hypothesis, nodes)
+    work = query.work + solution.objective.floats
     most_at_once = max(1, min(16_384, room() // (8 * len(solution.network.nodes))))
     count, mass, squares, lost, gain, score = 0, 0.0, 0.0, 0.0, 0.0, 0.0  # the draws, and sums over their weights
     strength, effective, wanted = 1.0, 0.0, samples_needed(0, 0, standard_error)
     witnesses: dict[str, Indices] = {}
     while count < wanted:
-        if wanted * query.work > most_work:
+        if wanted * work > most_work:
             raise TooLarge(
                 f"Estimating the strength of these {len(nodes)} nodes would take {wanted:,} samples of "
-                f"{query.work:,} table entries each. Ask about fewer nodes, or allow a larger standard_error."
+                f"{work:,} table entries each. Ask about fewer nodes, or allow a larger standard_error."
             )
         size = min(max(wanted - count, PILOT) if count else PILOT, most_at_once)
         cases = draw(size, rng)

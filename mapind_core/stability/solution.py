@@ -16,8 +16,6 @@ from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
 from mapind_core.stability.row import Subset
 
-LATER_ROUND_OFF = 1e-9  # A gain below this share of the value is round-off.
-
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -26,6 +24,7 @@ class Solution:
     best: States  # h*, as state indices
     possible: Indices | None = None  # (assignment, node): every h that can happen, h* first; None if too many
     figure: float = 0.0  # what a reader is told of h*: its probability, or its value
+    margin: float = 0.0  # A value within this of h*'s is the same but for round-off.
 
     @property
     def network(self) -> Network:
@@ -56,7 +55,7 @@ class Solution:
         gain = np.subtract(mean_score, self.figure)
         if self.objective.linear:
             return np.zeros_like(gain)
-        return np.where(gain > LATER_ROUND_OFF * np.maximum(np.abs(mean_score), abs(self.figure)), gain, 0.0)
+        return np.where(gain > self.margin, gain, 0.0)
 
     def figures(self, judged: Outcomes) -> Array:
         """Return what a reader is told of h* in each outcome, which for an explanation is P(h* | r, e)."""

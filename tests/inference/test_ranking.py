@@ -14,7 +14,7 @@ def check_ranking(brute):
         brute.tied(),
     )
     assert ex.assignment == assignments[tied[0]]
-    assert ex.ranking.probability == pytest.approx(posterior[tied[0]])
+    assert ex.ranking.figure == pytest.approx(posterior[tied[0]])
     if ranking.MOST_TIES:  # With no tie listed, an explanation would take itself for the only one.
         assert ex.probability == pytest.approx(posterior[tied[0]])
     assert len({str(tie) for tie in ex.ties}) == min(len(tied) - 1, ranking.MOST_TIES)
