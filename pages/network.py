@@ -16,13 +16,15 @@ st.html(WEB / "network" / "network.css")
 
 with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
     unfinished = [sentences.half_typed(network, tables.unmended(workspace)), sentences.not_entered(network)]
-    size = f"{sentences.count(len(network.nodes), 'node')} and {sentences.count(len(network.arcs), 'arc')}"
-    finished = f"{size}, with all their numbers entered." if network.nodes else "This network is empty."
-    if network.nodes and not workspace.hypothesis:
+    size = f"{sentences.count(len(network.elements), 'node')} and {sentences.count(len(network.diagram.edges), 'arc')}"
+    finished = f"{size}, with all their numbers entered." if network.elements else "This network is empty."
+    if workspace.deciding and workspace.subject:
+        finished += " Open Explain to weigh the options."
+    elif network.nodes and not workspace.deciding and not workspace.hypothesis:
         finished += " Choose a hypothesis in the sidebar, then open Explain."
     said = " ".join(filter(None, [drawing.remark(workspace), *unfinished]))
     text.notice(said or finished, "warning" if any(unfinished) else "info")
-    st.button("New network", on_click=state.act, args=(lambda _: Workspace(),), disabled=not network.nodes)
+    st.button("New network", on_click=state.act, args=(lambda _: Workspace(),), disabled=not network.elements)
 
 with st.container(key="drawing-panels"):
     left, right = st.columns([3, 2])

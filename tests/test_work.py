@@ -27,7 +27,8 @@ ASIA = example_workspace("asia")
 
 def test_a_result_follows_the_evidence_and_the_labels():
     assert results.explanation(ASIA) is results.explanation(replace(ASIA))
-    assert results.beliefs(ASIA.observe({"smoke": "no"}))["smoke"]["no"] == 1 > results.beliefs(ASIA)["smoke"]["no"]
+    seen, unseen = (results.beliefs(each).marginals for each in (ASIA.observe({"smoke": "no"}), ASIA))
+    assert seen["smoke"]["no"] == 1 > unseen["smoke"]["no"]
     relabelled = Network((replace(node, label="") for node in ASIA.network), ASIA.network.name, ASIA.network.credit)
     assert results.explanation(replace(ASIA, network=relabelled)).network.title("smoke") == "smoke"
 

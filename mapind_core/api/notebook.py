@@ -12,16 +12,15 @@ from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.work import finish
 from mapind_core.data.judging.metrics import Estimated
+from mapind_core.explanation.beliefs import beliefs_for
 from mapind_core.explanation.explain import Explanation, checked_explanation
-from mapind_core.inference.marginals import marginals
-from mapind_core.network.graph import ancestral
 from mapind_core.network.model import Network
 from mapind_core.present import web
 from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.cases import case_figures, judging
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import scene
+from mapind_core.present.network.graph import asked_about, scene
 from mapind_core.present.shift import shift_curves, shift_posterior
 from mapind_core.present.stability import heatmaps
 from mapind_core.question import Names, Question
@@ -49,17 +48,16 @@ class Drawing:
 def graph(subject: Explanation | Network, nodes: Names | None = None) -> Drawing:
     """Draw a card for each node, with its probabilities. By default, the 20 nodes nearest to the question."""
     if not isinstance(subject, Explanation | Network):
-        raise MapindError("graph draws a network, or an explanation made with explain().")
-    asked = Question(subject) if isinstance(subject, Network) else subject.question
+        raise MapindError("graph draws a network, or an explanation made with explain() or decide().")
+    asked, answer = (Question(subject), None) if isinstance(subject, Network) else (subject.question, subject)
     network = asked.network
-    shown = network.nodes if nodes is None else network.known(nodes)
+    shown = tuple(network.elements) if nodes is None else network.known(nodes, utilities=True)
     if not shown:
         raise MapindError("There is no node to draw.")
     if nodes is None and len(shown) > MOST_CARDS:
-        shown = layout.neighbourhood(network, [*asked.hypothesis, *asked.evidence] or shown[:1], MOST_CARDS)
-    beliefs = marginals(ancestral(network, [*shown, *asked.evidence]), asked.evidence)
+        shown = layout.neighbourhood(network, [*asked_about(asked), *asked.given] or shown[:1], MOST_CARDS)
     page = jinja2.Template(_PAGE, autoescape=True).render(
-        graph=scene(asked, beliefs, None, layout.layered(network, shown)),
+        graph=scene(asked, beliefs_for(asked, answer, shown), None, layout.layered(network, shown)),
         script=web.linked("canvas/still.js"),
     )
     return Drawing(page)

@@ -1,6 +1,6 @@
 """All that is worked out for one case within one time limit, for the report and the command."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -9,11 +9,10 @@ from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import COMPARING_SHARE, DETAIL_SHARE, DOUBTING_SHARE, MOST_EXAMPLES, PLANNING_SHARE
 from mapind_core.base.work import Pause, TimeLimit, Work, inside
 from mapind_core.explanation.analyses import studying
+from mapind_core.explanation.beliefs import Beliefs, beliefs_for
 from mapind_core.explanation.comparison import Comparison
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.head_start import with_head_start
-from mapind_core.inference.marginals import Marginal, marginals
-from mapind_core.network.graph import ancestral
 from mapind_core.planning.result import AnyPlan
 from mapind_core.sensitivity_analysis.doubts import Doubts, Sensitivity
 from mapind_core.stability.result import Overturn, Stability
@@ -31,7 +30,7 @@ class Dossier:
     plan: AnyPlan
     sensitivity: Sensitivity
     # Only a report shows the rest. `illustrating` adds them, as far as time and memory allow.
-    beliefs: Mapping[str, Marginal] | None = None  # of the nodes that are drawn
+    beliefs: Beliefs | None = None  # of the nodes that are drawn
     profile: "Profile | None" = None
     comparison: Comparison | None = None
 
@@ -55,8 +54,8 @@ def illustrating(
         dossier = replace(dossier, comparison=(yield from inside(limit.part(comparing, COMPARING_SHARE))))
     yield Pause()
     with suppress(TooLarge):
-        part = ancestral(explanation.network, [*drawn, *explanation.evidence])
-        dossier = replace(dossier, beliefs=limit.attempt(lambda: marginals(part, explanation.evidence), DETAIL_SHARE))
+        beliefs = limit.attempt(lambda: beliefs_for(explanation.question, explanation, drawn), DETAIL_SHARE)
+        dossier = replace(dossier, beliefs=beliefs)
     yield Pause()
     with suppress(TooLarge):
         profile = limit.attempt(lambda: explanation.illustration(dossier.survey), DETAIL_SHARE)

@@ -191,13 +191,13 @@ class Network:
     def is_discrete(self, name: str) -> bool:
         return isinstance(self[name], DiscreteNode)
 
-    def known(self, names: str | Iterable[str]) -> tuple[str, ...]:
-        """One name or several as a tuple without repeats, each checked to be a node."""
+    def known(self, names: str | Iterable[str], utilities: bool = False) -> tuple[str, ...]:
+        """One name or several as a tuple without repeats, each checked to be a node or, if allowed, a utility."""
         if isinstance(names, str) or not isinstance(names, Iterable):
             names = [names]
         elif isinstance(names, set | frozenset):  # no result may depend on a set's order
             names = sorted(names, key=str)
-        return tuple(dict.fromkeys(self[name].name for name in names))
+        return tuple(dict.fromkeys((self.element(name) if utilities else self[name]).name for name in names))
 
     def title(self, name: str) -> str:
         """What a reader sees for a node: its label, with the name added where the label alone is ambiguous."""

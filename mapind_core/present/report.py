@@ -27,7 +27,7 @@ from mapind_core.present.answer.voices import voice, voice_of_modes
 from mapind_core.present.cases import comparison
 from mapind_core.present.glossary import GLOSSARY
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import Mark, Overlay, scene
+from mapind_core.present.network.graph import Mark, Overlay, asked_about, scene
 from mapind_core.present.sensitivity import findings, three_doubts, tipping
 from mapind_core.present.shift import shift_curves, shift_posterior, shift_sentences
 from mapind_core.present.stability import heatmaps, surveys, verdicts
@@ -74,10 +74,10 @@ def drawn_nodes(dossier: Dossier) -> Sequence[str]:
     """Choose the whole network or, of a large one, the question and the tests that matter most."""
     explanation, survey, plan = dossier.explanation, dossier.survey, dossier.plan
     network, given = explanation.network, list(explanation.evidence)
-    if len(network.nodes) <= MOST_CARDS:
-        return network.nodes
+    if len(network.elements) <= MOST_CARDS:
+        return tuple(network.elements)
     tests = list(dict.fromkeys([*plan.opening, *plan.tests, *survey.leading(MOST_CARDS), *survey.candidates]))
-    first = [*explanation.hypothesis, *plan.opening, *given[:SURE_OF_ROOM], *tests[:SURE_OF_ROOM]]
+    first = [*asked_about(explanation.question), *plan.opening, *given[:SURE_OF_ROOM], *tests[:SURE_OF_ROOM]]
     return layout.neighbourhood(network, [*first, *plan.tests, *given, *tests], MOST_CARDS)
 
 

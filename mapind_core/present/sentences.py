@@ -269,7 +269,7 @@ def half_typed(network: Network, nodes: Iterable[str]) -> str:
 
 def not_entered(network: Network) -> str:
     """Write a warning that some nodes still hold placeholder numbers, or nothing."""
-    if not (nodes := [node.name for node in network if not node.entered]):
+    if not (nodes := [name for name, each in network.elements.items() if not each.entered]):
         return ""
     which = names(network, nodes)
     return f"Not all the numbers of {which} are entered. Results that need the missing ones mean nothing yet."

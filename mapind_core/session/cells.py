@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from mapind_core.base import numerals
 from mapind_core.base.errors import MapindError, listed
+from mapind_core.base.limits import MOST_UTILITY
 from mapind_core.network.edits.numbers import Grid
+from mapind_core.network.nodes import Utility
 
 # How far a typed row's sum may be from 1. A file is allowed more, but a typed 0.99 beside 0.001 is a slip.
 TOLERANCE = 1e-6
@@ -40,7 +42,10 @@ def row_numbers(grid: Grid, texts: Sequence[str]) -> list[float]:
     numbers = [number(text, grid.discrete) for text in texts if text]
     if empty := [column for column, text in zip(grid.headings, texts, strict=True) if not text]:
         raise MapindError(f"It is half typed: fill in {listed(empty, 3)}.")
-    if not grid.discrete:
+    if isinstance(grid.node, Utility):
+        if abs(numbers[0]) > MOST_UTILITY:
+            raise MapindError(f"A utility can be at most {MOST_UTILITY:g} in size.")
+    elif not grid.discrete:
         if numbers[-1] < 0:
             raise MapindError("A standard deviation cannot be negative.")
     elif min(numbers) < 0:

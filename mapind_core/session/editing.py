@@ -20,6 +20,7 @@ class Losses:
     """What the question and the named cases lost in a change of the network."""
 
     retracted: tuple[str, ...]  # nodes whose finding went
+    unset: tuple[str, ...]  # nodes whose intervention went
     narrowed: tuple[str, ...]  # nodes whose finding lost a state
     binned: tuple[str, ...]  # nodes that have become discrete, and whose measured value became a state
     hypothesis: tuple[str, ...]  # nodes that left it
@@ -28,6 +29,8 @@ class Losses:
     costs: tuple[str, ...]  # nodes whose cost went
     stakes: tuple[str, ...]  # nodes that are still in the hypothesis, and lost a state's stake
     goal: tuple[str, ...]  # nodes that lost a state's worth
+    choices: tuple[str, ...]  # nodes that were named as the user's to choose, and are no longer
+    utilities: tuple[str, ...]  # that are gone
 
 
 def apply(workspace: Workspace, edit: Callable[..., Network], *arguments: object) -> Workspace:
@@ -39,7 +42,8 @@ def losses(before: Workspace, after: Workspace) -> Losses:
     """Find what the question, the cases and the costs lost in a change of the network."""
     changed = [name for name, finding in after.given.items() if finding != before.given[name]]
     return Losses(
-        retracted=tuple(name for name in before.given if name not in after.given),
+        retracted=tuple(name for name in before.evidence if name not in after.given),
+        unset=tuple(name for name in before.interventions if name not in after.given),
         narrowed=tuple(name for name in changed if name in before.network.sizes),
         binned=tuple(name for name in changed if name not in before.network.sizes),
         hypothesis=tuple(name for name in before.hypothesis if name not in after.hypothesis),
@@ -48,19 +52,27 @@ def losses(before: Workspace, after: Workspace) -> Losses:
         costs=tuple(name for name in before.costs if name not in after.costs),
         stakes=tuple(name for name in after.hypothesis if after.stakes.get(name) != before.stakes.get(name)),
         goal=tuple(name for name, worths in before.goal.items() if after.goal.get(name) != worths),
+        choices=tuple(name for name in before.choices if name not in after.choices),
+        utilities=tuple(name for name in before.network.utilities if name not in after.network.utilities),
     )
 
 
 def with_network(workspace: Workspace, network: Network) -> Workspace:
-    """The workspace about another network. Whatever names a node or a state that is gone is dropped."""
+    """The workspace about another network. Whatever names a node or a state that is gone is dropped.
+
+    A network that has just become an influence diagram asks what to do, unless something is being explained.
+    """
+    possible = _each_findings(workspace, lambda findings: _possible(network, findings))
+    new_diagram = _is_diagram(network) and not _is_diagram(workspace.network)
     carried = replace(
-        _each_findings(workspace, lambda findings: _possible(network, findings)),
+        _with_settings_kept(possible, network),
         network=network,
+        deciding=workspace.deciding or (new_diagram and not workspace.hypothesis),
         unobservable=workspace.unobservable & set(network.nodes),
         costs={name: cost for name, cost in workspace.costs.items() if name in network},
         stakes=_weights_left(network, workspace.stakes),
         goal=_weights_left(network, workspace.goal),
-        choices=tuple(name for name in network.sizes if name in workspace.choices),
+        choices=tuple(name for name in workspace.choices if name in network.sizes),
         measured=workspace.measured and tuple(name for name in workspace.measured if name in network),
         case_tests=_case_tests_left(network, workspace.case_tests),
         typed={},
@@ -76,7 +88,7 @@ def with_learned(workspace: Workspace, network: Network) -> Workspace:
     """Put a learned network in place, and keep whatever still fits it. One with no node in common starts afresh."""
     if not any(name in network for name in workspace.network.nodes):
         return Workspace(network)
-    unlearned = (name for name in workspace.typed if name in network and network[name] is workspace.network[name])
+    unlearned = (name for name in workspace.typed if network.elements.get(name) is workspace.network.element(name))
     return with_network(replace(workspace, typed={name: workspace.typed[name] for name in unlearned}), network)
 
 
@@ -147,6 +159,33 @@ def _each_findings(workspace: Workspace, change: Callable[[Findings], Findings])
         interventions=change(workspace.interventions),
         cases={case: change(findings) for case, findings in workspace.cases.items()},
         case_interventions={case: interventions for case, interventions in settings.items() if interventions},
+    )
+
+
+def _is_diagram(network: Network) -> bool:
+    return bool(network.choices and network.utilities)
+
+
+def _with_settings_kept(workspace: Workspace, network: Network) -> Workspace:
+    """Keep set whatever was set, as nodes become choices in this network or cease to be.
+
+    A choice that is made is stored among the findings, and any other node that is set among the interventions.
+    """
+
+    def sorted_anew(findings: Findings, interventions: Findings) -> tuple[Findings, Findings]:
+        made = {name for name in workspace.network.choices if isinstance(findings.get(name), str)}
+        forced, given = made.union(interventions).difference(network.choices), {**findings, **interventions}
+        seen = {name: finding for name, finding in given.items() if name not in forced}
+        return seen, {name: finding for name, finding in given.items() if name in forced}
+
+    evidence, interventions = sorted_anew(workspace.evidence, workspace.interventions)
+    cases = {case: sorted_anew(*workspace.case(case)) for case in workspace.cases}
+    return replace(
+        workspace,
+        evidence=evidence,
+        interventions=interventions,
+        cases={case: seen for case, (seen, _) in cases.items()},
+        case_interventions={case: forced for case, (_, forced) in cases.items() if forced},
     )
 
 

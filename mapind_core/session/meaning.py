@@ -4,12 +4,10 @@ import math
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
-
 from mapind_core.base import typed_text
 from mapind_core.base.errors import MapindError
 from mapind_core.base.phrases import count
-from mapind_core.network.edits.structure import with_nodes
+from mapind_core.network.edits import structure
 from mapind_core.network.nodes import DiscreteNode, are_edges
 from mapind_core.session import cells, editing
 from mapind_core.session.workspace import Workspace
@@ -20,7 +18,7 @@ _INFINITY = ("inf", "infinity", "∞")
 def label_state(workspace: Workspace, name: str, state: str, label: str) -> Workspace:
     node = workspace.network.discrete(name)
     labels = labels_of(node) | {state: label}
-    return editing.apply(workspace, with_nodes, [replace(node, state_labels=tuple(labels.values()))])
+    return editing.apply(workspace, structure.with_nodes, [replace(node, state_labels=tuple(labels.values()))])
 
 
 def labels_of(node: DiscreteNode) -> dict[str, str]:
@@ -53,22 +51,18 @@ def with_intervals(workspace: Workspace, name: str, text: str) -> Workspace:
         )
     if edges and not are_edges(edges, len(owners)):
         raise MapindError("The bounds of ", named, _disorder(words, edges))
-    return editing.apply(workspace, with_nodes, [node.with_intervals(edges, owners)])
+    return editing.apply(workspace, structure.with_nodes, [node.with_intervals(edges, owners)])
 
 
 def with_choice(workspace: Workspace, name: str, choice: bool) -> Workspace:
-    """A choice has no probabilities, so a node loses its own in becoming one, and has placeholders afterwards."""
-    network = workspace.network
-    node = network.discrete(name)
-    if choice == node.choice:
+    """Turn a node into a choice, or back. Its typed rows go with its numbers, and it is no longer asked about."""
+    network = structure.with_choice(workspace.network, name, choice)
+    if network is workspace.network:
         return workspace
-    if node.parents:
-        raise MapindError("A choice depends on nothing. Remove the arcs into ", network.mention(name), " first.")
-    uniform = np.full(len(node.states), 1 / len(node.states))
-    changed = with_nodes(network, [replace(node.with_table(uniform), choice=choice, entered=choice)])
     typed = {other: rows for other, rows in workspace.typed.items() if other != name}
+    choices = tuple(other for other in workspace.choices if choice or other != name)
     hypothesis = [other for other in workspace.hypothesis if other != name]
-    return replace(workspace, network=changed, typed=typed).with_hypothesis(hypothesis)
+    return editing.with_network(replace(workspace, typed=typed, choices=choices).with_hypothesis(hypothesis), network)
 
 
 def _bound(word: str) -> float:

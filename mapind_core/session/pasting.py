@@ -69,10 +69,12 @@ def _parent_names(network: Network, grid: Grid) -> Names:
 
 
 def _column_names(network: Network, grid: Grid) -> Names:
-    """A column goes by its heading on screen too, and a coefficient's by its parent alone."""
+    """A column goes by its heading on screen too, a coefficient's by its parent alone, and a utility's by its name."""
     if grid.discrete:
         return state_names(network, grid.node.name)
     aliases = list(zip(grid.headings, grid.columns, strict=True))
+    if (name := grid.node.name) in network.utilities:
+        return Names(grid.columns, [*aliases, *((alias, "utility") for alias in (name, network.title(name), "value"))])
     for parent, column in zip(network.continuous(grid.node.name).continuous_parents, grid.columns[1:-1], strict=True):
         aliases += [(parent, column), (network.title(parent), column)]
     return Names(grid.columns, aliases)

@@ -5,15 +5,16 @@ rows = results.remembered(("arcs", workspace.key()), network, lambda: arc_streng
 """
 
 from collections.abc import Callable, Hashable, Sequence, Sized
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
-from mapind_core.base.errors import TooLarge
+from mapind_core.base.errors import MapindError, TooLarge
 from mapind_core.base.limits import CACHE_BYTES
 from mapind_core.base.work import Work
+from mapind_core.explanation.beliefs import Beliefs, beliefs_for
 from mapind_core.explanation.comparison import Comparison, comparing
 from mapind_core.explanation.explain import Explanation, answer
-from mapind_core.inference.marginals import Marginals, marginals
 from mapind_core.network.model import Network
 from mapind_core.session.cache import Cache
 from mapind_core.session.workspace import Workspace
@@ -52,11 +53,17 @@ def remembered(key: Hashable, network: Network, compute: Callable[[], T]) -> T:
     return cast(T, result)
 
 
-def beliefs(workspace: Workspace) -> Marginals:
-    """The marginal of every node."""
-    network = workspace.causal_network
-    key = "beliefs", workspace.key(without=("hypothesis", "unobservable", "stakes", "criterion", "goal"))
-    return remembered(key, network, lambda: marginals(network, workspace.given))
+def beliefs(workspace: Workspace) -> Beliefs:
+    """What the cards show. While deciding, that follows the best option, if there is one."""
+
+    def compute() -> Beliefs:
+        decision = None
+        with suppress(MapindError):  # The page says why there is no answer.
+            decision = explanation(workspace) if workspace.deciding else None
+        return beliefs_for(workspace.question, decision)
+
+    key = "beliefs", workspace.key(without=("hypothesis", "unobservable", "stakes", "criterion"))
+    return remembered(key, workspace.network, compute)
 
 
 def explanation(workspace: Workspace) -> Explanation:

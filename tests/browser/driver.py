@@ -37,7 +37,8 @@ _CARD_POINT = """(root, [node, part, state]) => {
   if (!card) return null;
   const row = part === "state" ? card.rows.findIndex((row) => row.name === state) : card.rows?.length ?? 0;
   if (row < 0) throw Error(`The card of ${node} has no row for ${state}`);
-  const down = part === "title" || part === "ask" ? size.header / 2 : size.header + (row + 0.5) * size.row;
+  const fixed = { title: size.header / 2, ask: size.header / 2, switch: card.height + 8 };
+  const down = fixed[part] ?? size.header + (row + 0.5) * size.row;
   const centre = network.getPosition(node), box = surface.getBoundingClientRect();
   const { x, y } = network.canvasToDOM({
     x: centre.x + (part === "ask" ? size.width / 2 - 15 : 0), y: centre.y - card.height / 2 + down });
@@ -182,7 +183,7 @@ class Dashboard:
         return canvas.evaluate(_CARD_POINT, [node, part, state])
 
     def click_card(self, node, part="title", key="graph"):
-        """`part` is title, ask (the question mark), value (of a continuous node) or more (further states)."""
+        """`part` is title, ask (the question mark), value (of a continuous node), more (states) or switch."""
         self.page.mouse.click(*self.card_point(node, part, key=key))
         return self.settle()
 

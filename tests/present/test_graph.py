@@ -1,6 +1,7 @@
 import json
 
 import mapind_core as mi
+from mapind_core.explanation.beliefs import beliefs_for
 from mapind_core.present.network.graph import Edge, Mark, Overlay, scene
 
 COINS = mi.Workspace(mi.example("coins"), hypothesis=("first",))
@@ -8,7 +9,7 @@ COINS = mi.Workspace(mi.example("coins"), hypothesis=("first",))
 
 def test_cards_show_roles_and_only_a_certainty_as_100_percent():
     workspace = COINS.observe({"second": {"heads": 1, "tails": 1e-30}, "same": "yes"})
-    drawing = json.loads(json.dumps(scene(workspace, mi.marginals(workspace.network, workspace.evidence))))
+    drawing = json.loads(json.dumps(scene(workspace, beliefs_for(workspace))))
     cards = {card["id"]: (card["role"], card["soft"], [s["text"] for s in card["states"]]) for card in drawing["nodes"]}
     assert cards == {
         "first": ("hypothesis", False, [">99.9%", "<0.1%"]),

@@ -60,9 +60,8 @@ def test_a_choice_loses_its_numbers_and_leaves_the_hypothesis():
 
 
 def test_nothing_gives_a_choice_a_parent():
-    with pytest.raises(MapindError, match="Remove the arcs into"):
-        meaning.with_choice(ASIA, "lung", True)
-    with pytest.raises(MapindError, match="is a choice"):
+    assert meaning.with_choice(ASIA, "lung", True).network["lung"].parents == ()
+    with pytest.raises(MapindError, match="arc at a choice cannot be reversed"):
         editing.reverse_arc(meaning.with_choice(ASIA, "smoke", True), "smoke", "lung")
 
 

@@ -13,12 +13,12 @@ import { offerPicture, redrawers } from "../pictures/buttons.js";
 import { redrawGraph } from "../pictures/figures.js";
 import { readTheme } from "../theme.js";
 import { advice } from "./advice.js";
-import { FAR, chooseRows, drawCard, partAt } from "./card.js";
+import { FAR, FOOT, SWITCH, chooseRows, drawCard, partAt } from "./card.js";
 import { Controls } from "./controls.js";
 import { Cursor } from "./cursor.js";
 import { distanceToPath, drawEdge, rimToRim, turns } from "./edges.js";
 import { askFinding } from "./prompt.js";
-import { boxOf } from "./scene.js";
+import { boxOf, isGiven } from "./scene.js";
 import { Viewport } from "./viewport.js";
 
 /**
@@ -40,7 +40,7 @@ import { Viewport } from "./viewport.js";
 /**
  * @typedef {{ kind: "state" | "observe", node: string, state: string }
  *   | { kind: "observe", node: string, text: string }
- *   | { kind: "retract" | "hypothesis" | "centre", node: string }
+ *   | { kind: "retract" | "hypothesis" | "choose" | "set" | "see" | "centre", node: string }
  *   | { kind: "scope", scope: "near" | "all" }
  *   | { kind: "move", places: [node: string, x: number, y: number][] }} Action
  */
@@ -54,7 +54,7 @@ import { Viewport } from "./viewport.js";
  * @property {(ctx: CanvasRenderingContext2D) => void} [draw]  Draws over each frame, in the graph's coordinates.
  */
 
-const ASKING = ["state", "observe", "retract", "hypothesis"]; // the actions that change the question
+const ASKING = ["state", "observe", "retract", "hypothesis", "choose", "set", "see"]; // the actions that change the question
 
 export class Canvas {
   /** @type {Extension} */
@@ -269,9 +269,14 @@ export class Canvas {
    */
   hitAt(point) {
     const { x, y } = this.network.DOMtoCanvas(point);
-    const box = [...this.boxes().values()].findLast((box) => Math.abs(x - box.x) <= box.w && Math.abs(y - box.y) <= box.h);
+    const far = this.network.getScale() < FAR;
+    /** @param {Box} box */
+    const onSwitch = (box) => !far && this.cards.get(box.id).switches &&
+      Math.abs(x - box.x) <= SWITCH.width / 2 && Math.abs(y - box.y - box.h - FOOT) <= SWITCH.height / 2;
+    const box = [...this.boxes().values()].findLast((box) =>
+      (Math.abs(x - box.x) <= box.w && Math.abs(y - box.y) <= box.h) || onSwitch(box));
     if (!box) return null;
-    if (this.network.getScale() < FAR) return { node: box.id, part: "title" };
+    if (far) return { node: box.id, part: "title" };
     return partAt(this.cards.get(box.id), this.data.card, x - box.x, y - box.y);
   }
 
@@ -307,8 +312,9 @@ export class Canvas {
     if (this.extension.click?.(hit, point) || !hit) return;
     const { node, part, state } = hit, card = this.cards.get(node);
     if (part === "state") this.send({ kind: "state", node, state });
-    else if (part === "ask") this.send({ kind: "hypothesis", node });
-    else if (part === "value" && card.role === "evidence") this.send({ kind: "retract", node });
+    else if (part === "ask") this.send({ kind: card.ask, node });
+    else if (part === "switch") this.send({ kind: card.role === "set" ? "see" : "set", node });
+    else if (part === "value" && isGiven(card)) this.send({ kind: "retract", node });
     else if (part !== "title") askFinding(this, card, point);
     else if (this.network.getScale() < FAR) this.seek(node);
   }
@@ -347,6 +353,7 @@ export class Canvas {
  */
 function foreseen(card, action) {
   if (action.kind === "hypothesis") return { ...card, role: card.role === "hypothesis" ? "free" : "hypothesis" };
+  if (action.kind === "set" || action.kind === "see") return { ...card, role: action.kind === "set" ? "set" : "evidence", tag: "" };
   if (!("state" in action) || card.role === "hypothesis") return card;
   const { kind, state } = action;
   const retracted = kind === "state" && !card.soft && card.rows.some((row) => row.ticked && row.name === state);
@@ -354,7 +361,8 @@ function foreseen(card, action) {
     const ticked = !retracted && name === state;
     return { name, title, ticked, p: Number(ticked) };
   });
-  return { ...card, role: retracted ? "free" : "evidence", soft: false, rows };
+  const given = card.role === "set" ? "set" : "evidence";
+  return { ...card, role: retracted ? "free" : given, soft: false, switches: !retracted && !card.choice, tag: card.choice ? card.tag : "", rows };
 }
 
 /** @param {HTMLElement} parent @param {Data} data @param {Send<Action>} send @returns {Mounted<Data>} */

@@ -2,6 +2,7 @@
 
 /** @import { Theme } from "../theme.js" */
 /** @import { Card, Hit, SceneNode, Size, State } from "./scene.js" */
+import { SLANT, isGiven } from "./scene.js";
 
 /**
  * As much of a canvas's context as cards and edges may use. pictures/recorder.js has it too.
@@ -15,7 +16,12 @@ export const FAR = 0.42; // below this zoom the rows cannot be read, and a card 
 const SMALL = 0.7; // below this zoom the letters are drawn as large as their rows allow
 const TINY = 0.12; // below this zoom even the title cannot be read, and a card is a block of colour
 
-const CHOICE = { strong: "#9A6A00", tint: "#E0A51B48" }; // the same in both themes
+// These are the same in both themes. Gold is for all that is chosen or set, and never for what is seen.
+export const CHOICE = { strong: "#9A6A00", line: "#B9840C", tint: "#E0A51B48" };
+const UTILITY = { strong: "#2E9460", tint: "#2E946030" };
+
+export const FOOT = 6; // from a card's lower edge to the middle of the tag or the switch under it
+export const SWITCH = { width: 92, height: 18 };
 
 /**
  * Whether the card is drawn as one that cannot be observed. That says nothing of a finding, a hypothesis or a choice.
@@ -31,7 +37,7 @@ export function chooseRows(node, size, before) {
   if (!node.states || node.states.length <= size.maxRows) return node.states;
   // Once a node is observed, the rows that it had stay, so that a click moves no row from under the pointer.
   /** @param {State} state */
-  const stays = (state) => node.role === "evidence" && before?.some((row) => row.name === state.name);
+  const stays = (state) => isGiven(node) && before?.some((row) => row.name === state.name);
   /** @param {State} state */
   const rank = (state) => (state.ticked ? 2 : 0) + (stays(state) ? 1 : 0) + (state.p ?? 0);
   const kept = [...node.states].sort((a, b) => rank(b) - rank(a)).slice(0, size.maxRows - 1);
@@ -43,7 +49,7 @@ export function chooseRows(node, size, before) {
  * @param {Card} card
  */
 export function countRows(card) {
-  if (!card.states) return 2;
+  if (!card.states) return card.value ? 2 : 1;
   const more = card.rows.length < card.states.length ? 1 : 0;
   return 1 + card.rows.length + more;
 }
@@ -54,8 +60,9 @@ export function countRows(card) {
  */
 export function partAt(node, size, x, y) {
   const down = y + node.height / 2;
-  const canAsk = node.role !== "evidence" && !node.choice;
-  if (down < size.header) return { node: node.id, part: x > size.width / 2 - 30 && canAsk ? "ask" : "title" };
+  if (node.role === "utility") return { node: node.id, part: "title" };
+  if (node.switches && down > node.height + FOOT - SWITCH.height / 2) return { node: node.id, part: "switch" };
+  if (down < size.header) return { node: node.id, part: x > size.width / 2 - 30 && node.ask ? "ask" : "title" };
   if (!node.states) return { node: node.id, part: "value" };
   const row = Math.min(Math.floor((down - size.header) / size.row), size.maxRows - 1, node.states.length - 1);
   if (row >= node.rows.length) return { node: node.id, part: "more" };
@@ -132,6 +139,25 @@ export function drawTag(ctx, theme, words, colour, x, y, room = Infinity) {
 }
 
 /**
+ * The switch between seen and set, centred on (0, y).
+ * @param {Pen} ctx @param {Card} node @param {Theme} theme @param {number} y @param {boolean} hovered
+ */
+function drawSwitch(ctx, node, theme, y, hovered) {
+  const { width, height } = SWITCH, set = node.role === "set", [colour, ink] = headerOf(node, theme);
+  fillBox(ctx, theme.page, -width / 2, y - height / 2, width, height, height / 2);
+  ctx.strokeStyle = colour;
+  ctx.lineWidth = hovered ? 3 : 1.5;
+  ctx.stroke();
+  fillBox(ctx, colour, set ? 0 : -width / 2, y - height / 2, width / 2, height, height / 2);
+  ctx.font = `600 12px ${theme.font}`;
+  ctx.textAlign = "center";
+  ctx.fillStyle = set ? theme.text : ink;
+  ctx.fillText("seen", -width / 4, y + 0.5);
+  ctx.fillStyle = set ? ink : theme.text;
+  ctx.fillText("set", width / 4, y + 0.5);
+}
+
+/**
  * The radio button beside one option of a choice.
  * @param {Pen} ctx @param {number} x @param {number} y @param {boolean} chosen
  */
@@ -150,17 +176,19 @@ function drawOption(ctx, x, y, chosen) {
  */
 function drawRows(ctx, node, size, theme, top, hover, small) {
   const left = -size.width / 2 + 4, width = size.width - 8;
-  const observed = node.role === "evidence";
+  const observed = isGiven(node);
   ctx.font = `700 17px ${theme.font}`;
   const font = small && node.rows.every(({ title }) => ctx.measureText(`${title} >99.9%`).width < width - 10) ? 17 : 14;
   node.rows.forEach((state, i) => {
     const y = top + i * size.row;
     if (hover?.state === state.name) fillBox(ctx, theme.text, left, y + 1, width, size.row - 2, 3, 0.12);
+    if (state.best) fillBox(ctx, CHOICE.tint, left, y + 2, width, size.row - 3, 1);
     if (state.p > 0) {
-      const colour = observed ? theme.text : theme.primary;
+      const given = node.role === "set" ? CHOICE.line : theme.text, colour = observed ? given : theme.primary;
       fillBox(ctx, colour, left, y + 2, Math.max(width * state.p, 1.5), size.row - 3, 3, observed ? 0.2 : theme.bar);
     }
-    ctx.font = `${state.ticked ? 700 : 400} ${font}px ${theme.font}`;
+    if (state.seenText) fillBox(ctx, theme.slate, left + (width - 2) * state.seen, y + 1, 2, size.row - 1, 0, 0.75);
+    ctx.font = `${state.ticked || state.best ? 700 : 400} ${font}px ${theme.font}`;
     ctx.fillStyle = theme.text;
     ctx.textAlign = "right";
     ctx.fillText(state.text ?? "", left + width - 3, y + size.row / 2 + 1);
@@ -186,11 +214,12 @@ function drawValue(ctx, node, size, theme, top, hover) {
   ctx.font = `600 17px ${theme.font}`;
   ctx.fillText(node.value.text, 0, top + size.row * 0.7, size.width - 12);
   ctx.font = `13px ${theme.font}`;
-  ctx.fillText(clipped(ctx, node.value.note, size.width - 12), 0, top + size.row * 1.6);
+  const { seenText, note } = node.value;
+  ctx.fillText(clipped(ctx, seenText ? `if seen: ${seenText}` : note, size.width - 12), 0, top + size.row * 1.6);
 }
 
 /**
- * The sign at the header's right: a tick for a finding, or the question mark that makes a hypothesis.
+ * The sign at the header's right: a tick for a finding, “do” for an intervention, or the question mark.
  * @param {Pen} ctx @param {Card} node @param {Theme} theme @param {string} ink @param {number} x @param {number} y
  * @param {Hit | null} hover
  */
@@ -200,7 +229,10 @@ function drawSign(ctx, node, theme, ink, x, y, hover) {
   ctx.textAlign = "center";
   ctx.font = `700 15px ${theme.font}`;
   ctx.beginPath();
-  if (node.role === "evidence" && node.soft) {
+  if (node.role === "set") {
+    ctx.font = `italic 700 15px ${theme.font}`;
+    ctx.fillText("do", x, y);
+  } else if (node.role === "evidence" && node.soft) {
     ctx.fillText("≈", x, y);
   } else if (node.role === "evidence") {
     ctx.lineWidth = 2.2;
@@ -208,7 +240,7 @@ function drawSign(ctx, node, theme, ink, x, y, hover) {
     ctx.lineTo(x - 2, y + 4);
     ctx.lineTo(x + 6, y - 5);
     ctx.stroke();
-  } else if (!node.choice) {
+  } else if (node.ask) {
     ctx.save();
     if (node.role === "free" && hover?.part !== "ask") ctx.globalAlpha *= hover ? 0.6 : 0.22;
     ctx.lineWidth = 1.5;
@@ -224,7 +256,8 @@ function drawSign(ctx, node, theme, ink, x, y, hover) {
  * @param {Card} node @param {Theme} theme @returns {[string, string, number]}
  */
 function headerOf(node, theme) {
-  if (node.choice) return node.role === "evidence" ? [CHOICE.strong, "#fff", 1] : [CHOICE.tint, theme.text, 1];
+  if (node.choice) return isGiven(node) ? [CHOICE.strong, "#fff", 0] : [CHOICE.tint, theme.text, 0];
+  if (node.role === "set") return [CHOICE.strong, "#fff", 7];
   if (node.role === "evidence") return [theme.slate, theme.page, 1];
   if (node.role === "hypothesis") return [theme.primary, "#fff", 12];
   return [isUnobservable(node) ? theme.page : theme.panel, theme.text, 7];
@@ -232,14 +265,14 @@ function headerOf(node, theme) {
 
 /**
  * What a card says about itself, as [words, colour], the most pressing first. There is room for two.
- * @param {Card} node @param {Theme} theme
+ * @param {Card} node @param {Theme} theme @param {boolean} switched  Whether a switch already says that it is set.
  */
-function tagsOf(node, theme) {
+function tagsOf(node, theme, switched) {
   /** @type {[string, string][]} */
   const tags = [];
   if (node.mark?.text) tags.push([node.mark.text, node.mark.colour ?? theme.line]);
   if (!node.entered) tags.push(["numbers not entered", theme.warning]);
-  if (node.choice) tags.push(["your choice", CHOICE.strong]);
+  if (node.tag && !switched) tags.push([node.tag, node.choice || node.role === "set" ? CHOICE.strong : UTILITY.strong]);
   if (node.waitsFor) tags.push([`set ${node.waitsFor}`, CHOICE.strong]);
   // The dashed rim says this too, so it is not worth a second tag, which would hide arrowheads.
   if (isUnobservable(node) && !tags.length) tags.push(["not observable", theme.line]);
@@ -247,11 +280,61 @@ function tagsOf(node, theme) {
 }
 
 /**
- * Draw the card about the origin. Findings are square with a tick, and hypotheses round with a double rim. Choices are
- * square and gold, and what cannot be observed is hollow, with a dashed rim.
+ * Draw the card about the origin, with its switch and its tags.
  * @param {Pen} ctx @param {Card} node @param {Size} size @param {Theme} theme @param {Looks} looks
  */
 export function drawCard(ctx, node, size, theme, looks) {
+  const { scale = 1, hover = null, still = false } = looks, foot = node.height / 2 + FOOT;
+  ctx.textBaseline = "middle";
+  if (node.role === "utility") drawUtility(ctx, node, size, theme, looks);
+  else drawNode(ctx, node, size, theme, looks);
+  ctx.globalAlpha = 1;
+  if (scale < FAR) return;
+  const switched = node.switches && !still, tags = tagsOf(node, theme, switched);
+  if (switched) drawSwitch(ctx, node, theme, foot, hover?.part === "switch");
+  // Arrowheads arrive at the top, so a tag goes there only when the foot is taken.
+  (switched ? [-foot] : [foot, -foot]).forEach((y, i) => {
+    if (tags[i]) drawTag(ctx, theme, ...tags[i], 0, y, size.width);
+  });
+}
+
+/**
+ * A utility is a green hexagon, with its title and its units.
+ * @param {Pen} ctx @param {Card} node @param {Size} size @param {Theme} theme @param {Looks} looks
+ */
+function drawUtility(ctx, node, size, theme, { scale = 1, ringed = false }) {
+  const far = scale < FAR;
+  /** @param {string} colour @param {number} width @param {number} gap */
+  const rim = (colour, width, gap) => {
+    const tip = size.width / 2 + 1.2 * gap, h = node.height / 2 + gap, w = tip - SLANT * h;
+    ctx.beginPath();
+    ctx.moveTo(0, -h);
+    for (const [x, y] of [[w, -h], [tip, 0], [w, h], [-w, h], [-tip, 0], [-w, -h], [0, -h]]) ctx.lineTo(x, y);
+    ctx.strokeStyle = colour;
+    ctx.lineWidth = width;
+    ctx.stroke();
+  };
+  rim(UTILITY.strong, 4, -1); // The fill covers the inner half of this line.
+  for (const colour of [theme.page, UTILITY.tint]) {
+    ctx.fillStyle = colour;
+    ctx.fill();
+  }
+  if (node.mark?.colour) rim(node.mark.colour, far ? 8 : 3, 1);
+  if (ringed) rim(theme.primary, far ? 10 : 3, 7);
+  if (scale < TINY) return;
+  ctx.fillStyle = theme.text;
+  ctx.textAlign = "center";
+  writeTitle(ctx, theme, node.title, 0, far ? 0 : -8, size.width - 40, far ? [26, 22] : [15, 14, 13, 12], 2);
+  ctx.font = `13px ${theme.font}`;
+  if (!far) ctx.fillText(clipped(ctx, node.units ? `utility, in ${node.units}` : "utility", size.width - 44), 0, 17);
+}
+
+/**
+ * Findings are square with a tick, and hypotheses round with a double rim. Choices are gold rectangles, with a double rim
+ * while they are being decided. What is set is gold too, and what cannot be observed is hollow, with a dashed rim.
+ * @param {Pen} ctx @param {Card} node @param {Size} size @param {Theme} theme @param {Looks} looks
+ */
+function drawNode(ctx, node, size, theme, looks) {
   const { scale = 1, hover = null, ringed = false, still = false, faded = false } = looks;
   const left = -size.width / 2, top = -node.height / 2, far = scale < FAR, small = scale < SMALL;
   const [head, light, radius] = headerOf(node, theme);
@@ -263,19 +346,19 @@ export function drawCard(ctx, node, size, theme, looks) {
     ctx.strokeStyle = colour;
     ctx.lineWidth = width;
     ctx.beginPath();
-    ctx.roundRect(left - gap, top - gap, size.width + 2 * gap, node.height + 2 * gap, radius + gap);
+    ctx.roundRect(left - gap, top - gap, size.width + 2 * gap, node.height + 2 * gap, node.choice ? 0 : radius + gap);
     ctx.stroke();
     ctx.setLineDash([]);
   };
-  ctx.textBaseline = "middle";
   fillBox(ctx, theme.page, left, top, size.width, node.height, radius);
   if (node.mark?.faded) ctx.globalAlpha = 0.6;
   fillBox(ctx, band, left, top, size.width, far ? node.height : size.header, far ? radius : [radius, radius, 0, 0]);
-  if (node.choice) rim(CHOICE.strong, 2, 0);
+  if (node.choice) rim(CHOICE.line, 2.5, 0);
   else if (isUnobservable(node)) rim(theme.arc, far ? 3 : 1.5, 0, far ? [12, 9] : [5, 4]);
   else if (node.role === "free") rim(theme.line, 1, 0);
   else rim(head, 2, 0);
   if (node.role === "hypothesis") rim(head, 1.5, 4);
+  if (node.role === "deciding") rim(CHOICE.line, 1.5, 4);
   if (node.mark?.colour) rim(node.mark.colour, far ? 8 : 3, 1);
   if (ringed) rim(theme.primary, far ? 10 : 3, 7);
   if (scale < TINY) {
@@ -289,13 +372,8 @@ export function drawCard(ctx, node, size, theme, looks) {
     return;
   }
   writeTitle(ctx, theme, node.title, left + 8, top + size.header / 2 + 1, size.width - 35, [...(small ? [17] : []), 15, 14, 13, 12], 2);
-  if (!still || node.role !== "free") drawSign(ctx, node, theme, ink, -left - 15, top + size.header / 2, hover);
-  if (faded && node.role !== "evidence") ctx.globalAlpha = 0.3; // Its probabilities are out of date.
+  if (!still || isGiven(node) || node.role === "hypothesis") drawSign(ctx, node, theme, ink, -left - 15, top + size.header / 2, hover);
+  if (faded && !isGiven(node)) ctx.globalAlpha = 0.3; // Its probabilities are out of date.
   if (node.states) drawRows(ctx, node, size, theme, top + size.header, hover, small);
   else drawValue(ctx, node, size, theme, top + size.header, hover);
-  ctx.globalAlpha = 1;
-  // Arrowheads arrive at the top, so a tag goes there only when the foot is taken.
-  const [first, second] = tagsOf(node, theme);
-  if (first) drawTag(ctx, theme, ...first, 0, -top + 6, size.width);
-  if (second) drawTag(ctx, theme, ...second, 0, top - 6, size.width);
 }

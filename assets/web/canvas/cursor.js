@@ -5,8 +5,8 @@
 /** @import { Hit } from "./scene.js" */
 import { readKey } from "../arrows.js";
 import { element } from "../dom.js";
-import { purpose } from "./advice.js";
-import { FAR, countRows, partAt } from "./card.js";
+import { purpose, reading } from "./advice.js";
+import { FAR, FOOT, SWITCH, countRows, partAt } from "./card.js";
 
 const KEYS_HELP = "← → card, ↑ ↓ row, Enter to do it. Shift+arrow moves the card.";
 const NUDGE = 20; // pixels by which one key moves a card
@@ -14,7 +14,7 @@ const NUDGE = 20; // pixels by which one key moves a card
 export class Cursor {
   /** @type {string | null} */
   node = null;
-  row = 0; // Row 0 is the card's header.
+  row = 0; // Row 0 is the card's header. A switch comes after the last row.
   shown = false;
 
   /** @param {Canvas} canvas */
@@ -57,7 +57,8 @@ export class Cursor {
   /** @param {string} node @param {number} row */
   standOn(node, row) {
     this.node = node;
-    this.row = Math.max(0, Math.min(row, countRows(this.canvas.cards.get(node)) - 1));
+    const card = this.canvas.cards.get(node);
+    this.row = Math.max(0, Math.min(row, countRows(card) - (card.switches ? 0 : 1)));
   }
 
   /**
@@ -106,6 +107,8 @@ export class Cursor {
   box() {
     const { canvas, node, row } = this, card = canvas.cards.get(node), size = canvas.data.card;
     const { x, y } = canvas.network.getPosition(node), top = y - card.height / 2;
+    if (card.role === "utility") return { x, y, height: card.height };
+    if (card.switches && row === countRows(card)) return { x, y: top + card.height + FOOT, height: SWITCH.height };
     if (row === 0) return { x, y: top + size.header / 2, height: size.header };
     const height = card.states ? size.row : 2 * size.row;
     return { x, y: top + size.header + (row - 0.5) * height, height };
@@ -129,9 +132,9 @@ export class Cursor {
   /** Say what Enter would do, to the eye and to a screen reader. */
   tell() {
     if (!this.active) return;
+    this.standOn(this.node, this.row); // Its switch may have gone.
     const { canvas } = this, hit = this.hit(), card = canvas.cards.get(hit.node);
-    const chance = card.rows?.find(({ name }) => name === hit.state)?.text;
-    const words = purpose(card, hit) + (chance ? ` (now ${chance})` : "");
+    const words = purpose(card, hit) + reading(card, hit);
     this.spoken.replaceChildren();
     element("b", this.spoken, { textContent: canvas.extension.cursorAt?.(hit, words) ?? words });
     element("div", this.spoken, { textContent: KEYS_HELP, ariaHidden: "true" });

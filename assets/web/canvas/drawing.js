@@ -67,6 +67,8 @@ class Drawing {
     canvas.tools.prepend(bar);
     button(bar, "+ Discrete", "Add a node with states", () => this.askNode(freePoint(canvas), "discrete"));
     button(bar, "+ Continuous", "Add a node with a Gaussian value", () => this.askNode(freePoint(canvas), "continuous"));
+    button(bar, "+ Choice", "Add a decision, with its options", () => this.askNode(freePoint(canvas), "choice"));
+    button(bar, "+ Utility", "Add a table of what the outcomes are worth", () => this.askNode(freePoint(canvas), "utility"));
     this.reverseButton = button(bar, "Reverse", "Reverse the selected arc", () => this.reversePicked());
     this.removeButton = button(bar, "Delete", "Delete the selected node or arc (Delete)", () => this.removePicked());
     button(bar, "Auto-layout", "Lay out the whole network, parents above children", () => outbox.send({ kind: "layout" }));
@@ -194,7 +196,7 @@ class Drawing {
   update() {
     const { canvas, told: before } = this, { selected, layouts, help } = this.data;
     this.outbox.update(canvas.data);
-    canvas.note.textContent ||= help;
+    canvas.note.textContent = `${help} ${canvas.data.note}`.trim();
     this.empty.hidden = canvas.cards.size > 0;
     if (this.outbox.pending.length) return; // Python has not caught up with the mouse yet
     this.told = { selected, layouts, view: canvas.data.view };

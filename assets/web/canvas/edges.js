@@ -3,7 +3,7 @@
 /** @import { Theme } from "../theme.js" */
 /** @import { Pen } from "./card.js" */
 /** @import { Box, Point, Stroke } from "./scene.js" */
-import { drawTag } from "./card.js";
+import { CHOICE, drawTag, fillBox } from "./card.js";
 import { AXES } from "./scene.js";
 
 export const MOST_ROUTED = 300; // cards; among more, edges are straight
@@ -77,8 +77,35 @@ export function turns(source, target, boxes, lane) {
  */
 export function rimToRim(source, target, between) {
   const first = between[0] ?? target, last = between.at(-1) ?? source;
-  return [along(first, source, entry(first, source, source, 0) ?? 1), ...between,
-    along(last, target, entry(last, target, target, target.rim) ?? 1)];
+  return [onRim(source, first, 0), ...between, onRim(target, last, target.rim)];
+}
+
+/**
+ * Where the line from a card's centre to a point leaves the card, with a margin around it.
+ * @param {Box} box @param {Point} point @param {number} margin
+ */
+function onRim(box, point, margin) {
+  const across = Math.abs(point.x - box.x), down = Math.abs(point.y - box.y);
+  const sideways = (box.w + margin) / (across + (box.slant ?? 0) * down || 1e-9), upright = (box.h + margin) / (down || 1e-9);
+  return along(box, point, Math.min(1, sideways, upright));
+}
+
+/**
+ * The cross on an arc that is cut. It stands just before the arrowhead, since the node at that end is what was set.
+ * @param {Pen} ctx @param {Point[]} path @param {Theme} theme
+ */
+function drawCut(ctx, path, theme) {
+  const tip = path.at(-1), before = path.at(-2), { x, y } = along(tip, before, Math.min(0.6, 24 / (span(tip, before) || 1)));
+  ctx.globalAlpha = 1;
+  fillBox(ctx, theme.page, x - 8, y - 8, 16, 16, 8);
+  ctx.strokeStyle = CHOICE.line;
+  ctx.lineWidth = 2.5;
+  ctx.beginPath();
+  for (const side of [-5, 5]) {
+    ctx.moveTo(x - 5, y - side);
+    ctx.lineTo(x + 5, y + side);
+  }
+  ctx.stroke();
 }
 
 /** @param {Point} point @param {Point[]} path */
@@ -96,12 +123,14 @@ export function distanceToPath(point, path) {
 export function drawEdge(ctx, edge, path, theme, lit = false) {
   const tip = path.at(-1), before = path.at(-2), width = edge.width + (lit ? 1 : 0), head = edge.directed ? 8 + 1.5 * width : 0;
   const neck = along(tip, before, head / (span(tip, before) || 1));
-  const colour = edge.colour ?? (lit ? theme.text : theme.arc);
+  const shown = edge.kind === "shown", plain = shown ? CHOICE.line : theme.arc, dashes = shown ? [4, 3] : [];
+  const colour = edge.colour ?? (lit ? theme.text : plain);
   ctx.save();
+  if (edge.kind === "cut") ctx.globalAlpha = 0.4;
   ctx.strokeStyle = colour;
   ctx.fillStyle = colour;
   ctx.lineWidth = width;
-  ctx.setLineDash(edge.dashed ? [7, 5] : []);
+  ctx.setLineDash(edge.dashed ? [7, 5] : dashes);
   ctx.beginPath();
   ctx.moveTo(path[0].x, path[0].y);
   path.slice(1, -1).forEach((corner, i) => {
@@ -118,6 +147,7 @@ export function drawEdge(ctx, edge, path, theme, lit = false) {
   ctx.lineTo(neck.x - side.x, neck.y - side.y);
   ctx.fill();
   ctx.setLineDash([]);
+  if (edge.kind === "cut") drawCut(ctx, path, theme);
   ctx.textBaseline = "middle";
   const middle = along(path[0], path[1], 0.45);
   if (edge.label) drawTag(ctx, theme, edge.label, colour, middle.x, middle.y);

@@ -5,7 +5,7 @@
 import { element } from "../dom.js";
 import { Prompt } from "./prompt.js";
 
-/** @typedef {{ name: string, states: string | null, place: number[] }} NewNode  A continuous node's `states` are null. */
+/** @typedef {{ name: string, type: string, states: string, place: number[] }} NewNode */
 
 /**
  * A point of the surface with room for a new card: the first in reading order, or else the middle, from
@@ -36,16 +36,16 @@ export function askNode(canvas, point, offered, add) {
   const name = element("input", nameLabel, { ariaLabel: nameLabel.textContent, value: offered.name, required: true });
   const kinds = element("select", kindLabel, { ariaLabel: kindLabel.textContent });
   const states = element("input", statesLabel, { ariaLabel: statesLabel.textContent, value: offered.states });
-  for (const kind of ["discrete", "continuous"]) kinds.add(new Option(kind, kind, false, kind === offered.kind));
+  for (const kind of ["discrete", "continuous", "choice", "utility"]) kinds.add(new Option(kind, kind, false, kind === offered.kind));
   const showStates = () => {
-    statesLabel.hidden = kinds.value !== "discrete";
+    statesLabel.hidden = kinds.value !== "discrete" && kinds.value !== "choice";
   };
   kinds.onchange = showStates;
   showStates();
   const { x, y } = canvas.network.DOMtoCanvas(point);
   prompt.show({ x: point.x - 50, y: point.y - 50 }, "Add", () => {
     canvas.viewport.keep();
-    add({ name: name.value, states: kinds.value === "discrete" ? states.value : null, place: [x, y].map(Math.round) });
+    add({ name: name.value, type: kinds.value, states: states.value, place: [x, y].map(Math.round) });
   });
   name.focus({ preventScroll: true });
   name.select();

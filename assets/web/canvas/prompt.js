@@ -58,7 +58,8 @@ export function askFinding(canvas, card, point) {
   for (const { name, title, text, ticked } of card.states ?? []) {
     field.append(new Option(text ? `${title} (${text})` : title, name, false, ticked));
   }
-  prompt.show(point, card.choice ? "Choose" : "Observe", () => {
+  const verb = card.role === "set" ? "Set" : "Observe";
+  prompt.show(point, card.choice ? "Choose" : verb, () => {
     canvas.send(card.states ? { kind: "observe", node, state: field.value } : { kind: "observe", node, text: field.value });
   });
   field.focus({ preventScroll: true });

@@ -23,6 +23,13 @@ import { Sheet } from "./table.js";
 /** @type {[Kind, string][]} */
 const FIELDS = [["name", "Name"], ["label", "Label"], ["units", "Units"]];
 
+/** @param {Grid} sheet */
+function headingOf({ discrete, utility }) {
+  if (discrete) return ["Probabilities", "Each row sums to 1. Type, or paste from a spreadsheet."];
+  if (utility) return ["Utilities", "What each row is worth. More is better, so a cost is negative."];
+  return ["Gaussian", "Its mean is the intercept plus each coefficient × its parent."];
+}
+
 /** @param {HTMLElement} parent */
 function addHeading(parent) {
   const heading = element("div", parent, { className: "mi-heading" });
@@ -55,10 +62,7 @@ class Editor {
     const { node, fields, sheet, states, refused, choice, mayBeChoice, badBounds } = data;
     this.boxes.outbox.update(data);
     this.showNames(node, fields);
-    this.heading.title.textContent = sheet.discrete ? "Probabilities" : "Gaussian";
-    this.heading.aside.textContent = sheet.discrete
-      ? "Each row sums to 1. Type, or paste from a spreadsheet."
-      : "Its mean is the intercept plus each coefficient × its parent.";
+    [this.heading.title.textContent, this.heading.aside.textContent] = headingOf(sheet);
     this.sheet.update(node, sheet);
     this.statesPart.hidden = !sheet.discrete;
     this.showStates(node, states);

@@ -7,6 +7,7 @@ import { button, element, showLines } from "../dom.js";
 /**
  * @typedef {object} Grid
  * @property {boolean} discrete
+ * @property {boolean} utility
  * @property {boolean} entered  Whether its numbers have been entered, or are placeholders.
  * @property {string[]} parents
  * @property {{ address: string, heading: string }[]} columns

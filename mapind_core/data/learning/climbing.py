@@ -28,10 +28,16 @@ DECIMALS = 6  # of a gain, so that round-off does not break a tie. The seed does
 
 def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[Arc]]:
     """The arcs after each move. The last are the answer."""
-    _check(data, search)
+    # No arc may close a cycle with the arcs into a diagram's choices, which are not learned.
+    shown = (
+        [(start, name) for name in data.network.choices for start in data.network.discrete(name).shown]
+        if data.network
+        else []
+    )
+    _check(data, search, shown)
     names = [nodes[i] for i in np.random.default_rng(search.seed).permutation(len(nodes))]
     bic = Bic([data.values[name] for name in names], [len(data.used[name].states) for name in names])
-    graph = _graph(names, search.required)
+    graph, into_choices = _graph(names, search.required), _graph(names, shown)
     fixed = graph | _graph(names, search.forbidden) | np.eye(len(names), dtype=bool)
     scored: dict[tuple[int, bytes], Array] = {}
     visited, level_moves = set(), 0
@@ -43,7 +49,8 @@ def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[A
             if (family := (child, parents.tobytes())) not in scored:
                 scored[family] = yield from _gains(bic, child, parents, fixed[:, child], search.max_parents)
             gains[:, child] = scored[family]
-        gain, better = next((move for move in _moves(graph, gains) if _key(move[1]) not in visited), (0, None))
+        moves = _moves(graph, gains, into_choices)
+        gain, better = next((move for move in moves if _key(move[1]) not in visited), (0, None))
         level_moves = 0 if gain > 0 else level_moves + 1
         if better is None or level_moves > LEVEL_MOVES:
             return
@@ -63,10 +70,11 @@ def _gains(bic: Bic, child: int, parents: Graph, fixed: Graph, most: int) -> Gen
     return gains
 
 
-def _moves(graph: Graph, gains: Array) -> Generator[tuple[float, Graph], None, None]:
+def _moves(graph: Graph, gains: Array, into_choices: Graph) -> Generator[tuple[float, Graph], None, None]:
     """Each acyclic graph that is one move away and no worse, with its gain, the best first."""
-    reach = _reach(graph)
-    detour = graph.astype(float) @ reach > 0  # a path of two arcs or more, which a reversal would close into a cycle
+    whole = graph | into_choices
+    reach = _reach(whole)
+    detour = whole.astype(float) @ reach > 0  # a path of two arcs or more, which a reversal would close into a cycle
     toggles = np.where(reach.T, -np.inf, gains).round(DECIMALS)
     reversals = np.where(graph & ~detour, gains + gains.T, -np.inf).round(DECIMALS)
     moves = np.stack([np.where(toggles > 0, toggles, -np.inf), reversals])
@@ -95,7 +103,7 @@ def _key(graph: Graph) -> bytes:
     return np.packbits(graph).tobytes()
 
 
-def _check(data: Dataset, search: Search) -> None:
+def _check(data: Dataset, search: Search, shown: Sequence[Arc]) -> None:
     if len(data.used) > MOST_COLUMNS:
         raise TooLarge(f"Arcs can be learned among {MOST_COLUMNS} columns, not {len(data.used):,}. Leave some out.")
     if data.rows < LEAST_ROWS:
@@ -111,6 +119,6 @@ def _check(data: Dataset, search: Search) -> None:
                 data.mention(parent),
                 ".",
             )
-    if not nx.is_directed_acyclic_graph(graph := nx.DiGraph(list(search.required))):
+    if not nx.is_directed_acyclic_graph(graph := nx.DiGraph([*search.required, *shown])):
         cycle = [parent for parent, _ in nx.find_cycle(graph)]
         raise MapindError("The required arcs form a cycle, through ", data.mention(*cycle), ".")

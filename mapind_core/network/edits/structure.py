@@ -44,6 +44,33 @@ def add_discrete(
     return with_nodes(network, [DiscreteNode(name, tuple(states), (), table, position=position, entered=False)])
 
 
+def add_choice(
+    network: Network, name: str, options: Sequence[str] = NEW_STATES, position: Position | None = None
+) -> Network:
+    """Add a choice, which is shown nothing and has no numbers to enter."""
+    return with_choice(add_discrete(network, name, options, position), name, True)
+
+
+def with_choice(network: Network, name: str, choice: bool) -> Network:
+    """Turn a node into a choice, which is shown what were its parents, or do the opposite.
+
+    A choice has no probabilities, so a node loses its own in becoming one, and has placeholders afterwards.
+    """
+    node = network.discrete(name)
+    if choice == node.choice:
+        return network
+    if continuous := [start for start in node.shown if not network.is_discrete(start)]:
+        raise MapindError(
+            network.mention(name),
+            " is shown the continuous ",
+            network.mention(*continuous),
+            ", and a discrete node cannot be the child of a continuous one. Remove that arc first.",
+        )
+    uniform = np.full(len(node.states), 1 / len(node.states))
+    bare = replace(node, parents=(), table=uniform, counts=None, choice=choice, entered=choice, shown=node.parents)
+    return with_nodes(network, [with_parents(network, bare, node.shown)])
+
+
 def add_continuous(network: Network, name: str, position: Position | None = None) -> Network:
     """It is a standard normal until its numbers are entered."""
     _require_free(network, name)

@@ -14,6 +14,7 @@ import networkx as nx
 from mapind_core.network.findings import is_uncertain
 from mapind_core.network.graph import with_ancestors
 from mapind_core.network.model import Network
+from mapind_core.network.nodes import arcs_into
 from mapind_core.question import Question
 
 Path = tuple[str, ...]
@@ -23,8 +24,9 @@ def causal_graph(network: Network, shown: Sequence[str]) -> nx.DiGraph:
     """Return the arcs among these nodes, and one more wherever a node's descent would otherwise not be seen."""
     graph = nx.DiGraph()
     graph.add_nodes_from(shown)
-    graph.add_edges_from((parent, child) for parent, child in network.arcs if parent in graph and child in graph)
-    if len(graph) < len(network.nodes):
+    arcs = ((start, name) for name, each in network.elements.items() for start in arcs_into(each))
+    graph.add_edges_from((parent, child) for parent, child in arcs if parent in graph and child in graph)
+    if len(graph) < len(network.elements):
         descent = nx.DiGraph((above, name) for name in shown for above in _next_above(network, name, graph))
         graph.add_edges_from(sorted(nx.transitive_reduction(descent).edges))
     return graph
@@ -32,11 +34,12 @@ def causal_graph(network: Network, shown: Sequence[str]) -> nx.DiGraph:
 
 def detours(question: Question, shown: Sequence[str]) -> dict[tuple[str, str], bool]:
     """Return the ends of each detour to draw, and whether all of its arcs point from the first to the second."""
-    network = question.network
+    network = question.causal_network
     graph = causal_graph(network, shown)
-    found = {arc: True for arc in graph.edges if not network.graph.has_edge(*arc)}
-    starts = [name for name in question.hypothesis if name in graph] or shown[:1]
-    paths = [each for start in starts for each in _shortest_paths(question, start, set(shown))]
+    found = {arc: True for arc in graph.edges if not network.diagram.has_edge(*arc)}
+    nodes = [name for name in shown if name in network]
+    starts = [name for name in question.subject if name in graph] or nodes[:1]
+    paths = [each for start in starts for each in _shortest_paths(question, start, set(nodes))]
     served = set(starts)
     for blocks, path in sorted(paths, key=lambda each: (each[0], len(each[1]))):
         # A blocked path, or a card's second, is worth drawing only between cards that would look unconnected.
@@ -59,7 +62,7 @@ def _next_above(network: Network, name: str, shown: Collection[str]) -> set[str]
     """Return the shown nodes from which arcs lead down to this one through no other that is shown."""
     seen, waiting = set[str](), [name]
     while waiting:
-        parents = set(network[waiting.pop()].parents) - seen
+        parents = set(network.element(waiting.pop()).parents) - seen
         seen |= parents
         waiting += [parent for parent in parents if parent not in shown]
     return {above for above in seen if above in shown}
@@ -71,9 +74,9 @@ def _shortest_paths(question: Question, start: str, shown: set[str]) -> Iterator
     Among those it has the fewest hidden nodes, and then the fewest nodes. This is Dijkstra's method, on pairs of a
     node and the way in which it was entered, since whether a node blocks a path depends on that.
     """
-    network, left = question.network, shown - {start}
-    observed = {name for name, finding in question.evidence.items() if not is_uncertain(finding)}
-    opened = with_ancestors(network, question.evidence)
+    network, left = question.causal_network, shown - {start}
+    observed = {name for name, finding in question.given.items() if not is_uncertain(finding)}
+    opened = with_ancestors(network, question.given)
     waiting: list[tuple[int, int, int, Path, bool]] = [(0, 0, 0, (start,), False)]
     reached = set()
     while waiting and left:

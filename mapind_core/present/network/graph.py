@@ -1,21 +1,20 @@
 """The graph as plain data: a card for each node and a line for each arc. `assets/web/canvas/` draws it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
 
 from mapind_core.base import marks
+from mapind_core.explanation.beliefs import Beliefs
 from mapind_core.network.choices import hanging
-from mapind_core.network.findings import Evidence, is_uncertain, states_left
-from mapind_core.network.nodes import DiscreteNode, Position
+from mapind_core.network.findings import Evidence
+from mapind_core.network.nodes import Position, arcs_into
 from mapind_core.present import sentences, theme
-from mapind_core.present.network import layout
+from mapind_core.present.network import cards, layout
 from mapind_core.present.network.detours import detours
 from mapind_core.question import Question
 from mapind_core.stability.sets.result import NodeClass
-
-Beliefs = Mapping[str, Any]  # as `marginals` gives them
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,7 @@ class Edge:
     width: float = 1.5
     dashed: bool = False
     label: str = ""
+    kind: Literal["plain", "shown", "cut"] = "plain"  # An arc into a choice says what that is shown.
 
 
 @dataclass(frozen=True)
@@ -65,68 +65,75 @@ def scene(
     """Return what to draw, as JSON. Without `beliefs` the cards have no bars. `places` limits the nodes drawn."""
     network, overlay = question.network, overlay or Overlay()
     places = layout.positions(network) if places is None else places
-    shown = {name: place for name, place in places.items() if overlay.nodes is None or name in overlay.nodes}
+    whole = network.elements.keys() if overlay.arcs else set(network.nodes)  # A utility is nothing without its arcs.
+    wanted = whole if overlay.nodes is None else overlay.nodes
+    shown = {name: place for name, place in places.items() if name in wanted}
     restyled = {frozenset((edge.source, edge.target)) for edge in overlay.edges}
-    arcs = [Edge(*arc) for arc in network.arcs if overlay.arcs and frozenset(arc) not in restyled]
+    all_arcs = [(start, name) for name, each in network.elements.items() for start in arcs_into(each)]
+    arcs = [Edge(*arc) for arc in all_arcs if overlay.arcs and frozenset(arc) not in restyled]
     dashed = []
     # Where the page gives dashes a meaning of its own, they cannot also stand for detours.
-    if len(shown) < len(network.nodes) and overlay.arcs and not any(edge.dashed for edge in overlay.edges):
+    if len(shown) < len(whole) and overlay.arcs and not any(edge.dashed for edge in overlay.edges):
         dashed = [Edge(*ends, one_way, dashed=True) for ends, one_way in detours(question, list(shown)).items()]
-    edges = [edge for edge in [*arcs, *overlay.edges, *dashed] if edge.source in shown and edge.target in shown]
-    waits = {} if beliefs is None else _waits(question)
+    edges = [
+        _with_kind(question, edge) for edge in [*arcs, *overlay.edges] if {edge.source, edge.target} <= shown.keys()
+    ]
+    waits = {} if beliefs is None else _waits(question, beliefs)
+    beliefs = Beliefs({}) if beliefs is None else beliefs
+    nodes = [
+        cards.card(question, name, beliefs, waits.get(name, ()))
+        | {"x": x, "y": y, "mark": asdict(overlay.marks[name]) if name in overlay.marks else None}
+        for name, (x, y) in shown.items()
+    ]
+    notes = [sentences.part_drawn(len(shown), len(whole), bool(dashed))]
+    if dashed and any(edge.kind == "shown" for edge in edges):
+        notes.append("Short gold dashes show what a choice will know.")
+    if any(edge.kind == "cut" for edge in edges):
+        notes.append("An arc with × is cut, since its end is set or chosen.")
     return {
         "card": {"width": layout.WIDTH, "header": layout.HEADER, "row": layout.ROW, "maxRows": layout.MAX_ROWS},
-        "nodes": [
-            _card(question, name, (beliefs or {}).get(name), waits.get(name, ()))
-            | {"x": x, "y": y, "mark": asdict(overlay.marks[name]) if name in overlay.marks else None}
-            for name, (x, y) in shown.items()
-        ],
-        "edges": [vars(edge) for edge in edges],
-        "note": sentences.part_drawn(len(shown), len(network.nodes), bool(dashed)),
+        "nodes": nodes,
+        "edges": [vars(edge) for edge in [*edges, *dashed]],
+        "note": marks.plain(" ".join([*notes, *_about_bars(question, beliefs, nodes)]).strip()),
     }
 
 
-def _waits(question: Question) -> dict[str, list[str]]:
+def asked_about(question: Question) -> list[str]:
+    """Return what a drawing of a part of the network starts from: the answer's nodes, and what a decision is for."""
+    aims = (question.goal or question.network.utilities) if question.deciding else ()
+    return [*question.subject, *aims]
+
+
+def _with_kind(question: Question, edge: Edge) -> Edge:
+    network, ends = question.network, (edge.source, edge.target)
+    if not edge.directed or not network.diagram.has_edge(*ends):
+        return edge
+    if edge.target in network.choices:
+        return replace(edge, kind="shown")
+    return edge if question.causal_network.diagram.has_edge(*ends) else replace(edge, kind="cut")
+
+
+def _waits(question: Question, beliefs: Beliefs) -> dict[str, list[str]]:
     """Return the choices that each node is waiting for before it can have bars."""
-    network, waits = question.network, defaultdict(list)
-    for choice, reached in hanging(network, Evidence.of(network, question.evidence)).items():
-        for name in reached.difference(network.choices):
+    network, waits = question.causal_network, defaultdict(list)
+    for choice, reached in hanging(network, Evidence.of(network, question.given)).items():
+        for name in reached.difference(network.choices, beliefs.marginals):
             waits[name].append(choice)
     return waits
 
 
-def _card(question: Question, name: str, belief: Any, waits_for: Sequence[str]) -> dict[str, Any]:
+def _about_bars(question: Question, beliefs: Beliefs, nodes: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    """Say what the bars take for granted, and what the second figure on a card is."""
     network = question.network
-    node, finding = network[name], question.evidence.get(name)
-    card: dict[str, Any] = {
-        "id": name,
-        "title": network.title(name),
-        "height": layout.card_height(network, name),
-        "role": "hypothesis" if name in question.hypothesis else "free" if finding is None else "evidence",
-        "entered": node.entered,
-        "units": node.units,
-        "description": node.description,
-        "choice": name in network.choices,
-        "observable": name not in question.unobservable,
-        "waitsFor": marks.plain(sentences.names(network, waits_for)),
-    }
-    if name in network.choices:
-        belief = None  # A choice has no probability, even once it is made.
-    if isinstance(node, DiscreteNode):
-        ticked = set() if finding is None else set(states_left(finding))
-        certain = belief is not None and sum(p > 0 for p in belief.values()) == 1
-        card["soft"] = finding is not None and is_uncertain(finding)
-        card["states"] = [
-            {"name": state, "title": network.state_title(name, state), "ticked": state in ticked}
-            | ({} if belief is None else {"p": belief[state], "text": sentences.percent(belief[state], certain)})
-            for state in node.states
-        ]
-    elif isinstance(finding, float):
-        card["value"] = {"text": f"= {finding:.10g}", "note": node.units}
-    elif belief is None:
-        card["value"] = {"text": "", "note": node.units}
-    else:
-        about = "" if belief.exact else "≈ "
-        spread = f"{sentences.number(belief.mean, belief.std)} ± {sentences.number(belief.std, belief.std)}"
-        card["value"] = {"text": about + spread, "note": ", ".join(filter(None, ["mean ± s.d.", node.units]))}
-    return card
+    barred = [card["id"] for card in nodes if card["id"] in beliefs.marginals]
+    if beliefs.best and not question.agenda.effects.keys().isdisjoint(barred):
+        which = "the best option" if len(beliefs.best) == 1 else "one of the best options"
+        later = ", with later choices following their rules" if question.agenda.later else ""
+        yield f"The cards assume {which} ({sentences.assignment(network, beliefs.best[0])}){later}."
+    set_nodes = sentences.names(network, question.interventions)
+    if not beliefs.can_be_seen:
+        yield f"Merely seeing {set_nodes} like this is impossible here, so there is nothing to compare with."
+    if any("seen" in state for card in nodes for state in card.get("states", ())):
+        yield f"A mark across a row is its chance had {set_nodes} been seen, and not set."
+    if any("seenText" in card.get("value", ()) for card in nodes):
+        yield f"“If seen” is the value had {set_nodes} been seen, and not set."

@@ -28,7 +28,7 @@ def page_count(grid: Grid) -> int:
 def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> dict[str, Any]:
     network = workspace.network
     grid, faults = Grid.of(network, name), tables.faults(workspace, name)
-    height, nodes = _page_height(grid), handles.of(network.nodes)
+    height, nodes = _page_height(grid), handles.of(network.elements)
     states = {parent: handles.states(nodes[parent]).of(its) for parent, its in grid.parents.items()}
 
     def place(row: int) -> str:
@@ -53,6 +53,7 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
     columns = zip(_column_addresses(network, name, handles), grid.headings, strict=True)
     return {
         "discrete": grid.discrete,
+        "utility": name in network.utilities,
         "entered": grid.node.entered,
         "parents": list(map(network.title, grid.parents)),
         "columns": [{"address": address, "heading": heading} for address, heading in columns],
@@ -63,7 +64,7 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
 
 def located(network: Network, name: str, handles: Handles, row: Mapping[str, str], column: str) -> tuple[int, int]:
     """Return where the cell with these addresses now is in a node's grid."""
-    grid, nodes = Grid.of(network, name), handles.of(network.nodes)
+    grid, nodes = Grid.of(network, name), handles.of(network.elements)
     columns = _column_addresses(network, name, handles)
     if column not in columns or row.keys() != {nodes[parent] for parent in grid.parents}:
         raise MapindError("The table of ", network.mention(name), " changed while you typed. Type that cell again.")
@@ -74,7 +75,9 @@ def located(network: Network, name: str, handles: Handles, row: Mapping[str, str
 
 
 def _column_addresses(network: Network, name: str, handles: Handles) -> list[str]:
-    nodes = handles.of(network.nodes)
+    nodes = handles.of(network.elements)
+    if name in network.utilities:
+        return ["utility"]
     if network.is_discrete(name):
         return list(handles.states(nodes[name]).of(network.discrete(name).states).values())
     return ["intercept", *(f"× {nodes[parent]}" for parent in network.continuous(name).continuous_parents), "deviation"]

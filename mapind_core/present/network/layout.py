@@ -32,27 +32,34 @@ _MAX_SPREAD = 3.0  # how far a file's own drawing may be enlarged to make room f
 
 
 def card_height(network: Network, name: str) -> int:
-    """A discrete node has a row for each state; a continuous one has two, for its mean and spread."""
-    return HEADER + ROW * min(network.sizes.get(name, 2), MAX_ROWS) + FOOT
+    """A discrete node has a row for each state, a continuous one two for its mean and spread, and a utility one."""
+    rows = 1 if name in network.utilities else network.sizes.get(name, 2)
+    return HEADER + ROW * min(rows, MAX_ROWS) + FOOT
 
 
 def moved(network: Network, places: Mapping[str, Position]) -> Network:
     """Return the network with these nodes at these positions."""
     # A node that stays is shared, table and all, so that a hundred moves in the undo history take little room.
-    stays = {node.name for node in network if places.get(node.name, node.position) == node.position}
-    nodes = (node if node.name in stays else replace(node, position=places[node.name]) for node in network)
-    return network.replaced(nodes)
+    return network.of_elements(
+        each if places.get(name, each.position) == each.position else replace(each, position=places[name])
+        for name, each in network.elements.items()
+    )
+
+
+def own_places(network: Network) -> dict[str, Position]:
+    """Return the positions of the cards that have one."""
+    return {name: each.position for name, each in network.elements.items() if each.position is not None}
 
 
 def laid_out(network: Network) -> Network:
     """Lay the network out afresh, whatever positions it had."""
-    return moved(network, layered(network, network.nodes))
+    return moved(network, layered(network, tuple(network.elements)))
 
 
 def arranged(network: Network) -> Network:
     """Make a newly opened network ready to draw. Its own drawing is kept, enlarged if the cards need room."""
-    places = {node.name: node.position for node in network if node.position is not None}
-    if len(places) < len(network.nodes) or (spread := _spread_needed(network, places)) > _MAX_SPREAD:
+    places = own_places(network)
+    if len(places) < len(network.elements) or (spread := _spread_needed(network, places)) > _MAX_SPREAD:
         return laid_out(network)
     if spread <= 1:
         return network
@@ -62,9 +69,9 @@ def arranged(network: Network) -> Network:
 
 def positions(network: Network) -> dict[str, Position]:
     """Return every node's position: its own, or else one below those that have theirs."""
-    places = {node.name: node.position for node in network if node.position is not None}
+    places = own_places(network)
     below = max((y + card_height(network, name) / 2 + _LEADING for name, (_, y) in places.items()), default=0.0)
-    rest = layered(network, tuple(name for name in network.nodes if name not in places))
+    rest = layered(network, tuple(name for name in network.elements if name not in places))
     return places | {name: (x, y + below) for name, (x, y) in rest.items()}
 
 
@@ -88,8 +95,8 @@ def layered(network: Network, names: tuple[str, ...], widest: int = 100) -> Mapp
 
 def neighbourhood(network: Network, wanted: Sequence[str], size: int) -> tuple[str, ...]:
     """At most `size` nodes: those wanted, in that order, then paths that join them to the first, then its nearest."""
-    arcs = network.graph.to_undirected(as_view=True)
-    wanted = wanted or [max(network.nodes, key=arcs.degree)]
+    arcs = network.diagram.to_undirected(as_view=True)
+    wanted = wanted or [max(network.elements, key=arcs.degree)]
     paths = nx.single_source_shortest_path(arcs, wanted[0], cutoff=size)
     chosen = dict.fromkeys(islice(dict.fromkeys(wanted), size))
     for name in list(chosen):
@@ -97,7 +104,7 @@ def neighbourhood(network: Network, wanted: Sequence[str], size: int) -> tuple[s
             chosen = joined
     nearest = sorted(paths, key=lambda name: (len(paths[name]), name))
     kept = set(islice(chosen | dict.fromkeys(nearest), size))
-    return tuple(name for name in network.nodes if name in kept)
+    return tuple(name for name in network.elements if name in kept)
 
 
 def in_sight(network: Network, needed: Sequence[str], wanted: Sequence[str]) -> tuple[str, ...]:

@@ -18,9 +18,9 @@ def placed(before: Network, after: Network) -> Network:
 
     A small drawing that nobody has arranged by hand stays laid out. In any other, no card moves.
     """
-    if len(after.nodes) <= layout.FEW and before == layout.laid_out(before):
+    if len(after.elements) <= layout.FEW and before == layout.laid_out(before):
         return layout.laid_out(after)
-    for node in after:
+    for node in after.elements.values():
         if node.position is None:
             after = layout.moved(after, {node.name: _next_place(after, node.name)})
     return after
@@ -28,7 +28,7 @@ def placed(before: Network, after: Network) -> Network:
 
 def cleared(network: Network, name: str) -> Network:
     """If this card, which is new or has grown, touches another, it goes to the nearest place with room for it."""
-    here = network[name].position
+    here = network.element(name).position
     if here is None or _has_room(network, name, here, gap=8):
         return network
     rings = (_ring(here, radius) for radius in count(1))
@@ -45,7 +45,7 @@ def _ring(centre: Position, radius: int) -> Iterable[Position]:
 
 def _next_place(network: Network, name: str) -> Position:
     """Return the first place in reading order, from the lowest row on, that has room for the card."""
-    taken = [node.position for node in network if node.position is not None]
+    taken = layout.own_places(network).values()
     left, low = min((x for x, _ in taken), default=0), max((y for _, y in taken), default=0)
     places = ((left + i % ACROSS * (layout.WIDTH + GAP), low + i // ACROSS * GAP) for i in count())
     return next(place for place in places if _has_room(network, name, place))
@@ -56,6 +56,6 @@ def _has_room(network: Network, name: str, place: Position, gap: float = GAP) ->
     return all(
         abs(place[0] - other.position[0]) >= layout.WIDTH + gap / 2
         or abs(place[1] - other.position[1]) >= (height + layout.card_height(network, other.name)) / 2 + gap
-        for other in network
+        for other in network.elements.values()
         if other.position is not None and other.name != name
     )

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 import streamlit as st
+from mapind_core.network.elements import Position
 
 from mapind_core.network.edits import structure
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import Position
 from mapind_core.present import theme
 from mapind_core.present.network import edits, layout, placing
 from mapind_core.present.network.graph import Edge, Mark, Overlay
@@ -21,12 +21,16 @@ from pages.parts.widgets.actions import Action
 NEW_STATES = ", ".join(structure.NEW_STATES)
 HELP = "Double-click adds a node. Drag its dot for an arc. Click either to select."
 RED = "#D6455D"
+KINDS = {"discrete": "discrete node", "continuous": "continuous node", "choice": "choice", "utility": "utility"}
+
+_WITH_STATES = {"discrete": structure.add_discrete, "choice": structure.add_choice}
+_WITHOUT_STATES = {"continuous": structure.add_continuous, "utility": structure.add_utility}
 
 
 def show(workspace: Workspace) -> None:
     callbacks: dict[str, Callable[[Action], object]] = {
         "select": lambda action: select(action["node"]),
-        "add node": lambda action: add_node(action["name"], action["states"], tuple(action["place"])),
+        "add node": lambda action: add_node(action["name"], action["type"], action["states"], tuple(action["place"])),
         "remove node": lambda action: state.act(lambda now: without_node(now, action["node"])),
         "add arc": lambda action: add_arc(action["source"], action["target"], by_form=False),
         "remove arc": lambda action: remove_arc(action["source"], action["target"]),
@@ -38,7 +42,7 @@ def show(workspace: Workspace) -> None:
     data = {
         "selected": selected(workspace),
         "layouts": st.session_state.get("layouts", 0),
-        "name": structure.unused_name("Node", workspace.network.nodes),
+        "name": structure.unused_name("Node", workspace.network.elements),
         "states": NEW_STATES,
         "help": HELP,
     }
@@ -52,11 +56,11 @@ def _with_present_names(action: Action) -> Action:
     network, handles = state.workspace().network, actions.handles()
     revised = dict(action)
     for field in action.keys() & {"node", "source", "target"}:
-        revised[field] = handles.follow(action[field], network.nodes)
+        revised[field] = handles.follow(action[field], network.elements)
     if "places" in action:
-        revised["places"] = [(handles.follow(node, network.nodes), x, y) for node, x, y in action["places"]]
+        revised["places"] = [(handles.follow(node, network.elements), x, y) for node, x, y in action["places"]]
     if "state" in action and (node := revised["node"]) in network.sizes:
-        states = handles.states(handles.of(network.nodes)[node])
+        states = handles.states(handles.of(network.elements)[node])
         revised["state"] = states.follow(action["state"], network.discrete(node).states)
     return revised
 
@@ -72,7 +76,7 @@ def _overlay(workspace: Workspace) -> Overlay:
 
 def selected(workspace: Workspace) -> str | None:
     """Return the node in the editor. Until one is chosen, it is one that is being typed, or else the first."""
-    nodes = workspace.network.nodes
+    nodes = workspace.network.elements
     name: str | None = actions.handles().follow(st.session_state.get("selected") or "", nodes)
     if name not in nodes:
         name = next(iter([*tables.unmended(workspace), *workspace.typed, *nodes]), None)
@@ -110,15 +114,15 @@ def _act(change: state.Change) -> bool:
     return state.refusal() is None
 
 
-def add_node(name: str, states: str | None, place: Position | None = None) -> bool:
-    """`states` has commas between them, and is None for a continuous node."""
+def add_node(name: str, kind: str, states: str, place: Position | None = None) -> bool:
+    """Add a node of one of the `KINDS`. If that has states, they are given with commas between them."""
     name = name.strip()
 
     def added(network: Network) -> Network:
-        if states is None:
-            return placing.cleared(structure.add_continuous(network, name, place), name)
+        if kind in _WITHOUT_STATES:
+            return placing.cleared(_WITHOUT_STATES[kind](network, name, place), name)
         listed = [each.strip() for each in states.split(",") if each.strip()]
-        return placing.cleared(structure.add_discrete(network, name, listed, place), name)
+        return placing.cleared(_WITH_STATES[kind](network, name, listed, place), name)
 
     return _add(added, name, by_form=place is None)
 
@@ -133,7 +137,7 @@ def _add(edit: Callable[[Network], Network], node: str, by_form: bool) -> bool:
     def change(now: Workspace) -> Workspace:
         network = edit(now.network)
         select(node)
-        if by_form and len(network.nodes) <= layout.FEW:
+        if by_form and len(network.elements) <= layout.FEW:
             _fit()
         return editing.with_network(now, placing.placed(now.network, network) if by_form else network)
 
@@ -156,7 +160,8 @@ def remove_arc(parent: str, child: str) -> None:
 def reverse_arc(parent: str, child: str) -> None:
     def change(now: Workspace) -> Workspace:
         after = editing.reverse_arc(now, parent, child)
-        return remarked(after, edits.arc_reversed(now.network, after.network, parent, child))
+        causal = now.causal_network is not now.network
+        return remarked(after, edits.arc_reversed(now.network, after.network, parent, child, causal))
 
     _act(change)
 

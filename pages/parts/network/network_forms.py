@@ -19,26 +19,26 @@ def structure(workspace: Workspace) -> None:
             pickers.line("Name of the new node", _NAME)
             pickers.line("Its states, with commas between", _STATES)
         with st.container(horizontal=True, gap="xsmall"):
-            st.form_submit_button("Add discrete node", on_click=_add_node, args=(True,))
-            st.form_submit_button("Add continuous node", on_click=_add_node, args=(False,))
+            for kind, words in drawing.KINDS.items():
+                st.form_submit_button(f"Add {words}", on_click=_add_node, args=(kind,))
     text.heading("Arcs", "Choose the two ends.")
     _arc(workspace.network)
     text.heading("Layout")
-    st.button("Lay out automatically", on_click=drawing.lay_out, disabled=not workspace.network.nodes)
+    st.button("Lay out automatically", on_click=drawing.lay_out, disabled=not workspace.network.elements)
 
 
-def _add_node(discrete: bool) -> None:
-    if drawing.add_node(bindings.latest(_NAME), bindings.latest(_STATES) if discrete else None):
+def _add_node(kind: str) -> None:
+    if drawing.add_node(bindings.latest(_NAME), kind, bindings.latest(_STATES)):
         _NAME.write("")
 
 
 def _arc(network: Network) -> None:
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         ends = tuple(
-            pickers.select(label, network.nodes, bindings.local(key), network.title, placeholder="Choose")
+            pickers.select(label, tuple(network.elements), bindings.local(key), network.title, placeholder="Choose")
             for label, key in [("From (parent)", "arc-parent"), ("To (child)", "arc-child")]
         )
-    present = next((arc for arc in (ends, ends[::-1]) if arc in network.arcs), None)
+    present = next((arc for arc in (ends, ends[::-1]) if arc in network.diagram.edges), None)
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Add arc", on_click=drawing.add_arc, args=ends, disabled=None in ends or present == ends)
         st.button("Reverse arc", on_click=drawing.reverse_arc, args=present, disabled=not present)

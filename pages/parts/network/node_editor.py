@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 import streamlit as st
+from mapind_core.network.elements import DiscreteNode
 
 from mapind_core.base.errors import MapindError
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid
-from mapind_core.network.nodes import DiscreteNode
-from mapind_core.present.answer import choices
 from mapind_core.present.network import edits, grid, placing
 from mapind_core.session import editing, meaning, tables
 from mapind_core.session.workspace import Workspace
@@ -34,10 +33,10 @@ def show(workspace: Workspace) -> None:
         text.caption("There are no nodes yet. Add one on the canvas, or under Nodes and arcs.")
         return
     # The keys below hold the node's handle, so that a late click or edit can reach no other node.
-    node = actions.handles().of(network.nodes)[name]
+    node = actions.handles().of(network.elements)[name]
     with st.container(horizontal=True, wrap=False):
         edited = bindings.Binding("edited", lambda: drawing.selected(state.workspace()), drawing.select)
-        pickers.select("Node to edit", network.nodes, edited, network.title, label_visibility="collapsed")
+        pickers.select("Node to edit", tuple(network.elements), edited, network.title, label_visibility="collapsed")
         st.button("Delete node", f"delete-{hash(node)}", on_click=_take, args=({"kind": "remove node", "node": node},))
     pages = grid.page_count(Grid.of(network, name))
     page = bindings.local(f"table-page-{hash(node)}-{pages}", 1)
@@ -51,8 +50,8 @@ def show(workspace: Workspace) -> None:
 
 def _data(workspace: Workspace, name: str, page: int) -> dict[str, Any]:
     network, handles = workspace.network, actions.handles()
-    node = handles.of(network.nodes)[name]
-    edited, refusals = network[name], _refusals(node)
+    node = handles.of(network.elements)[name]
+    edited, refusals = network.element(name), _refusals(node)
     fields = {"name": name, "label": edited.label, "units": edited.units, "description": edited.description}
     its_states = []
     if isinstance(edited, DiscreteNode):
@@ -68,7 +67,7 @@ def _data(workspace: Workspace, name: str, page: int) -> dict[str, Any]:
         "fields": fields,
         "states": its_states,
         "choice": name in network.choices,
-        "mayBeChoice": network.is_discrete(name) and not edited.parents,
+        "mayBeChoice": name in network.sizes,
         "badBounds": "intervals" in refusals,
         "sheet": grid.sheet(workspace, name, handles, page),
         "refused": [f"Not changed: {each.reason}" for each in refusals.values() if each.reason != state.refusal()],
@@ -90,12 +89,12 @@ def _refusals(node: str) -> dict[str, _Refusal]:
 
 def _position(node: str, axis: int) -> bindings.Binding:
     def position(workspace: Workspace) -> tuple[str, tuple[float, float]]:
-        name = actions.handles().name(node, workspace.network.nodes)
-        return name, workspace.network[name].position or (0, 0)
+        name = actions.handles().name(node, workspace.network.elements)
+        return name, workspace.network.element(name).position or (0, 0)
 
     def placed(workspace: Workspace, value: float) -> Workspace:
         name, (x, y) = position(workspace)
-        moved = replace(workspace.network[name], position=(x, value) if axis else (value, y))
+        moved = replace(workspace.network.element(name), position=(x, value) if axis else (value, y))
         return editing.apply(workspace, structure.with_nodes, [moved])
 
     return bindings.stored(f"position-{axis}-{hash(node)}", lambda now: position(now)[1][axis], placed)
@@ -107,7 +106,7 @@ def _take(action: Action) -> None:
     def change(workspace: Workspace) -> Workspace:
         refusals.pop(about, None)
         try:
-            return _changed(workspace, actions.handles().name(action["node"], workspace.network.nodes), action)
+            return _changed(workspace, actions.handles().name(action["node"], workspace.network.elements), action)
         except MapindError as error:
             refusals[about] = _Refusal(error.labelled, action.get("text", ""))
             raise
@@ -126,12 +125,12 @@ def _changed(workspace: Workspace, name: str, action: Action) -> Workspace:
             handles.rename(action["node"], typed)
             return renamed
         case "label" | "units" | "description" as field:
-            return editing.apply(workspace, structure.with_nodes, [replace(network[name], **{field: typed})])
+            return editing.apply(workspace, structure.with_nodes, [replace(network.element(name), **{field: typed})])
         case "intervals":
             return meaning.with_intervals(workspace, name, typed)
         case "choice":
             changed = meaning.with_choice(workspace, name, action["on"])
-            return drawing.remarked(changed, choices.NOW_A_CHOICE if action["on"] else "")
+            return drawing.remarked(changed, edits.choice_made(network, name) if changed is not workspace else "")
         case "remove node":
             return drawing.without_node(workspace, name)
         case "type":
@@ -145,7 +144,7 @@ def _changed(workspace: Workspace, name: str, action: Action) -> Workspace:
         case "add state" if typed:
             grown = editing.apply(workspace, states.add_state, name, typed)
             grown = editing.apply(grown, placing.cleared, name)
-            return drawing.remarked(grown, edits.NEW_STATE if network.graph.out_degree(name) else "")
+            return drawing.remarked(grown, edits.NEW_STATE if edits.tables_on(network, name) else "")
         case "add state":
             return workspace
     return _state_changed(workspace, name, action)

@@ -5,7 +5,8 @@
     canvas.show(workspace, overlay=Overlay(marks={"smoke": Mark("blocks", theme.ORANGE)}, edges=[...], nodes=[...]))
     canvas.show(workspace, extension=Extension("drawing.js", {"add": add_node}, {"selected": name}))
 
-Clicking a state observes or retracts it, the question mark sets the hypothesis, and dragging a card saves its place.
+Clicking a state observes or retracts it, and the switch under a finding turns it into an intervention. The question
+mark sets the hypothesis or, while deciding, the choices. Dragging a card saves its place.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -18,7 +19,7 @@ import streamlit as st
 from mapind_core.base.errors import MapindError
 from mapind_core.network.nodes import Position
 from mapind_core.present.network import layout
-from mapind_core.present.network.graph import Overlay, scene
+from mapind_core.present.network.graph import Overlay, asked_about, scene
 from mapind_core.present.pictures import Caption
 from mapind_core.session import cells, results
 from mapind_core.session.workspace import Workspace
@@ -86,8 +87,8 @@ def show(
         memory = st.session_state[f"{key}-memory"] = _Memory(network.name)
     scope, note, beliefs = None, "", None
     places: Mapping[str, Position] | None = None
-    if len(network.nodes) > layout.FEW and not whole:
-        scope = memory.scope or ("near" if len(network.nodes) > crowded or overlay.nodes is not None else "all")
+    if len(network.elements) > layout.FEW and not whole:
+        scope = memory.scope or ("near" if len(network.elements) > crowded or overlay.nodes is not None else "all")
     if scope == "near":
         names = _nearby(workspace, memory, focus, needed) if overlay.nodes is None else network.known(overlay.nodes)
         places = layout.layered(network, names)
@@ -101,9 +102,9 @@ def show(
         "view": str(hash((key, network.name, None if places is None else tuple(places)))),
         "scope": scope,
         "few": len(drawing["nodes"]) <= layout.FEW,
-        "focus": [memory.centre, *workspace.hypothesis, *needed, *workspace.evidence, *focus],
+        "focus": [memory.centre, *asked_about(workspace), *needed, *workspace.given, *focus],
         "titles": [
-            (name, network.title(name)) for name in network.nodes if overlay.nodes is None or name in overlay.nodes
+            (name, network.title(name)) for name in network.elements if overlay.nodes is None or name in overlay.nodes
         ],
         "note": note or drawing["note"],
         "height": height,
@@ -120,9 +121,9 @@ def show(
 def _nearby(workspace: Workspace, memory: _Memory, focus: Sequence[str], needed: Sequence[str]) -> tuple[str, ...]:
     """Return the neighbourhood. It stays while the user clicks inside it, so no card moves under the pointer."""
     network = workspace.network
-    centre = [memory.centre] if memory.centre in network.nodes else []
-    structure = network.nodes, network.arcs
-    asked = [*workspace.hypothesis, *needed, *reversed(list(workspace.evidence))]
+    centre = [memory.centre] if memory.centre in network.elements else []
+    structure = tuple(network.elements), tuple(network.diagram.edges)
+    asked = [*asked_about(workspace), *needed, *reversed(list(workspace.given))]
     newly_asked = {*centre, *(set(asked) - memory.asked)}
     if structure != memory.structure or not newly_asked.issubset(memory.nearby):
         memory.nearby = layout.in_sight(network, [*centre, *asked], focus)
@@ -145,14 +146,21 @@ def _handle(memory: _Memory, on_change: state.Handler | None, extension: Extensi
 
 def _changed(action: Action, workspace: Workspace) -> Workspace:
     match action:
-        case {"kind": "state", "node": node, "state": clicked} if workspace.evidence.get(node) == clicked:
+        case {"kind": "state", "node": node, "state": clicked} if workspace.given.get(node) == clicked:
             return workspace.retract([node])
+        case {"kind": "state" | "observe", "node": node, "state": chosen} if node in workspace.interventions:
+            return workspace.intervene({node: chosen})
         case {"kind": "state" | "observe", "node": node, "state": chosen}:
             return workspace.observe({node: chosen})
         case {"kind": "observe", "node": node, "text": typed}:
             return workspace.observe({node: cells.number(typed)})
         case {"kind": "retract", "node": node}:
             return workspace.retract([node])
+        case {"kind": "set" | "see" as kind, "node": node}:
+            given = {name: finding for name, finding in workspace.given.items() if name == node}
+            return workspace.intervene(given) if kind == "set" else workspace.observe(given)
+        case {"kind": "choose", "node": node}:
+            return _with_choice_toggled(workspace, node)
         case {"kind": "hypothesis", "node": node}:
             others = [name for name in workspace.hypothesis if name != node]
             return workspace.with_hypothesis(others if node in workspace.hypothesis else [*others, node])
@@ -160,3 +168,11 @@ def _changed(action: Action, workspace: Workspace) -> Workspace:
             places = layout.positions(workspace.network) | {node: (x, y) for node, x, y in moves}
             return replace(workspace, network=layout.moved(workspace.network, places))
     raise ValueError(f"The canvas has no action {action['kind']!r}.")
+
+
+def _with_choice_toggled(workspace: Workspace, node: str) -> Workspace:
+    """Add a node to the present choices, or take it out. The diagram's own stay, and need no naming once alone."""
+    if node not in workspace.choices:
+        return workspace.with_choices([*workspace.choices, *workspace.subject, node])
+    others, unnamed = [name for name in workspace.choices if name != node], workspace.with_choices([])
+    return unnamed if set(others) == set(unnamed.subject) else workspace.with_choices(others)

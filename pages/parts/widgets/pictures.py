@@ -22,7 +22,13 @@ from pages.parts.widgets import text
 
 Key = Iterable[tuple[str | None, str]]  # what each colour means, as `text.legend` takes it
 
-_SLATE = "#39434F"  # the header of an observed card, on paper
+# The colours that `assets/web/canvas/card.js` gives to cards on paper.
+_ROLES = {
+    "hypothesis": (theme.BLUE, "to be explained"),
+    "evidence": ("#39434F", "observed"),
+    "set": ("#9A6A00", "a choice, or set by intervention"),
+    "utility": ("#2E9460", "a utility"),
+}
 
 
 def buttons(caption: str | Caption, *notes: str, key: Key = (), of: Workspace | None = None) -> Markup:
@@ -54,9 +60,8 @@ def of_graph(
     """Return the buttons of a `graph.scene`, with a key to the kinds of card that it has."""
     if not scene["nodes"]:
         return Markup()
-    roles = {card["role"] for card in scene["nodes"] if not card["choice"]}
-    kinds = {"hypothesis": (theme.BLUE, "to be explained"), "evidence": (_SLATE, "observed")}
-    whole_key = [*(kinds[role] for role in kinds if role in roles), *key]
+    roles = {"set" if card["choice"] else card["role"] for card in scene["nodes"]}
+    whole_key = [*(_ROLES[role] for role in _ROLES if role in roles), *key]
     return buttons(caption, pictures.graph_reading(scene), *notes, key=whole_key, of=workspace)
 
 
