@@ -22,8 +22,6 @@ def test_a_diagram_is_drawn_from_nothing_and_its_best_option_is_marked(dashboard
     drawing.retype(drawing.cells(dashboard).nth(1), "-20\n")
     drawing.fill(dashboard, "Units", "points")
     assert [state.get("text") for state in dashboard.card("Umbrella", KEY)["states"]] == ["best", None]
-    drawing.add_arc(dashboard, "Comfort", "Rain")
-    expect(dashboard.refusal).to_contain_text("is a utility, so no arc can leave it")
 
     work = drawing.stored(dashboard, tmp_path)
     decision = mi.decide(work.network)

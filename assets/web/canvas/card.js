@@ -158,16 +158,29 @@ function drawSwitch(ctx, node, theme, y, hovered) {
 }
 
 /**
+ * The triangle that stands on a row's lower edge at its chance from seeing alone. It is low, so that it hides no digit.
+ * @param {Pen} ctx @param {Theme} theme @param {number} x @param {number} y
+ */
+function drawPointer(ctx, theme, x, y) {
+  ctx.fillStyle = theme.slate;
+  ctx.beginPath();
+  ctx.moveTo(x, y - 4.5);
+  ctx.lineTo(x + 5, y + 2);
+  ctx.lineTo(x - 5, y + 2);
+  ctx.fill();
+}
+
+/**
  * The radio button beside one option of a choice.
  * @param {Pen} ctx @param {number} x @param {number} y @param {boolean} chosen
  */
 function drawOption(ctx, x, y, chosen) {
-  ctx.strokeStyle = CHOICE.strong;
+  ctx.strokeStyle = CHOICE.line;
   ctx.lineWidth = 1.5;
   ctx.beginPath();
   ctx.arc(x, y, 5.5, 0, 2 * Math.PI);
   ctx.stroke();
-  if (chosen) fillBox(ctx, CHOICE.strong, x - 3, y - 3, 6, 6, 3);
+  if (chosen) fillBox(ctx, CHOICE.line, x - 3, y - 3, 6, 6, 3);
 }
 
 /**
@@ -187,7 +200,7 @@ function drawRows(ctx, node, size, theme, top, hover, small) {
       const given = node.role === "set" ? CHOICE.line : theme.text, colour = observed ? given : theme.primary;
       fillBox(ctx, colour, left, y + 2, Math.max(width * state.p, 1.5), size.row - 3, 3, observed ? 0.2 : theme.bar);
     }
-    if (state.seenText) fillBox(ctx, theme.slate, left + (width - 2) * state.seen, y + 1, 2, size.row - 1, 0, 0.75);
+    if (state.seenText) drawPointer(ctx, theme, left + width * state.seen, y + size.row);
     ctx.font = `${state.ticked || state.best ? 700 : 400} ${font}px ${theme.font}`;
     ctx.fillStyle = theme.text;
     ctx.textAlign = "right";

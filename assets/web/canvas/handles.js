@@ -8,12 +8,13 @@ import { span } from "./edges.js";
 const HANDLE = 10; // its radius, in screen pixels
 
 /**
- * Where each card's dot is, in the graph's coordinates. Cards too small to read have none.
+ * Where each card's dot is, in the graph's coordinates. Utilities have none, nor have cards too small to read.
  * @param {Canvas} canvas
  */
 function handles(canvas) {
   if (canvas.network.getScale() < FAR) return [];
-  return [...canvas.boxes().values()].map(({ id, x, y, w, h }) => ({ id, x: x + w, y: y + h + 4 }));
+  const sources = [...canvas.boxes().values()].filter(({ id }) => canvas.cards.get(id).role !== "utility");
+  return sources.map(({ id, x, y, w, h }) => ({ id, x: x + w, y: y + h + 4 }));
 }
 
 /**

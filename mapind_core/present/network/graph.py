@@ -16,6 +16,8 @@ from mapind_core.present.network.detours import detours
 from mapind_core.question import Question
 from mapind_core.stability.sets.result import NodeClass
 
+MOST_AIMS = 8  # utilities and their parents that a part of a network is drawn for, which leaves room for the findings
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -100,8 +102,10 @@ def scene(
 
 def asked_about(question: Question) -> list[str]:
     """Return what a drawing of a part of the network starts from: the answer's nodes, and what a decision is for."""
-    aims = (question.goal or question.network.utilities) if question.deciding else ()
-    return [*question.subject, *aims]
+    if not question.deciding:
+        return list(question.hypothesis)
+    aims = [name for each in question.network.utilities.values() for name in (each.name, *each.parents)]
+    return [*question.subject, *(question.goal or aims[:MOST_AIMS])]
 
 
 def _with_kind(question: Question, edge: Edge) -> Edge:
@@ -134,6 +138,6 @@ def _about_bars(question: Question, beliefs: Beliefs, nodes: Sequence[Mapping[st
     if not beliefs.can_be_seen:
         yield f"Merely seeing {set_nodes} like this is impossible here, so there is nothing to compare with."
     if any("seen" in state for card in nodes for state in card.get("states", ())):
-        yield f"A mark across a row is its chance had {set_nodes} been seen, and not set."
+        yield f"▲ under a row is its chance had {set_nodes} been seen, and not set."
     if any("seenText" in card.get("value", ()) for card in nodes):
         yield f"“If seen” is the value had {set_nodes} been seen, and not set."

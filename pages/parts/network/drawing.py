@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 import streamlit as st
-from mapind_core.network.elements import Position
 
 from mapind_core.network.edits import structure
 from mapind_core.network.model import Network
+from mapind_core.network.nodes import Position
 from mapind_core.present import theme
 from mapind_core.present.network import edits, layout, placing
 from mapind_core.present.network.graph import Edge, Mark, Overlay

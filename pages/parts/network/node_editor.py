@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 import streamlit as st
-from mapind_core.network.elements import DiscreteNode
 
 from mapind_core.base.errors import MapindError
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid
+from mapind_core.network.nodes import DiscreteNode
 from mapind_core.present.network import edits, grid, placing
 from mapind_core.session import editing, meaning, tables
 from mapind_core.session.workspace import Workspace
