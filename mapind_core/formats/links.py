@@ -17,6 +17,7 @@ from mapind_core.base.errors import MapindError, TooLarge
 from mapind_core.base.limits import MAX_LINK, MAX_LINK_BYTES
 from mapind_core.formats import json_text, saved
 from mapind_core.formats.examples import catalogue, example, example_workspace
+from mapind_core.network.graph import ancestral
 from mapind_core.network.model import Network
 from mapind_core.session.workspace import Workspace
 
@@ -51,8 +52,8 @@ def read(text: str, served: Served) -> tuple[Workspace, "Place"]:
     """Return the link's network with its question, and its place on the page."""
     try:
         contents = _unpacked(text)
-        link = _parsed(contents)
-        start = _start(link, served)
+        link, version = _parsed(contents)
+        start = _start(link, version, served)
         asked = saved.asked(start.network, link, contents)
         start.network.known(link.place.picked)
     except MapindError as error:
@@ -113,7 +114,7 @@ def _whole_groups(text: str) -> str:
     return kept + "0" * (-len(kept) % 4)
 
 
-def _parsed(contents: str) -> "Link":
+def _parsed(contents: str) -> tuple["Link", int]:
     from mapind_core.formats.saved import schema, version_2  # Pydantic is slow to import.
 
     document = json_text.parse(contents)
@@ -123,15 +124,17 @@ def _parsed(contents: str) -> "Link":
         document = version_2.migrated(saved.validated(version_2.Link, document, contents))
     elif version != saved.VERSION:
         raise MapindError(f"It was made by another version of mapind. {_ASK_FOR_FILE}")
-    return saved.validated(schema.Link, document, contents)
+    return saved.validated(schema.Link, document, contents), version
 
 
-def _start(link: "Link", served: Served) -> Workspace:
+def _start(link: "Link", version: int, served: Served) -> Workspace:
     """Return the workspace that the link was made from, as it opens."""
     start = served() if link.example is None else example_workspace(link.example)
     if start is None:
         raise MapindError(f"It is for the file that its server was started on, and this one has none. {_ASK_FOR_FILE}")
-    if _checksum(start.network) == link.checksum:
+    # Version 2 read a diagram's file without its utilities and without the arcs into its choices.
+    linked_to = ancestral(start.network, start.network.nodes) if version == 2 else start.network
+    if _checksum(linked_to) == link.checksum:
         return start
     if link.example is None:
         raise MapindError(f"It is for another server's file, or this server's file has changed since. {_ASK_FOR_FILE}")

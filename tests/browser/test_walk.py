@@ -43,6 +43,7 @@ STARTS = {
     "empty": mi.Workspace,
     "one node": lambda: mi.Workspace(LONE, hypothesis=("lone",)),
     "no candidates": lambda: mi.example_workspace("river").with_observable([]),
+    "decision": lambda: with_cases(mi.example_workspace("bridge")),
 }
 
 _CARD_POINTS = """(root) => {

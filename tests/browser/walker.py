@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 import mapind_core as mi
 from mapind_core.formats import saved
 from mapind_core.present.network.layout import arranged
-from mapind_core.session import costs, named_cases, plan_steps, results, stakes
+from mapind_core.session import costs, goals, named_cases, plan_steps, results, stakes
 from mapind_core.session.history import History
 from mapind_core.session.workspace import Workspace
 from tests.browser import drawing
@@ -196,7 +196,7 @@ def switch_case(walker):
 
 
 def clear_evidence(walker):
-    if walker.now.evidence:
+    if walker.now.given:
         walker.button("Clear evidence").click()
         walker.did(named_cases.new_case)
 
@@ -204,7 +204,7 @@ def clear_evidence(walker):
 def add_to_hypothesis(walker):
     now, is_discrete = walker.now, walker.now.network.is_discrete
     alike = [name for name in now.network.nodes if is_discrete(name) == is_discrete(now.hypothesis[0])]
-    seen = {name for findings in (now.evidence, *now.cases.values()) for name in findings}
+    seen = {name for findings in (now.given, *now.cases.values()) for name in findings}
     if free := [name for name in alike if name not in {*seen, *now.hypothesis, *now.candidates}]:
         walker.dashboard.choose("hypothesis", now.network.title(name := walker.any_of(free)))
         walker.did(Workspace.with_hypothesis, [*now.hypothesis, name])
@@ -232,19 +232,47 @@ def do_the_first_test(walker):
         walker.did(plan_steps.follow, {first.test: state})
 
 
+def set_a_node(walker):
+    now = walker.now
+    if free := [name for name in now.candidates if name in now.network.sizes][1:]:
+        name = walker.any_of(free)
+        walker.dashboard.choose("evidence-node", now.network.title(name))
+        walker.dashboard.sidebar.get_by_text("Set it by intervention").click()
+        state = now.network.discrete(name).states[0]
+        walker.dashboard.settle().choose(f"evidence-of-{name}", now.network.state_title(name, state))
+        walker.did(Workspace.intervene, {name: state})
+
+
+def type_a_worth_and_go_back(walker):
+    """The box is left by the click that takes it off the page."""
+    network, sidebar = walker.now.network, walker.dashboard.sidebar
+    name, worth = walker.now.hypothesis[0], int(walker.rng.integers(2, 1000))
+    sidebar.get_by_text("What should we do?").click()
+    walker.did(Workspace.with_deciding, True)
+    walker.dashboard.settle().choose("goal-node", network.title(name))
+    sidebar.get_by_text("Give each state a worth").click()
+    walker.dashboard.settle()
+    walker.type("Worth 1", str(worth))
+    walker.did(goals.with_worth, name, network.discrete(name).states[0], worth)
+    walker.button("Done").click()
+    sidebar.get_by_text("What explains this?").click()
+    walker.did(Workspace.with_deciding, False)
+
+
 def change_page(walker):
     walker.go(walker.any_of([title for title in PAGES if title != walker.title]))
 
 
 def undo(walker):
-    if walker.history.past:
+    if walker.history.past and not walker.history.undo().present.deciding:  # The other steps need a hypothesis.
         walker.button("Undo").click()
         walker.history = walker.history.undo()
 
 
 def undo_and_redo(walker):
     if walker.history.past:
-        undo(walker)
+        walker.button("Undo").click()
+        walker.history = walker.history.undo()
         walker.button("Redo").click()  # which waits until the button can be pressed
         walker.history = walker.history.redo()
 
@@ -266,4 +294,5 @@ def save(walker):
 
 TYPING = [write_report, type_costs, type_credit, type_stake]
 OTHERS = [look_into_a_box, fold_or_unfold, switch_case, clear_evidence, add_to_hypothesis, set_most_tests]
-OTHERS += [do_the_first_test, change_page, undo, undo_and_redo, open_file, refresh, save]
+OTHERS += [do_the_first_test, set_a_node, type_a_worth_and_go_back]
+OTHERS += [change_page, undo, undo_and_redo, open_file, refresh, save]
