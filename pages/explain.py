@@ -53,7 +53,7 @@ with right:
 with left:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="graph-head"):
         text.heading("The network", "Click a state to observe it, and again to retract it.")
-    overlay = Overlay(dict.fromkeys(picked, Mark("chosen", theme.ORANGE)))
+    overlay = Overlay(dict.fromkeys(picked, Mark("in the set", theme.ORANGE)))
     canvas.show(workspace, overlay=overlay, focus=survey.leading(4), needed=picked, crowded=canvas.CROWDED_BESIDE)
     outcomes.sheet(workspace, survey)
 

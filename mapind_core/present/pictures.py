@@ -34,7 +34,7 @@ class Caption:
 
 
 _SAFE = "Green: the answer moves by at most ε. Grey: how likely each outcome is."
-_TRIALS = "Each trial draws all the network's numbers anew."
+_TRIALS = "Each trial draws all the network's probabilities anew."
 
 CAPTIONS = {
     "graph": Caption("The network", about=About.FINDINGS),

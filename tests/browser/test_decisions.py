@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import mapind_core as mi
@@ -12,6 +13,7 @@ from tests.present.test_decisions import party
 opened = test_report.opened
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_from_a_diagrams_file_to_a_printed_report(dashboard, opened, tmp_path):
     mi.save(party(), tmp_path / "party.xdsl")
     main = dashboard.open().upload("party.xdsl", (tmp_path / "party.xdsl").read_bytes()).main

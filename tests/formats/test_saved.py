@@ -16,6 +16,7 @@ import mapind_core as mi
 from mapind_core import ContinuousNode, DiscreteNode, MapindError, Network, Workspace, formats
 from mapind_core.formats import links, saved
 from mapind_core.formats.examples import catalogue
+from mapind_core.formats.saved import schema, version_2
 from mapind_core.session import named_cases
 from mapind_core.session.workspace import ReportText, Settings
 from pages.parts.shell import keeper
@@ -115,6 +116,18 @@ def test_a_link_of_version_2_opens_with_its_steps_and_its_measured_set():
     asked = mi.example_workspace("asia").observe({"xray": "yes"})
     assert workspace == replace(asked, tests_done=("xray",), measured=("smoke",))
     assert (place.picked, place.search) == (["tub"], 4)
+
+
+def test_a_link_of_version_2_to_a_served_diagram_opens_although_its_utilities_were_left_out_then(monkeypatch):
+    diagram = mi.example("bridge")
+    then = Workspace(Network(replace(node, shown=()) for node in diagram), hypothesis=("cables",))
+    kept = {key: value for key, value in saved.question_fields(then).items() if key in version_2.Question.model_fields}
+    monkeypatch.setattr(saved, "question_fields", lambda _: kept)
+    monkeypatch.setattr(saved, "VERSION", 2)
+    link = links.write(then, schema.Place(), lambda: then)
+    monkeypatch.undo()
+    workspace, _ = links.read(link, lambda: Workspace(diagram, deciding=True))
+    assert workspace == Workspace(diagram, hypothesis=("cables",))
 
 
 def test_version_1_does_not_gain_later_fields():

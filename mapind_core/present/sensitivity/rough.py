@@ -60,7 +60,7 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
         return tried or "No observation that is left says anything about the answer by itself."
 
     def exhibits(self) -> list[Exhibit]:
-        hint = "Each trial draws all the numbers anew."
+        hint = "Each trial draws all the probabilities anew."
         answer = Exhibit("How sure the answer is", hint, probability_range(self.voice, self.found), "probability-range")
         if not self.found.verdict:
             return [answer]
