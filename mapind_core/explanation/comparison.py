@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import Pause, Work
 from mapind_core.explanation.explain import Explanation, answer
-from mapind_core.network.findings import Evidence, Findings
+from mapind_core.network.findings import Evidence, Finding, Findings
 from mapind_core.network.model import Network
 from mapind_core.question import Question
 from mapind_core.stability.survey import Depth, Survey, surveying
@@ -21,10 +21,14 @@ class Compared:
     survey: Survey | None = None
     refusal: str = ""
 
+    def told(self, name: str) -> tuple[Finding | None, Finding | None]:
+        """Return what a node is seen as, and what it is set to."""
+        return self.findings.get(name), self.interventions.get(name)
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    question: Question  # Each case has its own evidence in the place of this one's.
+    question: Question  # Each case has its own findings and interventions in the place of this one's.
     cases: tuple[Compared, ...]
 
     @property
@@ -42,14 +46,22 @@ class Comparison:
 
     @property
     def differing(self) -> list[str]:
-        """The nodes on which the cases do not all have the same finding, or the same lack of one."""
-        first, *others = (case.findings for case in self.cases)
-        return [name for name in self.network.nodes if any(each.get(name) != first.get(name) for each in others)]
+        """The nodes that the cases do not all treat alike. To see a state is not the same as to set it."""
+        first, *others = self.cases
+        return [name for name in self.network.nodes if any(each.told(name) != first.told(name) for each in others)]
 
     @property
     def shared(self) -> Findings:
+        """The findings that all the cases have."""
+        return self._alike(self.cases[0].findings)
+
+    @property
+    def shared_interventions(self) -> Findings:
+        return self._alike(self.cases[0].interventions)
+
+    def _alike(self, given: Findings) -> Findings:
         differing = set(self.differing)
-        return {name: finding for name, finding in self.cases[0].findings.items() if name not in differing}
+        return {name: finding for name, finding in given.items() if name not in differing}
 
 
 def comparing(

@@ -1,7 +1,7 @@
 """Named cases side by side, in sentences and as HTML. The templates are in `assets/web/comparison/`."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from functools import cache
 from itertools import chain, pairwise
@@ -35,8 +35,9 @@ def headline(comparison: Comparison) -> str:
 
 def details(comparison: Comparison) -> list[str]:
     network, differing = comparison.network, comparison.differing
-    differ = f"Their {sentences.givens(network, differing)} differ on {names(network, differing, 8)}."
-    lines = [differ if differing else f"Their {sentences.givens(network, comparison.shared)} are alike."]
+    differ = f"Their {_givens(comparison, differing)} differ on {names(network, differing, 8)}."
+    alike = f"Their {_givens(comparison, [*comparison.shared, *comparison.shared_interventions])} are alike."
+    lines = [differ if differing else alike]
     by_tone: dict[str, list[str]] = {FRAGILE: [], STABLE: []}
     for case in comparison.cases:
         if case.survey and case.survey.verdict.tone in by_tone:
@@ -47,8 +48,11 @@ def details(comparison: Comparison) -> list[str]:
         scoped = any(case.survey.left_out for case in comparison.cases if case.survey)
         start = "Among the nodes that can be observed, it" if scoped else "It"
         lines.append(f"{start} is stable in {_which(stable, comparison)}.")
-    if comparison.question.stakes:
-        lines.append(sentences.stakes(network, comparison.question.stakes))
+    question = comparison.question
+    if question.deciding and question.goal:
+        lines.append(f"The goal is {sentences.goal(network, question.goal)}.")
+    if question.stakes and not question.deciding:
+        lines.append(sentences.stakes(network, question.stakes))
     return lines
 
 
@@ -84,7 +88,7 @@ def page(comparison: Comparison) -> str:
         _render(
             "page.html",
             style="".join((WEB / name).read_text("utf-8") for name in ("report/report.css", "marks.css")),
-            title=f"{sentences.names(network, comparison.question.hypothesis, 3)}, case by case",
+            title=f"{sentences.names(network, comparison.question.clear_evidence().subject, 3)}, case by case",
             network=network,
             today=date.today().isoformat(),
             warning=sentences.not_entered(network),
@@ -104,7 +108,7 @@ def rows(comparison: Comparison) -> Iterator[Sequence[object]]:
         yield [marks.plain(label), *(each.get(label) for each in figures)]
     told = [column["verdict"] for column in columns]
     yield ["Verdict", *(each and marks.plain(" ".join([each.headline, *each.details])) for each in told)]
-    for name in [*comparison.differing, *comparison.shared]:
+    for name in [*comparison.differing, *comparison.shared, *comparison.shared_interventions]:
         yield [network.title(name), *(_finding(comparison, case, name) for case in comparison.cases)]
 
 
@@ -118,10 +122,10 @@ def _columns(comparison: Comparison) -> list[dict[str, Any]]:
                 "name": case.name,
                 "refusal": case.refusal,
                 "answer": marks.capitalised(words.answer(most=4)) if words else "No answer.",
-                "remarks": list(filter(None, [words.ties(), words.spread()])) if words else [case.refusal],
+                "remarks": _remarks(words) if words else [case.refusal],
                 "bars": bars.get(case.name, []),
                 "verdict": words and _verdict(words, case),
-                "findings": [(_finding(comparison, case, n), n in case.findings) for n in differing],
+                "findings": [(_finding(comparison, case, n), case.told(n) != (None, None)) for n in differing],
             }
         )
     return columns
@@ -141,6 +145,11 @@ def _shared_voice(comparison: Comparison) -> AnyVoice | None:
     return next(map(voice, comparison.answered.values()), None)
 
 
+def _remarks(words: AnyVoice) -> list[str]:
+    rules = words.each_alone() if words.explanation.question.deciding else []
+    return list(filter(None, [words.ties(), words.spread(), *rules, *words.causality()]))
+
+
 def _verdict(words: AnyVoice, case: Compared) -> Told:
     """Return the verdict as Explain gives it, and how far the search went if it was cut short."""
     assert case.survey is not None
@@ -151,6 +160,8 @@ def _verdict(words: AnyVoice, case: Compared) -> Told:
 
 
 def _finding(comparison: Comparison, case: Compared, name: str) -> str:
+    if name in case.interventions:
+        return f"set to {sentences.finding(comparison.network, name, case.interventions[name])}"
     if (found := case.findings.get(name)) is None:
         return "not chosen" if name in comparison.network.choices else "not observed"
     return sentences.finding(comparison.network, name, found)
@@ -160,7 +171,20 @@ def _shared(comparison: Comparison) -> str:
     network, alike = comparison.network, comparison.shared
     each = sentences.assignment(network, alike, len(alike))
     kinds = zip(sentences.seen_and_chosen(network, alike), ("finding", "choice"), strict=True)
-    return f"They share {joined(count(len(some), noun) for some, noun in kinds if some)}. {each}." if alike else ""
+    shared = f"They share {joined(count(len(some), noun) for some, noun in kinds if some)}. {each}." if alike else ""
+    if forced := comparison.shared_interventions:
+        return f"{shared} Set in all of them: {sentences.assignment(network, forced, len(forced))}.".strip()
+    return shared
+
+
+def _givens(comparison: Comparison, nodes: Collection[str]) -> str:
+    """Return what to call that which the cases have for these nodes."""
+    cases = comparison.cases
+    seen = [name for name in nodes if any(name in case.findings for case in cases)]
+    kinds = sentences.givens(comparison.network, seen)
+    if not any(name in case.interventions for case in cases for name in nodes):
+        return kinds
+    return joined([*kinds.split(" and "), "interventions"]) if seen else "interventions"
 
 
 def _which(cases: list[str], comparison: Comparison) -> str:

@@ -35,8 +35,8 @@ def show(workspace: Workspace) -> None:
         with lead:
             _welcome(workspace)
         return
-    cases = [(name, workspace.cases[name]) for name in names]
-    asked = workspace.hypothesis, repr(workspace.stakes), workspace.unobservable, workspace.criterion
+    cases = [(name, workspace.case(name)) for name in names]
+    asked = workspace.key(without=("evidence", "interventions"))
     key = workspace.network, repr(cases), asked
     job = progress.job("comparison", key, partial(comparing, workspace), budget=PAGE_SECONDS)
     progress.show(job, "Comparing the cases")
