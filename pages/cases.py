@@ -1,5 +1,7 @@
 """Many cases at once: a table of them, or the named ones side by side."""
 
+from mapind_core.base.errors import MapindError
+from mapind_core.data.cases.table_run import TableRun
 from pages.parts.cases import case_table, comparison
 from pages.parts.explain import opened_case
 from pages.parts.shell import frame
@@ -9,8 +11,10 @@ VIEWS = {"table": "A table of cases", "compare": "Compare named cases"}
 
 workspace = frame.enter()
 opened_case.leave_for_explain()
-if not workspace.hypothesis:
-    frame.explanation(workspace)  # The page ends here, and asks for a hypothesis.
+try:
+    TableRun.of(workspace.question.clear_evidence())
+except MapindError:
+    frame.explanation(workspace)  # No case can be answered. The page ends here, and asks for what is missing.
 
 # Until the user chooses, the page shows whichever view has something to show.
 ready = "compare" if len(workspace.cases) > 1 and table_upload.kept("cases") is None else "table"

@@ -11,6 +11,7 @@ from markupsafe import escape
 from mapind_core.base import marks
 from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.disk import FilePath
+from mapind_core.base.errors import MapindError
 from mapind_core.base.work import watched
 from mapind_core.data.cases.results import Results, prepared, tallied
 from mapind_core.data.cases.table_run import TableRun
@@ -19,6 +20,8 @@ from mapind_core.data.tables.matching import Columns, read_table
 from mapind_core.data.tables.missing import Missing
 from mapind_core.data.tables.table_output import save_rows
 from mapind_core.explanation.explain import Explanation, answer
+from mapind_core.network.findings import Findings
+from mapind_core.network.goals import Goal
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.stakes import Weights
 from mapind_core.present.cases import judgements, needs, tallies
@@ -35,6 +38,7 @@ class WordedTally(Tally):
     def lines(self, hiding: str = "name its column in hidden=") -> list[str]:
         """Return the conclusions, a line each. `hiding` says how to treat a column as not yet measured."""
         lines = judgements.lines(self.judgement) if self.judgement else []
+        lines += tallies.best_options(self)
         if self.needs.cases:
             lines += [needs.headline(self), *needs.details(self)]
         lines += [tallies.headline(self), *tallies.details(self, hiding), tallies.failures(self)]
@@ -65,10 +69,8 @@ class Cases(Results):
             save_rows(path, self.rows())
 
     def explanation(self, index: int) -> Explanation:
-        """Explain one case, by the network that answered it. In cross-validation, that was learned without it."""
-        findings = self.evidence(index)
-        question = self.sheet.run_of(self.results[index].row).question
-        return answer(replace(question, evidence=findings, unobservable=frozenset()))
+        """Return one case's explanation or decision. In cross-validation, its network was learned without it."""
+        return answer(replace(self.question(index), unobservable=frozenset()))
 
     def __repr__(self) -> str:
         headline = judgements.headline(self.judgement) if self.judgement else tallies.headline(self.tally)
@@ -82,7 +84,7 @@ class Cases(Results):
 def run_cases(
     network: Network,
     table: Any,
-    hypothesis: Names,
+    hypothesis: Names = (),
     candidates: Names | None = None,
     max_size: int | None = None,
     distance: str = EUCLIDEAN,
@@ -95,8 +97,14 @@ def run_cases(
     hidden: Names | None = None,
     missing: Missing = (),
     cross_validate: bool = True,
+    choices: Names = (),
+    goal: Goal | None = None,
+    do: Findings | None = None,
 ) -> Cases:
-    """Explain and survey each row of a file or a pandas frame.
+    """Explain or decide each row of a file or a pandas frame, and survey that answer.
+
+    With `choices` or a `goal`, which are as for `decide`, each row gets its best option. So it does in a diagram with
+    utilities, if there is no `hypothesis`. `do` sets nodes in every row, and a column headed "do(node)" in its own.
 
     A `max_size` of 1 or 2 tries only sets that small. `hidden` are columns to treat as not yet measured. `missing`
     has the codes for a gap, for every column or by heading. If the network was learned from this table, each row is
@@ -104,7 +112,11 @@ def run_cases(
     the start how far the run has come, even where it is not a terminal.
     """
     question = Question(checked_network(network), criterion=Criterion.of(distance, epsilon, standardise=standardise))
+    question = question.with_choices(choices).with_goal(goal).intervene(do)
     question = question.with_hypothesis(network.known(hypothesis)).with_stakes(stakes)
+    if question.hypothesis and (question.choices or goal):
+        raise MapindError("Give a hypothesis to explain each row, or choices and a goal to decide it, but not both.")
+    question = question.with_deciding(not question.hypothesis and bool(question.choices or goal or network.utilities))
     if candidates is not None:
         question = question.with_observable(network.known(candidates))
     run = TableRun.of(question, max_size)

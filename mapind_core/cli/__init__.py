@@ -6,11 +6,11 @@ import sys
 import typer
 
 from mapind_core.base.errors import MapindError, closest
-from mapind_core.cli import explain, run_cases
+from mapind_core.cli import one_case, run_cases
 from mapind_core.cli.dashboard import dashboard
 from mapind_core.cli.output import say
 
-HELP = """Would this explanation change if we looked at something else?
+HELP = """Would this explanation, or this decision, change if we looked at something else?
 
 Without a command, `mapind [FILE] [--port N] [--no-browser]` opens the dashboard.
 `mapind dashboard --help` lists its options.
@@ -20,10 +20,24 @@ Examples:
   mapind
   mapind hepar2.bif --port 8600 --no-browser
   mapind explain asia -e dysp=yes -e smoke=yes -H lung
+  mapind decide frost -e sky=clear
   mapind cases asia patients.csv -H lung --output results.csv
 """
-COMMANDS = ("dashboard", "explain", "cases")
-LISTS = ("-e", "--evidence", "-H", "--hypothesis", "-c", "--candidate", "--stake", "--cost", "--hidden")
+COMMANDS = ("dashboard", "explain", "decide", "cases")
+LISTS = (
+    "-e",
+    "--evidence",
+    "-H",
+    "--hypothesis",
+    "-c",
+    "--candidate",
+    "--stake",
+    "--cost",
+    "--hidden",
+    "--choice",
+    "--goal",
+    "--do",
+)
 
 app = typer.Typer(
     help=HELP,
@@ -34,8 +48,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(short_help="Open the dashboard. This is the default.")(dashboard)
-app.command(epilog=explain.EXAMPLES, short_help="Explain one case, and what could change it.")(explain.explain)
-app.command(epilog=run_cases.EXAMPLES, short_help="Explain each row of a CSV or xlsx file.")(run_cases.cases)
+app.command(epilog=one_case.EXPLAINING, short_help="Explain one case, and what could change it.")(one_case.explain)
+app.command(epilog=one_case.DECIDING, short_help="Find the best option, and what could change it.")(one_case.decide)
+app.command(epilog=run_cases.EXAMPLES, short_help="Explain or decide each row of a CSV or xlsx file.")(run_cases.cases)
 
 
 def main(arguments: list[str] | None = None) -> None:

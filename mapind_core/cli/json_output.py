@@ -1,4 +1,4 @@
-"""What `mapind explain --json` prints."""
+"""What `mapind explain` and `mapind decide` print with `--json`."""
 
 from dataclasses import asdict
 from typing import Any
@@ -9,6 +9,7 @@ from mapind_core.present import sentences
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sensitivity import three_doubts
 from mapind_core.present.stability import surveys, verdicts
+from mapind_core.question import Question
 from mapind_core.stability.row import Row, by_weakness
 from mapind_core.stability.scan import count_subsets
 
@@ -17,8 +18,8 @@ def as_json(voice: AnyVoice, dossier: Dossier) -> dict[str, Any]:
     """Return the answer, its verdict, its plan and its sensitivity as plain data."""
     survey = dossier.survey
     explanation, verdict, sets = voice.explanation, survey.verdict, survey.sets
-    result: dict[str, Any] = {"network": explanation.network.name, "evidence": explanation.evidence}
-    result |= {"hypothesis": explanation.hypothesis, "assignment": explanation.assignment, "ties": explanation.ties}
+    result: dict[str, Any] = {"network": explanation.network.name} | _asked(explanation.question)
+    result |= {"assignment": explanation.assignment, "ties": explanation.ties}
     result |= explanation.details()
     parts = {part: _fields(getattr(verdict, part)) for part in ("smallest", "weakest", "most_useful", "together")}
     result["verdict"] = _told(verdicts.told(voice, verdict)) | parts
@@ -36,6 +37,16 @@ def as_json(voice: AnyVoice, dossier: Dossier) -> dict[str, Any]:
     warnings = sentences.not_entered(explanation.network), *surveys.cut_short(survey)
     result["warnings"] = [marks.plain(warning) for warning in warnings if warning]
     return result
+
+
+def _asked(question: Question) -> dict[str, Any]:
+    """What was seen is kept apart from what was set."""
+    asked: dict[str, Any] = {"evidence": question.evidence}
+    if question.interventions or question.deciding:
+        asked["interventions"] = question.interventions
+    if question.deciding:
+        return asked | {"choices": question.subject, "goal": question.goal}
+    return asked | {"hypothesis": question.hypothesis}
 
 
 def _told(told: verdicts.Told) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The options that several commands share. Like the commands' own modules, it imports nothing that is slow."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -30,3 +31,39 @@ Stake = Annotated[
     list[str] | None,
     typer.Option("--stake", metavar="NODE=STATE:WEIGHT", help="How bad it is to miss that state. The default is 1."),
 ]
+Evidence = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--evidence",
+        "-e",
+        metavar="NODE=STATE",
+        help="A finding: node=state, node=a|b (one of these), node=a:0.8|b:0.1 (likelihoods) or node=3.5.",
+    ),
+]
+Do = Annotated[
+    list[str] | None,
+    typer.Option("--do", metavar="NODE=STATE", help="Set a node by intervention. This takes the arcs as causal."),
+]
+Choices = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--choice", metavar="NODE", help="A node to choose a state for. By default, a diagram's next choices."
+    ),
+]
+Goal = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--goal", metavar="NODE=STATE[:WORTH]", help="A state that is worth 1, or WORTH, in place of the utilities."
+    ),
+]
+Costs = Annotated[
+    list[str] | None, typer.Option("--cost", metavar="NODE=COST", help="What a test costs. By default, nothing.")
+]
+MaxTests = Annotated[int | None, typer.Option(help="The most tests on any path of the plan. By default, 3.")]
+RowCases = Annotated[
+    float | None,
+    typer.Option(help="How many cases each row of a table is worth. By default, its own count, or else 50."),
+]
+Seconds = Annotated[float, typer.Option(min=0, help="Stop searching after about this long, and say how far it went.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the summary.")]
+Report = Annotated[Path | None, typer.Option(metavar="OUT.html", help="Also write a report for a reader.")]

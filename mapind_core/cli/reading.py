@@ -14,6 +14,7 @@ from mapind_core.cli.output import say
 from mapind_core.data.tables.cells import Reader
 from mapind_core.formats.examples import catalogue, example
 from mapind_core.network.findings import Finding
+from mapind_core.network.goals import Goal
 from mapind_core.network.model import Network
 from mapind_core.network.names import Names, node_names
 from mapind_core.network.stakes import Weights
@@ -21,26 +22,54 @@ from mapind_core.question import Question
 from mapind_core.session.workspace import Workspace
 
 
-def question(
+def explaining(
     saved: Workspace,
     hypothesis: list[str] | None,
-    candidates: list[str] | None,
     stakes: list[str] | None,
     distance: str | None,
     epsilon: float | None,
     standardise: bool,
-) -> Question:
-    """Return the saved question without its evidence, and with each option that is given in place of what was saved."""
-    network = saved.network
-    asked = saved.clear_evidence().with_hypothesis(nodes(network, hypothesis or ()) or saved.hypothesis)
+) -> Workspace:
+    """Ask what explains the findings, with each option that is given in place of what was saved."""
+    asked = saved.with_deciding(False).with_hypothesis(nodes(saved.network, hypothesis or ()) or saved.hypothesis)
     if not asked.hypothesis:
-        raise MapindError("Name a node to explain, with -H.")
+        other = " To find the best option instead, use `mapind decide`." if can_decide(saved) else ""
+        raise MapindError(f"Name a node to explain, with -H.{other}")
     asked = replace(asked, settings=replace(asked.settings, distance=distance or asked.settings.distance))
     if epsilon is not None:
         asked = asked.with_tolerance(epsilon, standardise)
-    if candidates:
-        asked = asked.with_observable(nodes(network, candidates))
-    return asked.with_stakes(_stakes(asked, stakes or ())).question
+    return asked.with_stakes(_stakes(asked, stakes or ()))
+
+
+def deciding(saved: Workspace, choices: list[str] | None, goal: list[str] | None) -> Workspace:
+    """Ask what to do, with the choices and the goal that are given in place of those that were saved."""
+    network = saved.network
+    asked = saved.with_deciding(True).with_choices(nodes(network, choices or ()) or saved.choices)
+    asked = asked.with_goal(_goal(network, goal) if goal else saved.goal)
+    if not asked.choices and not network.choices:
+        raise MapindError("This network has no choices. Name a node that is yours to choose, with --choice.")
+    if not goal and not can_decide(asked):
+        raise MapindError("This network has no utilities. Name a state to make likely, with --goal node=state.")
+    return asked
+
+
+def can_decide(saved: Question) -> bool:
+    """Whether anything gives an option its value."""
+    return bool(saved.network.utilities or saved.goal)
+
+
+def with_case(saved: Workspace, findings: list[str] | None, do: list[str] | None) -> Workspace:
+    """Add the findings and the interventions that are given."""
+    network = saved.network
+    case = Question.of(network, evidence(network, findings or ()), evidence(network, do or ()))
+    if saved.deciding:
+        return saved.observe(case.evidence).intervene(case.interventions)
+    # A finding on a hypothesis node is left for the answer to refuse, in words that suit a command.
+    return replace(saved, evidence={**saved.evidence, **case.evidence}).intervene(case.interventions)
+
+
+def with_candidates(saved: Workspace, candidates: list[str] | None) -> Workspace:
+    return saved.with_observable(nodes(saved.network, candidates)) if candidates else saved
 
 
 def _stakes(saved: Question, words: Iterable[str]) -> Weights:
@@ -50,11 +79,39 @@ def _stakes(saved: Question, words: Iterable[str]) -> Weights:
         finding, colon, weight = word.rpartition(":")
         if not colon or "=" not in finding:
             raise MapindError(f"--stake {word!r} needs the form node=state:weight, such as lung=yes:9.")
-        name, state = _finding(saved.network, finding)
-        if not isinstance(state, str):
-            raise MapindError(f"--stake {word!r} must name one state of a discrete node.")
+        name, state = _one_state(saved.network, finding, f"--stake {word!r}")
         weights.setdefault(name, {})[state] = number(weight, Marks(frozenset(".")))
     return weights
+
+
+def _goal(network: Network, words: Iterable[str]) -> Goal:
+    """Read words of the form node=state:worth, or node=state for a worth of 1."""
+    goal: dict[str, dict[str, float]] = {}
+    for word in words:
+        if "=" not in word:
+            raise MapindError(f"--goal {word!r} needs the form node=state or node=state:worth, such as cured=yes:100.")
+        name, state, worth = _worth(network, word)
+        if goal.setdefault(name, {}).setdefault(state, worth) != worth:
+            raise MapindError(network.mention(name), f" = {state!r} has two worths. Give one.")
+    return goal
+
+
+def _worth(network: Network, word: str) -> tuple[str, str, float]:
+    """A state's own name may hold a colon, so the whole word is tried first."""
+    finding, _, worth = word.rpartition(":")
+    try:
+        return *_one_state(network, word, f"--goal {word!r}"), 1.0
+    except MapindError:
+        if "=" not in finding:
+            raise
+    return *_one_state(network, finding, f"--goal {word!r}"), number(worth, Marks(frozenset(".")))
+
+
+def _one_state(network: Network, finding: str, option: str) -> tuple[str, str]:
+    name, state = _finding(network, finding)
+    if not isinstance(state, str):
+        raise MapindError(f"{option} must name one state of a discrete node.")
+    return name, state
 
 
 def costs(network: Network, words: Iterable[str]) -> dict[str, float]:
@@ -72,15 +129,21 @@ def opened(source: str) -> Workspace:
     """Open a file or an example. A file wins over an example of the same name."""
     if not os.path.lexists(source) and source.casefold() in (entry.name for entry in catalogue()):
         return Workspace(example(source))
-    return opened_file(source)
+    found = _noted(source)
+    # Only a saved file says which question its user asked. Another diagram may name nodes to explain.
+    return found.workspace if found.is_saved_file else found.workspace.with_deciding(False)
 
 
 def opened_file(path: str | Path) -> Workspace:
     """Open a file, and say on standard error whatever opening leaves out or changes."""
+    return _noted(path).workspace
+
+
+def _noted(path: str | Path) -> formats.Opened:
     found = formats.opened(read_bytes(path), Path(path).name)
     for note in found.notes:
         say(f"mapind: {note}", err=True)
-    return found.workspace
+    return found
 
 
 def nodes(network: Network, words: Iterable[str]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from mapind_core.base.errors import MapindError
 from mapind_core.cli import options
 from mapind_core.cli.output import check_not_input, say
 
@@ -16,6 +17,7 @@ Examples:
   mapind cases asia patients.csv -H lung --output results.csv
   mapind cases asia patients.csv -H lung -H tub -c xray -c bronc --output results.xlsx
   mapind cases asia patients.csv -H lung --hidden dysp --output results.csv
+  mapind cases asia patients.csv --choice bronc --goal dysp=no:100 bronc=no:-60 --output results.csv
   mapind cases river readings.csv -H water --decimal comma --epsilon 1 --output results.csv
 """
 
@@ -25,6 +27,9 @@ def cases(
     table: Annotated[Path, typer.Argument(metavar="CASES", help="A CSV or xlsx file with a column for each node.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .csv, .tsv or .xlsx file to write.")],
     hypothesis: options.Hypothesis = None,
+    choices: options.Choices = None,
+    goal: options.Goal = None,
+    do: options.Do = None,
     candidates: options.Candidates = None,
     stakes: options.Stake = None,
     hidden: Annotated[
@@ -53,7 +58,10 @@ def cases(
     ] = True,
     jobs: Annotated[int | None, typer.Option(help="Processes to use. By default, one a core for a long job.")] = None,
 ) -> None:
-    """For each row: the most probable explanation, how stable it is, and what to observe next.
+    """For each row: the most probable explanation or the best option, how stable it is, and what to observe next.
+
+    It decides with --choice or --goal, and without -H if the file is a diagram with utilities or was saved deciding.
+    --do sets a node in every row, and a column headed do(node) in its own.
 
     A column for a hypothesis node is the known answer, and never evidence. A row that is impossible or mistyped gets
     its reason in the column `error`, and stops nothing.
@@ -66,8 +74,8 @@ def cases(
     from mapind_core.cli import reading
     from mapind_core.data.cases.results import prepared, tallied
     from mapind_core.data.cases.running import check_jobs
-    from mapind_core.data.cases.table_run import TableRun
-    from mapind_core.data.tables.matching import read_table, with_missing
+    from mapind_core.data.cases.table_run import TableRun, for_every_row
+    from mapind_core.data.tables.matching import read_table, set_columns, with_missing
     from mapind_core.data.tables.table_output import save_rows
     from mapind_core.present import sentences
     from mapind_core.present.cases.output import Output
@@ -76,12 +84,20 @@ def cases(
     check_not_input(output, network, table)
     workspace = reading.opened(network)
     model = workspace.network
-    question = reading.question(workspace, hypothesis, candidates, stakes, distance, epsilon, standardise)
-    run = TableRun.of(question, max_size)
+    by_default = workspace.deciding or (not workspace.hypothesis and reading.can_decide(workspace))
+    if choices or goal or (by_default and not hypothesis):
+        if hypothesis or stakes:
+            raise MapindError("-H and --stake are for explaining each row, so they cannot go with a decision.")
+        asked = reading.deciding(workspace, choices, goal)
+    else:
+        asked = workspace.clear_evidence() if hypothesis else workspace
+        asked = reading.explaining(asked, hypothesis, stakes, distance, epsilon, standardise)
     read = read_table(table, model, sheet, decimal, reading.columns(model, columns or ()), header=header)
     for word in missing or ():
         heading, _, codes = word.rpartition("=")  # A heading may hold an equals sign.
         read = with_missing(read, {heading: words(codes)} if heading else words(word))
+    asked = reading.with_case(for_every_row(asked, own=set_columns(model, read)), None, do)
+    run = TableRun.of(reading.with_candidates(asked, candidates).question, max_size)
     matched = prepared(run, read, reading.headings(model, read.headings, hidden or ()), cross_validate)
     tally, results = WordedTally(matched.run, matched.validation.basis), Output.of(matched)
 

@@ -1,4 +1,4 @@
-"""Every `mapind explain` and `mapind cases` in the docs, the README and the help runs as it stands."""
+"""Every `mapind explain`, `decide` and `cases` in the docs, the README and the help runs as it stands."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ import pytest
 import mapind_core as mi
 
 ROOT = Path(__file__).parents[2]
-COMMAND = re.compile(r"^\s*(?:\$ )?(?:uvx? (?:run |--from \S+ ))?mapind ((?:explain|cases) .*)$", re.MULTILINE)
+COMMAND = re.compile(r"^\s*(?:\$ )?(?:uvx? (?:run |--from \S+ ))?mapind ((?:explain|decide|cases) .*)$", re.MULTILINE)
 
 
 def commands(text):
@@ -22,7 +22,7 @@ PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] 
 
 
 def test_the_commands_are_found():
-    assert len(commands((ROOT / "docs" / "command.md").read_text("utf-8"))) == 8
+    assert len(commands((ROOT / "docs" / "command.md").read_text("utf-8"))) == 13
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -37,7 +37,7 @@ def test_a_pages_commands_run(page, mapind):
             assert ran.status == 0 and ran.out, (arguments, ran.err)
 
 
-@pytest.mark.parametrize("command", [[], ["explain"], ["cases"]])
+@pytest.mark.parametrize("command", [[], ["explain"], ["decide"], ["cases"]])
 def test_the_examples_in_the_help_run(command, mapind):
     mi.sample(mi.example("asia"), 10, ["smoke", "dysp"]).to_csv("patients.csv", index=False)
     Path("readings.csv").write_text("probe;air\n11,250;9\n")

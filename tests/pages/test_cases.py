@@ -119,3 +119,40 @@ def test_a_continuous_hypothesis_may_be_called_error():
     page = Page("cases", mi.Workspace(network, hypothesis=("Error",)))
     page.app.main.file_uploader[0].set_value(("gauge.csv", b"reading\n1\n3\n", "text/csv"))
     assert page.run().app.dataframe[0].value["Error"].tolist() == pytest.approx([0.5, 1.5])
+
+
+def test_a_table_is_decided_under_the_sidebars_interventions_and_nothing_is_judged():
+    frost = mi.example("frost")
+    workspace = mi.Workspace(frost, hypothesis=("air",), deciding=True).intervene({"buds": "in flower", "sky": "clear"})
+    page = Page("cases", workspace)
+    rows = "air,protect,do(sky)\npolar,do nothing,\nmild,,cloudy\n"
+    page.app.main.file_uploader[0].set_value(("nights.csv", rows.encode(), "text/csv"))
+    frame = page.run().app.dataframe[0].value
+    first = mi.decide(frost, {"air": "polar"}, do={"buds": "in flower"})
+    second = mi.decide(frost, {"air": "mild"}, do={"buds": "in flower", "sky": "cloudy"})
+    assert list(frame.Value) == pytest.approx([first.value, second.value])
+    assert {"Protect the blossom, as done", "Night sky, set"} <= set(frame) and "Correct" not in frame
+    assert "the best option is" in page.text and "How often is it right" not in page.text
+
+
+def test_a_case_that_sets_a_node_differs_from_one_that_sees_it():
+    cases = {"seen": {"bronc": "yes"}, "set": {}}
+    forced = {"seen": {"tub": "no"}, "set": {"bronc": "yes", "tub": "no"}}
+    found = compared(mi.Workspace(ASIA, hypothesis=("smoke",), cases=cases, case_interventions=forced))
+    rows = {row[0]: row[1:] for row in comparison.rows(found)}
+    assert found.differing == ["bronc"] and rows["Bronchitis"] == ["yes", "set to yes"]
+    assert rows["yes"] == ["66.7%", "50.0%"] and rows["Tuberculosis"] == ["set to no"] * 2
+    assert comparison.details(found)[0].startswith("Their findings and interventions differ")
+    assert "causal" in comparison.table(found) and "Set in all of them" in comparison.table(found)
+
+
+def test_each_named_case_has_its_best_option():
+    frost, cases = (
+        mi.example("frost"),
+        {"mild": {"air": "mild"}, "polar": {"air": "polar"}, "late": {"damage": "damaged"}},
+    )
+    found = compared(mi.Workspace(frost, deciding=True, cases=cases))
+    _, (_, mild, polar, late), *_ = comparison.rows(found)
+    assert "do nothing" in mild and "light heaters" in polar and "cannot be seen before" in late
+    assert "2 different best options" in comparison.headline(found)
+    assert "Protect the blossom, case by case" in BeautifulSoup(comparison.page(found), "html.parser").title.text

@@ -134,7 +134,7 @@ def test_export_lists_the_present_evidence_as_left_behind():
 
 
 def test_sampled_rows_always_make_the_choices():
-    rows = pd.read_csv(BytesIO(trial_table(ORCHARD.network, ORCHARD.hypothesis)))
+    rows = pd.read_csv(BytesIO(trial_table(ORCHARD.clear_evidence())))
     assert rows[list(ORCHARD.network.choices)].notna().all(axis=None) and rows.isna().any(axis=None)
 
 

@@ -1,4 +1,4 @@
-"""One case: its explanation and its verdict, cut down to a few plain values."""
+"""One case: its answer and its verdict, cut down to a few plain values."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,11 +8,13 @@ from mapind_core.base.work import Work, inside
 from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.judging.record import Band
 from mapind_core.explanation.continuous import ContinuousExplanation
+from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.explain import answer as explained
 from mapind_core.inference.certainty import settled
 from mapind_core.network.findings import Finding, Findings
+from mapind_core.question import Question
 from mapind_core.stability import verdict as verdicts
 from mapind_core.stability.survey import Depth, Stage, Survey, surveying
 
@@ -27,7 +29,12 @@ class Asked(NamedTuple):
 
     fold: int  # which of the sheet's runs answers it
     findings: Findings
+    interventions: Findings
     results: Findings  # of the hidden tests, where the row has them
+
+    def question(self, run: TableRun) -> Question:
+        """Return the run's question for this row."""
+        return replace(run.question, evidence={**self.findings, **run.question.evidence}).intervene(self.interventions)
 
 
 class Need(NamedTuple):
@@ -45,6 +52,10 @@ class Answer(NamedTuple):
     probability: float | None = None  # This and the next two are for a discrete answer.
     margin: float | None = None  # over the next answer
     chances: tuple[tuple[float, ...], ...] = ()  # of each state of each hypothesis node
+    choices: tuple[str, ...] = ()  # those that are made now. This and the next three are for a decision.
+    value: float | None = None
+    lead: float | None = None  # over the runner-up
+    values: tuple[tuple[float, ...], ...] = ()  # of the best option that has each state of each choice
     spreads: tuple[float, ...] = ()  # each continuous node's standard deviation about the answer's own peak
     peak_share: float | None = None  # the share of the density that lies in that peak
     verdict: str = ""
@@ -100,20 +111,15 @@ class Case(NamedTuple):
     score_after: float | None = None  # the same, of the answer with the hidden results
 
 
-def explanation_of(run: TableRun, findings: Findings) -> Explanation:
-    """Answer the run's question for one row."""
-    return explained(replace(run.question, evidence=findings))
-
-
 def surveying_row(explanation: Explanation, max_size: int | None) -> Work[Survey]:
     """Survey a row, without the search for how few of many candidates would do, which has no column."""
     return surveying(explanation.empty_survey(), Depth(only=max_size, search=0, spans=False))
 
 
 def answering(run: TableRun, asked: Asked) -> Work[Answer]:
-    """Explain and survey one row. A refusal becomes the answer's error."""
+    """Answer and survey one row. A refusal becomes the answer's error."""
     try:
-        explanation = explanation_of(run, asked.findings)
+        explanation = explained(asked.question(run))
         answer = _with_figures(explanation)
         work = surveying_row(explanation, run.max_size)
     except MapindError as error:
@@ -141,7 +147,15 @@ def _with_figures(explanation: Explanation) -> Answer:
             return Answer(
                 tuple(explanation.assignment.values()), spreads=tuple(peak.std.values()), peak_share=peak.share
             )
-    raise MapindError("A table of cases needs a hypothesis.")
+        case Decision():
+            best, choices = tuple(explanation.assignment.values()), explanation.hypothesis
+            values = tuple(_values_by_state(explanation, name) for name in choices)
+            return Answer(best, choices=choices, value=explanation.value, lead=explanation.lead, values=values)
+
+
+def _values_by_state(decision: Decision, choice: str) -> tuple[float, ...]:
+    highest = {option[choice]: value for option, value in reversed(decision.options)}
+    return tuple(highest[state] for state in decision.network.discrete(choice).states)
 
 
 def _surveyed(answer: Answer, survey: Survey, max_size: int | None) -> Answer:

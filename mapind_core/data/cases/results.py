@@ -1,4 +1,4 @@
-"""Running a table of cases: an explanation, and its stability, for each row."""
+"""Running a table of cases: an explanation or a decision, and its stability, for each row."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from itertools import islice
 from mapind_core.base.arguments import whole
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import Pause, Watch, Work, finish, inside
-from mapind_core.data.cases.answers import Case, explanation_of, surveying_row
+from mapind_core.data.cases.answers import Case, surveying_row
 from mapind_core.data.cases.running import Done, running
 from mapind_core.data.cases.sheet import Sheet, hiding, matching
 from mapind_core.data.cases.table_run import TableRun
@@ -16,8 +16,9 @@ from mapind_core.data.cases.validation import Validation, validating
 from mapind_core.data.judging.judgement import Judgement
 from mapind_core.data.tables.table import Table
 from mapind_core.explanation.explain import Explanation
+from mapind_core.explanation.explain import answer as explained
 from mapind_core.network.findings import Finding
-from mapind_core.question import Names
+from mapind_core.question import Names, Question
 from mapind_core.stability.survey import Survey
 
 
@@ -52,12 +53,24 @@ class Results:
         """Return the findings of one case, counted from 0."""
         return self.sheet.evidence(self.cells(index))
 
+    def question(self, index: int) -> Question:
+        """Return all that was asked of one case, counted from 0."""
+        cells = self.cells(index)
+        return self.sheet.question_of(self.results[index].row, cells)
+
     def groups(self) -> list[list[int]]:
         """Return the cases that have a strength, the weakest first, with those of the same result together."""
         alike: dict[tuple[object, ...], list[int]] = {}
         for i, answer in enumerate(case.answer for case in self.results):
             if (strength := answer.strength_so_far) is not None:
-                figures = answer.probability, answer.margin, *answer.spreads, answer.peak_share
+                figures = (
+                    answer.probability,
+                    answer.margin,
+                    answer.value,
+                    answer.lead,
+                    *answer.spreads,
+                    answer.peak_share,
+                )
                 sureness = [f"{figure:.9g}" for figure in figures if figure is not None]
                 key = not answer.weakest, round(strength, 9), *sureness, answer.weakest, answer.assignment
                 alike.setdefault(key, []).append(i)
@@ -68,7 +81,7 @@ class Results:
         found = {}
         for i, (row, cells) in enumerate(islice(self.sheet.table.rows(), max(indices, default=-1) + 1)):
             if i in indices:
-                explanation = explanation_of(self.sheet.run_of(row), self.sheet.evidence(cells))
+                explanation = explained(self.sheet.question_of(row, cells))
                 survey = yield from inside(surveying_row(explanation, 1))
                 found[i] = explanation, survey
             yield Pause(len(found) / len(indices))

@@ -12,16 +12,23 @@ from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.base.numerals import Marks, marks_in
 from mapind_core.base.work import Pause, Work
 from mapind_core.data.cases.answers import Answer, Asked, Case
+from mapind_core.data.cases.roles import Role, assign_roles
 from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.cases.validation import Validation
 from mapind_core.data.judging.record import allowed_by, is_right
-from mapind_core.data.tables.cells import Reader
-from mapind_core.data.tables.matching import matched, unmatched
+from mapind_core.data.tables.cells import Reader, set_by
+from mapind_core.data.tables.matching import matched, set_columns, unmatched
 from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.data.tables.table import Table
 from mapind_core.network.findings import Finding
 from mapind_core.network.names import Names, node_names
 from mapind_core.question import Question
+
+_LEFT_OUT = {
+    Role.OVERRULED: "the question sets their nodes in every row",
+    Role.UNMADE: "what was done is no finding, and need not have been best",
+    Role.TOO_LATE: "what follows from a choice cannot be seen before it is made",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +38,8 @@ class Sheet:
     run: TableRun
     table: Table
     readers: dict[int, Reader]  # by column
+    roles: dict[int, Role]  # by column
+    subject: tuple[str, ...]  # the nodes that have a column of answers
     validation: Validation
 
     @property
@@ -44,25 +53,29 @@ class Sheet:
         questions = [replace(self.question, network=fold.network) for fold in self.validation.folds]
         return tuple(replace(self.run, question=question) for question in questions) or (self.run,)
 
-    def run_of(self, row: int) -> TableRun:
-        """Return the run that answers the row of this number."""
-        return self.runs[self.validation.fold_of(row)]
+    def question_of(self, row: int, cells: Sequence[str]) -> Question:
+        """Return what is asked of the row of this number."""
+        asked = self.asked(row, cells)
+        return asked.question(self.runs[asked.fold])
 
     def asked(self, row: int, cells: Sequence[str]) -> Asked:
         """Return all that a row's answer depends on."""
         results = {}
         with suppress(MapindError):  # A mistyped result does not stop the answer without it, and `case` reports it.
             results = self.results(cells)
-        return Asked(self.validation.fold_of(row), self.evidence(cells), results)
+        findings, settings = self.evidence(cells), _read(self.having[Role.SET], cells)
+        if clashing := [name for name, state in settings.items() if findings.get(name, state) != state]:
+            raise MapindError(self.question.network.mention(*clashing), " is set to one thing, and seen as another.")
+        return Asked(self.validation.fold_of(row), findings, settings, results)
 
     def evidence(self, cells: Sequence[str]) -> dict[str, Finding]:
         """Read a row's findings. Its known answer and its hidden results are never among them."""
         self.table.check_row(cells)
-        return _read(self._evidence_readers, cells)
+        return _read(self.having[Role.SEEN], cells)
 
     def results(self, cells: Sequence[str]) -> dict[str, Finding]:
         """Read what a row has for the hidden tests."""
-        return _read(self._hidden_readers, cells)
+        return _read(self.having[Role.HIDDEN], cells)
 
     def case(self, row: int, cells: Sequence[str], answer: Answer) -> Case:
         """Score a row's answer. A mistyped cell that is no evidence is named too, even in a row with no answer."""
@@ -87,30 +100,29 @@ class Sheet:
         cautions = list(self.table.notes)
         if row := self.table.first_empty:
             cautions.append(f"Empty rows, first row {row:,}, count as cases with no findings.")
-        columns = {reader.name: column for column, reader in self.readers.items()}
-        if others := unmatched(self.question.network, self.table, columns):
+        if others := unmatched(self.question.network, self.table):
             cautions.append(f"These columns match no node, and are only copied: {others}.")
+        for role, reason in _LEFT_OUT.items():
+            if columns := listed(self.table.headings[column] for column in self.having[role]):
+                cautions.append(f"These columns are not used, since {reason}: {columns}.")
         return cautions
 
     @cached_property
-    def _evidence_readers(self) -> dict[int, Reader]:
-        apart = self.known_readers | self._hidden_readers
-        return {column: reader for column, reader in self.readers.items() if column not in apart}
+    def having(self) -> dict[Role, dict[int, Reader]]:
+        """The readers of the columns that have each role."""
+        return {role: {i: reader for i, reader in self.readers.items() if self.roles[i] is role} for role in Role}
 
-    @cached_property
-    def _hidden_readers(self) -> dict[int, Reader]:
-        return {column: reader for column, reader in self.readers.items() if reader.name in self.run.hidden}
-
-    @cached_property
+    @property
     def known_readers(self) -> dict[int, Reader]:
         """The readers of the columns that hold the known answer."""
-        return {column: reader for column, reader in self.readers.items() if reader.name in self.question.hypothesis}
+        return self.having[Role.KNOWN]
 
 
 def hideable(question: Question, table: Table) -> dict[str, int]:
     """Return the nodes whose columns can be treated as not yet measured, with those columns."""
-    barred = {*question.hypothesis, *question.network.choices}
-    return {name: column for name, column in matched(question.network, table).items() if name not in barred}
+    nodes, roles, _ = assign_roles(TableRun(question), table)
+    barred = {*question.network.choices, *set_columns(question.network, table)}
+    return {name: column for column, name in nodes.items() if roles[column] is Role.SEEN and name not in barred}
 
 
 def hiding(run: TableRun, table: Table, names: str | Iterable[str] | None) -> TableRun:
@@ -131,6 +143,10 @@ def hiding(run: TableRun, table: Table, names: str | Iterable[str] | None) -> Ta
             raise MapindError(network.mention(name), " is a hypothesis node, so it cannot be hidden as a test.")
         elif name in network.choices:
             raise MapindError(network.mention(name), " is a choice: it is set, so it cannot be hidden as a test.")
+        elif name is not None and name in headings.values():
+            raise MapindError(
+                network.mention(name), " is set or chosen, or depends on a choice to come, so it is no test to hide."
+            )
         elif heading is not None:
             raise MapindError(f"The column {heading!r} is no node's, so it is not used and cannot be hidden.")
         else:
@@ -142,11 +158,9 @@ def hiding(run: TableRun, table: Table, names: str | Iterable[str] | None) -> Ta
 
 def matching(run: TableRun, table: Table, validation: Validation) -> Work[Sheet]:
     """Match the columns to the nodes, and look through the numeric ones for their decimal mark."""
-    network = run.question.network
-    readers = {
-        column: Reader(network, name, missing=table.codes(column), heading=table.headings[column])
-        for name, column in matched(network, table).items()
-    }
+    network, (nodes, roles, subject) = run.question.network, assign_roles(run, table)
+    headings = [set_by(heading) if roles.get(i) is Role.SET else heading for i, heading in enumerate(table.headings)]
+    readers = {i: Reader(network, name, missing=table.codes(i), heading=headings[i]) for i, name in nodes.items()}
     shown = {column: Marks() for column, reader in readers.items() if reader.numeric}
     rows, done = table.rows(), 0
     while shown and (part := list(islice(rows, CELLS_A_STEP // table.width + 1))):
@@ -154,8 +168,8 @@ def matching(run: TableRun, table: Table, validation: Validation) -> Work[Sheet]
         done += len(part)
         yield Pause(done / table.count)
     for column, marks in zip(shown, table.settled(list(shown.values())), strict=True):
-        readers[column] = Reader(network, readers[column].name, marks, table.codes(column), table.headings[column])
-    yield Sheet(run, table, readers, validation)
+        readers[column] = Reader(network, nodes[column], marks, table.codes(column), headings[column])
+    yield Sheet(run, table, readers, roles, subject, validation)
 
 
 def _read(readers: dict[int, Reader], cells: Sequence[str]) -> dict[str, Finding]:

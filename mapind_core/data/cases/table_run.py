@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 from mapind_core.base.errors import MapindError
+from mapind_core.explanation.decision import check_decidable
 from mapind_core.explanation.explain import check_answerable
 from mapind_core.question import Question
+
+Q = TypeVar("Q", bound=Question)
 
 
 @dataclass(frozen=True)
 class TableRun:
-    """Each row is this question, with the row's findings as its evidence."""
+    """Each row is this question, with the row's findings and interventions besides its own."""
 
     question: Question
     max_size: int | None = None  # if only sets of up to that size are tried
@@ -19,9 +22,12 @@ class TableRun:
 
     @classmethod
     def of(cls, question: Question, max_size: int | None = None) -> Self:
-        """Leave out the question's own evidence, and refuse once a fault that every row would have."""
-        question = question.clear_evidence()
-        check_answerable(question)
+        """Refuse once a fault that every row would have. A decision's idle hypothesis is no known answer."""
+        if question.deciding:
+            question = question.with_hypothesis(())
+            check_decidable(question)
+        else:
+            check_answerable(question)
         if max_size not in (None, 1, 2):
             raise MapindError(f"max_size must be 1 (single nodes), 2 (pairs too) or left out, not {max_size!r}.")
         return cls(question, None if max_size is None else int(max_size))
@@ -35,3 +41,9 @@ class TableRun:
     def key(self) -> Hashable:
         """Return a key for the results, as `Question.key` does."""
         return self.question.key(), self.max_size, self.hidden
+
+
+def for_every_row(question: Q, own: Collection[str] = ()) -> Q:
+    """Take back one case's findings and choices. Its interventions stay, but for those that are each row's `own`."""
+    chosen = question.choices if question.deciding else ()
+    return question.retract([*question.evidence, *chosen, *own])

@@ -48,6 +48,7 @@ class Tally:
     def __init__(self, run: TableRun, basis: Basis) -> None:
         self.question, self.max_size = run.question, run.max_size
         self.groups = Counter[str]()  # cases by verdict; those with no answer are under ""
+        self.options = Counter[tuple[tuple[str, str | float], ...]]()  # the cases of a decision, by their best option
         self.near = 0  # fragile cases that a single node or a pair can change
         self.shaky = 0  # fragile cases whose strength is in one of the WEAK bands
         self.bounded = 0  # stable cases whose larger sets are not all settled
@@ -56,7 +57,7 @@ class Tally:
         self.first_failure: Case | None = None
         self.needs = Needs(run.question.network, run.hidden)
         self._basis = basis
-        self._scored = ScoredCases(run.question.network, run.question.hypothesis)
+        self._scored = ScoredCases(run.question.network, run.question.subject)
         self._judgement: Judgement | None = None
 
     @property
@@ -70,6 +71,8 @@ class Tally:
         """Count one more case."""
         answer = case.answer
         self.groups[answer.group] += 1
+        if answer.value is not None:
+            self.options[tuple(zip(answer.choices, answer.assignment, strict=True))] += 1
         if answer.verdict == FRAGILE:
             self.near += len(answer.smallest) <= 2
             self.shaky += answer.band in WEAK

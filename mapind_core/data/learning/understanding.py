@@ -17,7 +17,7 @@ from mapind_core.data.learning.columns import KINDS, Cells, Column, Kind
 from mapind_core.data.learning.cuts import Cuts, checked_cuts, even_cuts
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.tables.cells import Reader
-from mapind_core.data.tables.matching import find_heading, matched
+from mapind_core.data.tables.matching import find_heading, matched, set_columns
 from mapind_core.data.tables.missing import Codes
 from mapind_core.data.tables.pacing import CELLS_A_STEP, portion
 from mapind_core.data.tables.table import Table
@@ -43,6 +43,11 @@ def understanding(
         raise MapindError(f"Learning takes at most {MOST_BINS} bins and {MAX_NODES:,} columns.")
     points = _checked_cuts(table, network, cuts or {})
     chosen = _checked_kinds(table, kinds or {}, points)
+    if network is not None and (setting := set_columns(network, table)):
+        raise MapindError(
+            f"The table has interventions, in {listed(table.headings[column] for column in setting.values())}, and "
+            "learning takes every value as seen. Remove the rows that set a node, and then those columns."
+        )
     nodes = {column: name for name, column in matched(network, table).items()} if network is not None else {}
     written = yield from portion(_split(table), 0, 0.3)
     written, unused_codes = yield from portion(_without_codes(table, written), 0.3, 0.4)

@@ -20,6 +20,7 @@ GAPS = ("", "*", "?")
 NOT_AVAILABLE = ("na", "n/a", "#n/a", "nan", "<na>", "null")  # gaps as R, pandas, spreadsheets and databases write them
 STATE, VALUE = "state", "value"  # what the numbers in a column are, where its heading says so in brackets
 _SAYS_WHICH = re.compile(rf"(.*\S)\s*\(({STATE}|{VALUE})\)", re.IGNORECASE)
+_SAYS_SET = re.compile(r"do\s*\((.+)\)|(.*\S)\s*\(set\)", re.IGNORECASE)
 _ERROR_VALUE = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 
 
@@ -32,6 +33,12 @@ def split_heading(heading: str) -> tuple[str, str]:
     """Split a heading such as "age (value)" into its name, and STATE or VALUE. Any other is only a name."""
     found = _SAYS_WHICH.fullmatch(heading)
     return (found[1], found[2].lower()) if found else (heading, "")
+
+
+def set_by(heading: str) -> str:
+    """Return what a heading such as "do(dose)" or "dose (set)" sets, and nothing for any other."""
+    found = _SAYS_SET.fullmatch(heading)
+    return found[1] or found[2] if found else ""
 
 
 def written_states(network: Network, name: str) -> list[str]:

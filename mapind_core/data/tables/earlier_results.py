@@ -16,7 +16,7 @@ NodeOf = Callable[[str], str | None]  # the node that a heading names, if it nam
 _TELLING = {"verdict", "smallest_set", "weakest_set", "observe_next", "strength_interval", "peak_share"}
 _FIGURES = {
     *_TELLING,
-    *("probability", "margin", "strength", "gain", "mean_distance", "exact", "correct", "miss"),
+    *("probability", "margin", "value", "lead", "strength", "gain", "mean_distance", "exact", "correct", "miss"),
     *("could_change", "did_change", "correct_after", "miss_after", "basis", "fold", "error"),
 }
 
@@ -55,11 +55,11 @@ def _answers(headings: Sequence[str], node_of: NodeOf) -> list[str]:
     before = headings[: _first_figure(headings)]
     spreads = set(takewhile(lambda heading: heading.endswith("_sd"), reversed(before)))
     known = {node_of(stem.removesuffix("_known")) for stem in stems if stem.endswith("_known")}
-    chances = [heading for heading in headings if heading.startswith("P(")]
+    chances = [heading for heading in headings if heading.startswith(("P(", "V("))]
     answers = [
         name
         for name in nodes
-        if name in known or f"{name}_sd" in spreads or any(each.startswith(f"P({name}=") for each in chances)
+        if name in known or f"{name}_sd" in spreads or any(_is_by_state(each, name) for each in chances)
     ]
     if len(telling) + bool(answers) < 2:
         return []
@@ -75,7 +75,8 @@ def _answers(headings: Sequence[str], node_of: NodeOf) -> list[str]:
 def _first_figure(headings: Sequence[str]) -> int:
     """Where the figures begin. A column further left may have a figure's name and yet be the user's."""
     first = next(place for place, heading in enumerate(headings) if _unnumbered(heading) in _TELLING)
-    for figure in ("margin", "probability"):
+    deciding = first > 0 and _unnumbered(headings[first - 1]) in ("lead", "value")
+    for figure in ("lead", "value") if deciding else ("margin", "probability"):
         if first and _unnumbered(headings[first - 1]) == figure:
             first -= 1
     return first
@@ -83,7 +84,12 @@ def _first_figure(headings: Sequence[str]) -> int:
 
 def _is_figure(heading: str, answers: Sequence[str]) -> bool:
     stem = _unnumbered(heading)
-    return stem in _FIGURES or any(stem == f"{name}_after" or stem.startswith(f"P({name}=") for name in answers)
+    return stem in _FIGURES or any(stem == f"{name}_after" or _is_by_state(stem, name) for name in answers)
+
+
+def _is_by_state(heading: str, name: str) -> bool:
+    """Whether the column has the probability, or the value, of one of this node's states."""
+    return heading.startswith((f"P({name}=", f"V({name}="))
 
 
 def _unnumbered(heading: str) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from mapind_core.base.errors import MapindError, closest, did_you_mean, listed
-from mapind_core.data.tables.cells import headings, split_heading
+from mapind_core.data.tables.cells import headings, set_by, split_heading
 from mapind_core.data.tables.earlier_results import original
 from mapind_core.data.tables.header import Header
 from mapind_core.data.tables.missing import NO_CODES, Codes, Missing
@@ -105,12 +105,19 @@ def undecided(network: Network, table: Table) -> dict[str, str]:
 
     The user must say whether it does.
     """
-    columns = _named(network, table)
-    return near_names(_unused(table, columns), [node for node in network if node.name not in columns])
+    seen, setting, unused = _named(network, table), set_columns(network, table), _unused(network, table)
+    near = near_names((each for each in unused if not set_by(each)), [n for n in network if n.name not in seen])
+    nearly_set = near_names(filter(None, map(set_by, unused)), [n for n in network if n.name not in setting])
+    return near | {heading: nearly_set[set_by(heading)] for heading in unused if set_by(heading) in nearly_set}
+
+
+def set_columns(network: Network, table: Table) -> dict[str, int]:
+    """Return the column of each node that has one of interventions, headed "do(node)" or "node (set)"."""
+    return _named(network, table, setting=True)
 
 
 def matched(network: Network, table: Table) -> dict[str, int]:
-    """Return the column of each node that has one."""
+    """Return the column of each node that has one of findings."""
     if near := undecided(network, table):
         heading, node = next(iter(near.items()))
         others = [f"{other!r} (for {near[other]!r})" for other in list(near)[1:]]
@@ -122,30 +129,35 @@ def matched(network: Network, table: Table) -> dict[str, int]:
             f"The command takes --column {shlex.quote(f'{heading}={node}')} or --column {shlex.quote(f'{heading}=')}.",
             f" The same goes for {listed(others, quote=str)}." if others else "",
         )
-    if not (columns := _named(network, table)):
+    if not (columns := _named(network, table)) and not set_columns(network, table):
         raise MapindError(
             f"No column of {table.name!r} is named for a node. ",
-            f"Its columns are {unmatched(network, table, {}) or listed(table.headings)}, and the nodes are ",
+            f"Its columns are {unmatched(network, table) or listed(table.headings)}, and the nodes are ",
             network.mention(*network.nodes),
             ".",
         )
     return columns
 
 
-def unmatched(network: Network, table: Table, columns: dict[str, int]) -> str:
+def unmatched(network: Network, table: Table) -> str:
     """Return the other columns, less those that the user set aside, each with the node that it may have meant."""
+    columns, unused = _named(network, table), _unused(network, table)
     free = [name for name in network.nodes if name not in columns]
-    others = [repr(heading[:80]) for heading in _unused(table, columns)]
-    for i, heading in enumerate(_unused(table, columns)[:_SUGGESTED]):
+    others = [repr(heading[:80]) for heading in unused]
+    for i, heading in enumerate(unused[:_SUGGESTED]):
         if hint := closest(heading, free):
             others[i] += f" (did you mean {hint!r}?)"
     return listed(others, _SUGGESTED, quote=str)
 
 
-def _named(network: Network, table: Table) -> dict[str, int]:
+def _named(network: Network, table: Table, setting: bool = False) -> dict[str, int]:
+    """Return the columns of findings, or those of interventions. A node's own name may look like one of the latter."""
     names, chosen, columns = node_names(network), dict(table.chosen), dict[str, int]()
     for column, heading in enumerate(table.headings):
-        name = chosen[heading] if heading in chosen else _node_of(network, names, heading)
+        inner = set_by(heading) if set_by(heading) and not names.fits(heading) else ""
+        if bool(inner) != setting:
+            continue
+        name = chosen[heading] if heading in chosen else _node_of(network, names, inner or heading)
         if name is None:
             continue
         if name in columns:
@@ -166,6 +178,6 @@ def _node_of(network: Network, names: Names, heading: str) -> str | None:
     return name if name in network.sizes and network.discrete(name).edges else None
 
 
-def _unused(table: Table, columns: dict[str, int]) -> list[str]:
-    used, chosen = set(columns.values()), dict(table.chosen)
+def _unused(network: Network, table: Table) -> list[str]:
+    used, chosen = {*_named(network, table).values(), *set_columns(network, table).values()}, dict(table.chosen)
     return [heading for i, heading in enumerate(table.headings) if heading and i not in used and heading not in chosen]

@@ -7,10 +7,11 @@ from typing import Any
 import plotly.graph_objects as go
 
 from mapind_core.base.phrases import count
-from mapind_core.data.cases.answers import FRAGILE, STABLE
+from mapind_core.data.cases.answers import FRAGILE, STABLE, Answer
 from mapind_core.data.cases.results import Results
 from mapind_core.data.cases.tally import Needs
 from mapind_core.explanation.explain import Explanation
+from mapind_core.network.goals import is_chance
 from mapind_core.present import sentences, theme
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.cases.needs import CHANGED, HELD, OPEN, UNRECORDED, kinds
@@ -32,7 +33,7 @@ def weakest(cases: Results) -> list[int]:
 
 
 def scatter(cases: Results, height: int = 480) -> go.Figure:
-    """Plot strength against probability, or against the first hypothesis node's value if that is continuous."""
+    """Plot strength against probability, or against the best option's lead, or a continuous answer's first value."""
     question, shown, traces = cases.sheet.question, cases.groups(), []
     if len(shown) > MOST_POINTS:  # the weakest, and an even spread of the rest
         first = MOST_POINTS // 10
@@ -45,7 +46,7 @@ def scatter(cases: Results, height: int = 480) -> go.Figure:
                 "type": "scatter",
                 "mode": "markers",
                 "name": "Fragile" if group == FRAGILE else "Stable in the sets tried",
-                "x": [answer.assignment[0] if answer.probability is None else answer.probability for _, answer in own],
+                "x": [_across(answer) for _, answer in own],
                 "y": [answer.strength_so_far for _, answer in own],
                 "customdata": [alike[0] for alike, _ in own],
                 "hovertext": [_hover(cases, alike) for alike, _ in own],
@@ -54,13 +55,18 @@ def scatter(cases: Results, height: int = 480) -> go.Figure:
             }
         )
     share: dict[str, Any] = {"tickformat": ".0%"}
-    value = theme.axis(f"Most probable value of {question.network.title(question.hypothesis[0])[:40]}")
+    if question.deciding:
+        across = theme.axis("Lead of the best option over the next", **(share if is_chance(question.goal) else {}))
+    elif question.discrete:
+        across = theme.axis("Probability of the explanation", **share)
+    else:
+        across = theme.axis(f"Most probable value of {question.network.title(question.hypothesis[0])[:40]}")
     estimated = any(cases.results[alike[0]].answer.interval for alike in shown)
     strength = f"{'Strength' if question.discrete else 'ε-strength'} of the weakest set tried"
     return theme.figure(
         traces,
         height,
-        xaxis=theme.axis("Probability of the explanation", **share) if question.discrete else value,
+        xaxis=across,
         yaxis=theme.axis(f"{strength} (some are estimates)" if estimated else strength, range=[-0.03, 1.04], **share),
         margin={"l": 8, "r": 14, "t": 30, "b": 8},
         showlegend=True,
@@ -113,6 +119,12 @@ def needed(needs: Needs) -> go.Figure:
     )
 
 
+def _across(answer: Answer) -> str | float | None:
+    if answer.choices:
+        return answer.lead
+    return answer.assignment[0] if answer.probability is None else answer.probability
+
+
 def _measure(question: Question) -> heatmaps.Measure:
     return "strength" if question.discrete else "ε-strength"
 
@@ -121,7 +133,8 @@ def _hover(cases: Results, alike: list[int]) -> str:
     question, case = cases.sheet.question, cases.results[alike[0]]
     row, answer = case.row, case.answer
     lines = [f"Row {row:,}, and {count(len(alike) - 1, 'other')} like it" if len(alike) > 1 else f"Row {row:,}"]
-    said = sentences.diagnosis(question.network, dict(zip(question.hypothesis, answer.assignment, strict=True)), 3)
+    name = sentences.assignment if question.deciding else sentences.diagnosis
+    said = name(question.network, dict(zip(answer.choices or question.hypothesis, answer.assignment, strict=True)), 3)
     lines.append(said if answer.probability is None else f"{said} ({sentences.chance(answer.probability)})")
     if answer.weakest and answer.strength is not None:
         strength = (sentences.roughly if answer.interval else sentences.chance)(answer.strength)

@@ -12,6 +12,7 @@ from mapind_core.base.errors import MapindError
 from mapind_core.base.numerals import is_number
 from mapind_core.data.cases.answers import Case
 from mapind_core.data.cases.results import Results
+from mapind_core.data.cases.roles import Role
 from mapind_core.data.tables.cells import Reader
 from mapind_core.present import sentences
 from mapind_core.present.cases import needs
@@ -20,6 +21,13 @@ from mapind_core.present.cases.output import Column, Output, error_text
 MOST_ADDED = 60  # columns of results. Only the probabilities of very many states go past it.
 LONGEST = 60  # characters of a cell that is quoted
 MOST_DIGITS = 10  # A number that is written longer than this is rounded.
+_REMARKS = {  # on the title of a column that holds no findings
+    Role.KNOWN: ", known",
+    Role.SET: ", set",
+    Role.UNMADE: ", as done",
+    Role.TOO_LATE: ", not used",
+    Role.OVERRULED: ", not used",
+}
 _NEEDED = (needs.CHANGED, needs.HELD, needs.UNRECORDED, needs.OPEN)
 
 
@@ -32,7 +40,7 @@ class Shown(NamedTuple):
 def every_case(cases: Results, most: int) -> Shown:
     """Show the first rows: what may name the case, the answer beside the known one, the results and the findings."""
     sheet, output = cases.sheet, Output.of(cases.sheet)
-    naming, known = _naming(cases), _columns_of(cases, sheet.question.hypothesis)
+    naming, known = _naming(cases), [*sheet.known_readers]
     results = [column for column in output.added if column.role in ("figure", "after")][:MOST_ADDED]
     others = [place for place in range(sheet.table.width) if place not in (*naming, *known)]
     order: list[int | Column] = [*naming, *output.having("answer"), *known, *output.having("score")]
@@ -42,11 +50,11 @@ def every_case(cases: Results, most: int) -> Shown:
 
 def who_needed(cases: Results, most: int) -> Shown:
     """Show the rows whose answer the hidden tests changed, and then those where they could have."""
-    question, output = cases.sheet.question, Output.of(cases.sheet)
+    sheet, output = cases.sheet, Output.of(cases.sheet)
     kinds = {i: _kind(case) for i, case in enumerate(cases.results) if case.answer.need.could}
     needed = sorted((i for i in kinds if kinds[i] in _NEEDED), key=lambda i: _NEEDED.index(kinds[i]))
     before = [column._replace(title=f"{column.title} before") for column in output.having("answer")]
-    tests, known = _columns_of(cases, cases.sheet.run.hidden), _columns_of(cases, question.hypothesis)
+    tests, known = sheet.having[Role.HIDDEN], sheet.known_readers
     kind = Column("", "What the tests did", _kind)
     return _shown(cases, needed[:most], [*_naming(cases), kind, *before, *tests, *output.having("after"), *known])
 
@@ -75,8 +83,9 @@ def about(cases: Results, index: int) -> tuple[str, str]:
         return found
 
     name = "".join(f" ({each})" for each in said(_naming(cases)))
-    unused = said(_columns_of(cases, sheet.question.hypothesis), " (the known answer)")
-    unused += said(_columns_of(cases, sheet.run.hidden), " (not yet measured)")
+    unused = said(sheet.known_readers, " (the known answer)")
+    unused += said(sheet.having[Role.HIDDEN], " (not yet measured)")
+    unused += said(sheet.having[Role.UNMADE], " (what was done)")
     facts = [f"It also has {'; '.join(unused)}."] if unused else []
     if sheet.validation.folds:
         facts.append("Figures here are not cross-validated, so they can differ from the table's.")
@@ -90,10 +99,6 @@ def _kind(case: Case) -> str:
 def _naming(cases: Results) -> list[int]:
     """Return the first column that is no node's, if there is one."""
     return [place for place in range(cases.sheet.table.width) if place not in cases.sheet.readers][:1]
-
-
-def _columns_of(cases: Results, nodes: Sequence[str]) -> list[int]:
-    return [place for place, reader in cases.sheet.readers.items() if reader.name in nodes]
 
 
 def _shown(cases: Results, indices: Sequence[int], order: Sequence[int | Column]) -> Shown:
@@ -126,8 +131,7 @@ def _title(cases: Results, place: int) -> str:
     sheet = cases.sheet
     if (reader := sheet.readers.get(place)) is None:
         return sheet.table.columns[place]
-    title = sheet.question.network.title(reader.name)
-    return f"{title}, known" if reader.name in sheet.question.hypothesis else title
+    return sheet.question.network.title(reader.name) + _REMARKS.get(sheet.roles[place], "")
 
 
 def _labelled(reader: Reader | None, text: str) -> str:

@@ -6,10 +6,14 @@ from functools import partial
 from itertools import count
 from typing import Literal, NamedTuple, Self
 
+from mapind_core.base import marks
 from mapind_core.base.errors import Mention, listed
 from mapind_core.data.cases.answers import NO, YES, Case
 from mapind_core.data.cases.results import Results
+from mapind_core.data.cases.roles import Role
 from mapind_core.data.cases.sheet import Sheet
+from mapind_core.network.goals import is_chance
+from mapind_core.network.model import Network
 from mapind_core.network.names import folded
 from mapind_core.present import sentences
 from mapind_core.present.cases import judgements
@@ -36,9 +40,9 @@ class KindColumns(NamedTuple):
     sureness: list[Column]  # They follow the answer.
     strength: Column
     worth: Column  # of what to observe next
-    score: Column  # against the known answer
-    score_after: Column  # the same, with the results of the hidden tests
-    chances: list[Column]  # of each state
+    by_state: list[Column]  # a figure for each state
+    score: Column | None = None  # against the known answer, which a decision does not have
+    score_after: Column | None = None  # the same, with the results of the hidden tests
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,9 @@ class Output:
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
         """Name the columns. An input column is renamed if it holds the known answer, or clashes with an added one."""
-        answers = _answers(sheet.question, "", "", lambda case: case.answer.assignment)
+        answers = _answers(sheet, "", "", lambda case: case.answer.assignment)
         added = [column._replace(role="answer") for column in answers]
-        ours = set(map(folded, sheet.question.hypothesis))
+        ours = set(map(folded, sheet.subject))
         for column in _results(sheet):
             added.append(column._replace(name=_unused(column.name, ours)))
             ours.add(folded(added[-1].name))
@@ -82,13 +86,13 @@ class Output:
     def notes(self) -> list[str]:
         """Say how the table was understood, where that is not plain."""
         sheet, headings, known = self.sheet, self.sheet.table.columns, self.sheet.known_readers
-        notes = list(sheet.cautions)
+        notes = [*sheet.cautions, *_causal_notes(sheet)]
         if known:
             notes.append(self._known_note())
         for place, (old, new) in enumerate(zip(headings, self.kept, strict=True)):
             if old != new and place not in known:
                 notes.append(f"The column {old!r} is kept as {new!r}, since the output has one of that name.")
-        if sheet.readers.keys() == known.keys():
+        if known and sheet.readers.keys() == known.keys():
             notes.append(f"No column holds evidence: only {listed(headings[place] for place in known)} matched a node.")
         return notes
 
@@ -119,6 +123,24 @@ def error_text(case: Case, labelled: bool = False) -> str:
     return " ".join([*stages, case.answer.labelled_error if labelled else case.answer.error]).strip()
 
 
+def _causal_notes(sheet: Sheet) -> Iterator[str]:
+    """Say what is set, and what that assumes."""
+    question, network, setting = sheet.question, sheet.question.network, sheet.having[Role.SET]
+    if question.given:
+        yield marks.quoted(f"Set in every row: {sentences.assignment(network, question.given)}.")
+        if sheet.known_readers:
+            yield "The known answers are a fair test only if that was so in those cases."
+    if setting:
+        columns = listed(sheet.table.headings[column] for column in setting)
+        yield f"These columns set their nodes by intervention: {columns}."
+    cut = [*question.interventions, *(reader.name for reader in setting.values())]
+    cut += question.choices if question.deciding else ()
+    if set(cut).difference(network.choices):
+        yield "Setting or choosing a node takes the arcs as causal."
+        if network.origin and network.origin.search:
+            yield "These arcs were learned from data, which cannot show which way a cause runs."
+
+
 def _discrete_columns(question: Question) -> KindColumns:
     network, chances = question.network, []
     for place, name in enumerate(question.hypothesis):
@@ -137,7 +159,25 @@ def _discrete_columns(question: Question) -> KindColumns:
         score_after=Column(
             "correct_after", "Correct with the tests", lambda case: _yes(case.score_after), role="after"
         ),
-        chances=chances,
+        by_state=chances,
+    )
+
+
+def _decision_columns(network: Network, choices: Sequence[str], chance: bool) -> KindColumns:
+    """With `chance`, each value is the probability of the goal."""
+    values = []
+    for place, name in enumerate(choices):
+        for index, state in enumerate(network.discrete(name).states):
+            title = f"Value with {network.title(name)}: {network.state_title(name, state)}"
+            values.append(Column(f"V({name}={state})", title, partial(_value, place, index), chance=chance))
+    return KindColumns(
+        sureness=[
+            Column("value", "Chance of the goal" if chance else "Value", lambda case: case.answer.value, chance=chance),
+            Column("lead", "Lead", lambda case: case.answer.lead, chance=chance),
+        ],
+        strength=Column("strength", "Strength", lambda case: case.answer.strength, chance=True),
+        worth=Column("gain", "Worth up to", lambda case: case.answer.worth, chance=chance),
+        by_state=values,
     )
 
 
@@ -152,14 +192,17 @@ def _continuous_columns(question: Question) -> KindColumns:
         worth=Column("mean_distance", "Mean move", lambda case: case.answer.worth),
         score=Column("miss", "Miss", lambda case: case.score, role="score"),
         score_after=Column("miss_after", "Miss with the tests", lambda case: case.score_after, role="after"),
-        chances=[],
+        by_state=[],
     )
 
 
 def _results(sheet: Sheet) -> Iterator[Column]:
     """Yield the columns that follow the answer. This is the one place that chooses them by the kind of answer."""
     question, validation = sheet.question, sheet.validation
-    own = _discrete_columns(question) if question.discrete else _continuous_columns(question)
+    if question.deciding:
+        own = _decision_columns(question.network, sheet.subject, is_chance(question.goal))
+    else:
+        own = _discrete_columns(question) if question.discrete else _continuous_columns(question)
 
     def nodes(name: str, title: str, of: Callable[[Case], Sequence[str]]) -> Column:
         def labelled(case: Case) -> str:
@@ -176,16 +219,16 @@ def _results(sheet: Sheet) -> Iterator[Column]:
     yield own.worth
     yield Column("exact", "Exact", lambda case: _yes(case.answer.exact if case.answer.assignment else None))
     yield Column("strength_interval", "95% interval of the strength", _interval)
-    if sheet.known_readers:
+    if sheet.known_readers and own.score:
         yield own.score
     if sheet.run.hidden:
         yield Column("could_change", "Tests could change it", lambda case: case.answer.need.could)
         yield Column("did_change", "Tests changed it", lambda case: _yes(case.answer.need.did))
-        for column in _answers(question, "_after", " with the tests", lambda case: case.answer.need.assignment):
+        for column in _answers(sheet, "_after", " with the tests", lambda case: case.answer.need.assignment):
             yield column._replace(role="after")
-        if sheet.known_readers:
+        if sheet.known_readers and own.score_after:
             yield own.score_after
-    yield from own.chances
+    yield from own.by_state
     if tag := judgements.basis_tag(validation.basis):
         yield Column("basis", "Basis", lambda _: tag)
     if validation.folds:
@@ -193,20 +236,18 @@ def _results(sheet: Sheet) -> Iterator[Column]:
     yield Column("error", "Error", error_text, partial(error_text, labelled=True), role="error")
 
 
-def _answers(
-    question: Question, suffix: str, words: str, of: Callable[[Case], Sequence[str | float]]
-) -> Iterator[Column]:
-    """Yield a column for each hypothesis node."""
-    network = question.network
+def _answers(sheet: Sheet, suffix: str, words: str, of: Callable[[Case], Sequence[str | float]]) -> Iterator[Column]:
+    """Yield a column for each hypothesis node or choice. A choice is empty in a row where it is made later."""
+    network = sheet.question.network
 
     def cell(place: int, case: Case) -> str | float | None:
-        return of(case)[place] if of(case) else None
+        return of(case)[place] if place < len(of(case)) else None
 
     def labelled(place: int, case: Case) -> object:
         found = cell(place, case)
-        return network.state_title(question.hypothesis[place], found) if isinstance(found, str) else found
+        return network.state_title(sheet.subject[place], found) if isinstance(found, str) else found
 
-    for place, name in enumerate(question.hypothesis):
+    for place, name in enumerate(sheet.subject):
         yield Column(name + suffix, network.title(name) + words, partial(cell, place), partial(labelled, place))
 
 
@@ -216,6 +257,10 @@ def _spread(node: int, case: Case) -> float | None:
 
 def _chance(node: int, state: int, case: Case) -> float | None:
     return case.answer.chances[node][state] if case.answer.chances else None
+
+
+def _value(choice: int, state: int, case: Case) -> float | None:
+    return case.answer.values[choice][state] if choice < len(case.answer.values) else None
 
 
 def _interval(case: Case) -> str:

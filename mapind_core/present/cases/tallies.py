@@ -4,17 +4,34 @@ from mapind_core.base.phrases import count
 from mapind_core.data.cases.answers import FRAGILE, NOT_KNOWN, NOTHING_LEFT, STABLE
 from mapind_core.data.cases.tally import Tally
 from mapind_core.present.cases.output import error_text
+from mapind_core.present.sentences import assignment
 from mapind_core.question import Question
 
 SHAKY = 0.9  # A fragile case with a strength below this is counted apart.
+MOST_OPTIONS = 4  # that are named with their counts
 _OBSERVATIONS = {1: "one more observation", 2: "one or two more observations", None: "more observations"}
 
 
 def change(question: Question) -> str:
     """Say what a set must do to count."""
+    if question.deciding:
+        return "change the best option"
     if question.stakes:
         return "change the decision at your stakes"
     return "change the answer" if question.discrete else "move the answer by more than ε"
+
+
+def best_options(tally: Tally) -> list[str]:
+    """Say how often each option is the best, the commonest first. An explanation has no such lines."""
+    network, total = tally.question.network, tally.options.total()
+    commonest = tally.options.most_common(MOST_OPTIONS)
+    lines: list[str] = []
+    for option, cases in commonest:
+        which = f"{cases:,}" if lines else f"{cases:,} of {count(total, 'case')}"
+        lines.append(f"In {which}, {'it' if lines else 'the best option'} is {assignment(network, dict(option), 4)}.")
+    if rest := total - sum(cases for _, cases in commonest):
+        lines.append(f"In {rest:,}, it is another.")
+    return lines
 
 
 def headline(tally: Tally) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from mapind_core.data.cases.answers import FRAGILE, YES
 from mapind_core.data.cases.results import Results
@@ -33,12 +34,14 @@ def conclusion(cases: Results, sampled: bool) -> None:
     extent = f" (The first {len(cases):,} of {total:,} rows)" if len(cases) < total else ""
     if cases.judgement:
         cards.append(case_judging.card(cases.judgement, extent, sampled))
+    if options := tallies.best_options(tally):
+        cards.append(text.card(f"What should we do?{extent}", options[0], " ".join(options[1:])))
     if tally.needs.cases:
         said = " ".join(needs.details(tally))
         tone: text.Tone = "fragile" if tally.needs.could(YES) else "open"
         cards.append(text.card(f"Who needed the test?{extent}", needs.headline(tally), said, tone=tone))
     else:
-        cards.append(text.card(f"Would these explanations change?{extent}", *_stability(cases), tone=_tone(cases)))
+        cards.append(_stability(cases, extent))
     text.conclusion(*cards)
 
 
@@ -53,12 +56,11 @@ def details(cases: Results, key: Hashable, sampled: bool) -> None:
     _table(cases)
 
 
-def _stability(cases: Results) -> tuple[str, str]:
-    return tallies.headline(cases.tally), " ".join(tallies.details(cases.tally, HIDING))
-
-
-def _tone(cases: Results) -> text.Tone:
-    return "fragile" if cases.tally.groups[FRAGILE] else "open"
+def _stability(cases: Results, extent: str = "") -> Markup:
+    tally = cases.tally
+    kicker = f"Would these {'decisions' if tally.question.deciding else 'explanations'} change?{extent}"
+    tone: text.Tone = "fragile" if tally.groups[FRAGILE] else "open"
+    return text.card(kicker, tallies.headline(tally), " ".join(tallies.details(tally, HIDING)), tone=tone)
 
 
 def _errors(cases: Results) -> None:
@@ -90,7 +92,7 @@ def _plots(cases: Results, key: Hashable, which: str) -> None:
     if not (different := len(cases.groups())):
         return
     if cases.tally.needs.cases:  # The hidden tests have taken this card's place at the top.
-        text.conclusion(text.card("Would these explanations change?", *_stability(cases), tone=_tone(cases)))
+        text.conclusion(_stability(cases))
     with st.container(key="panels"):
         left, right = st.columns(2)
     with left:
@@ -133,7 +135,8 @@ def _rows(cases: Results, shown: case_tables.Shown, key: str, **looks: Any) -> N
 
     frame, config = shown.frame, dict[str, Any]()
     for name in frame.select_dtypes("number"):
-        config[name] = st.column_config.NumberColumn(format="%.3g%%" if name in shown.percents else "%.4g")
+        digits = min(max(4, len(f"{frame[name].abs().max():.0f}")), 15)  # A large value keeps its whole digits.
+        config[name] = st.column_config.NumberColumn(format="%.3g%%" if name in shown.percents else f"%.{digits}g")
     if "Error" in frame.select_dtypes(exclude="number"):  # A continuous hypothesis node may have that title too.
         config["Error"] = st.column_config.TextColumn(width=20 + LETTER_WIDTH * int(frame["Error"].str.len().max()))
     choosing: dict[str, Any] = {"on_select": ticked, "selection_mode": "single-row"}

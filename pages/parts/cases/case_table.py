@@ -9,11 +9,13 @@ from streamlit.delta_generator import DeltaGenerator
 from mapind_core.base.errors import labelled
 from mapind_core.data.cases.results import accumulating
 from mapind_core.data.cases.sheet import hideable
-from mapind_core.data.cases.table_run import TableRun
+from mapind_core.data.cases.table_run import TableRun, for_every_row
 from mapind_core.data.cases.validation import Validation, validating
 from mapind_core.data.learning.sampling import trial_table
 from mapind_core.data.tables.cells import headings
+from mapind_core.data.tables.matching import set_columns
 from mapind_core.data.tables.table import Table
+from mapind_core.network.findings import Findings
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.cases.output import Output
@@ -40,7 +42,9 @@ def show(workspace: Workspace) -> None:
         with lead:
             _welcome(workspace)
     elif (read := table_upload.table("cases", network)) and (table := column_choices.decided("cases", read, network)):
-        run = _with_tests_hidden(TableRun.of(workspace.question, size), table)
+        # An opened row leaves its own interventions in the sidebar, and those must not spread to the other rows.
+        question = for_every_row(workspace.question, own=set_columns(network, table))
+        run = _with_tests_hidden(TableRun.of(question, size), table)
         if validation := _validation(run.question, table, cross_validate):
             _run(run, table, validation, lead)
 
@@ -65,8 +69,12 @@ def _offer_training_table(workspace: Workspace) -> None:
 
 
 def _sample(workspace: Workspace) -> None:
-    table_upload.keep("cases", "sampled.csv", trial_table(workspace.network, workspace.hypothesis))
-    st.session_state.sampled = table_upload.kept("cases"), workspace.network.checksum
+    table_upload.keep("cases", "sampled.csv", trial_table(for_every_row(workspace.question)))
+    st.session_state.sampled = table_upload.kept("cases"), _source(workspace)
+
+
+def _source(workspace: Workspace) -> tuple[str, Findings]:
+    return workspace.network.checksum, for_every_row(workspace.question).interventions
 
 
 def _is_sampled() -> bool:
@@ -75,20 +83,27 @@ def _is_sampled() -> bool:
 
 
 def _outdated(workspace: Workspace) -> bool:
-    """Whether the table was sampled from another network than this."""
-    return _is_sampled() and st.session_state.sampled[1] != workspace.network.checksum
+    """Whether the table was sampled from another network than this, or under other interventions."""
+    return _is_sampled() and st.session_state.sampled[1] != _source(workspace)
 
 
 def _welcome(workspace: Workspace) -> None:
+    nodes = sentences.names(workspace.network, for_every_row(workspace.question).subject)
+    if workspace.deciding:
+        headline, shown = "What should we do in each case?", f"the best option for {nodes}, and how stable it is,"
+        other = "A column for a choice that is still to be made, or for what follows from it, is not used."
+    else:
+        headline, shown = "Which explanations would change?", f"how stable the explanation of {nodes} is"
+        other = (
+            "A column for a hypothesis node is the known answer, and never evidence. "
+            "With one, you also see how often the network is right."
+        )
     advice = (
-        "Open a CSV or xlsx file with a row for each case and a column for each observed node, and see how stable "
-        f"the explanation of {sentences.names(workspace.network, workspace.hypothesis)} is in each."
+        "Open a CSV or xlsx file with a row for each case and a column for each observed node, "
+        f"and see {shown} in each."
     )
-    known = (
-        "An empty cell is not observed. A column for a hypothesis node is the known answer, and never evidence. "
-        "With one, you also see how often the network is right."
-    )
-    text.conclusion(text.card("Many cases at once", "Which explanations would change?", advice, known, tone="open"))
+    columns = f"An empty cell is not observed. {other} A column headed “do(node)” sets that node by intervention."
+    text.conclusion(text.card("Many cases at once", headline, advice, columns, tone="open"))
 
 
 def _with_tests_hidden(run: TableRun, table: Table) -> TableRun:
@@ -109,7 +124,7 @@ def _validation(question: Question, table: Table, cross_validate: bool) -> Valid
     if network.origin is None or _is_sampled():
         return Validation()
     key = (
-        question.key(without=("unobservable", "stakes", "criterion")),
+        question.key(without=("unobservable", "stakes", "criterion", "interventions")),
         _looks(network),
         network.origin,
         table.checksum,
@@ -128,7 +143,7 @@ def _run(run: TableRun, table: Table, validation: Validation, lead: DeltaGenerat
         return
     with lead:
         case_results.conclusion(cases, _is_sampled())
-    about = f"{table.name}: {sentences.count(table.count, 'row')}. The evidence in the sidebar is not used here."
+    about = f"{table.name}: {sentences.count(table.count, 'row')}. The sidebar's findings are not used here."
     text.caption(" ".join([about, *map(labelled, Output.of(cases.sheet).notes())]))
     if not job.running:
         case_results.details(cases, key, _is_sampled())

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import streamlit as st
 
 from mapind_core.data.cases.results import Results
-from mapind_core.network.findings import Findings
 from mapind_core.present.cases import case_tables
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import named_cases, state, switching
@@ -26,24 +25,24 @@ class Opened:
     before: Workspace
     after: Workspace
 
-    @property
-    def evidence(self) -> Findings:
-        return self.after.evidence
+    def is_unchanged(self, workspace: Workspace) -> bool:
+        return (workspace.evidence, workspace.interventions) == (self.after.evidence, self.after.interventions)
 
     def still_open(self, workspace: Workspace) -> bool:
         """The line stays while findings are added or retracted, so that a click does not move the graph."""
-        undone = workspace is self.before and workspace.evidence != self.evidence
+        undone = workspace is self.before and not self.is_unchanged(workspace)
         same_network = workspace.network.checksum == self.after.network.checksum
         return same_network and workspace.open_case is None and not undone
 
 
 def open_row(cases: Results, index: int) -> None:
-    """Make the case the workspace's evidence, as one step that can be undone."""
+    """Make the case the workspace's findings and interventions, as one step that can be undone."""
     before, case = state.workspace(), cases.results[index]
     if not case.answer.assignment:
         st.session_state.refusal = f"Row {case.row:,} cannot be opened. {case.answer.labelled_error}"
         return
-    named_cases.open_unnamed(cases.evidence(index))
+    question = cases.question(index)
+    named_cases.open_unnamed(question.evidence, question.interventions)
     if state.refusal() is None:
         st.session_state[KEY] = Opened(*case_tables.about(cases, index), before, state.workspace())
         st.session_state.case_opened = True
@@ -60,7 +59,7 @@ def show(workspace: Workspace) -> None:
     with st.container(key="opened-case", horizontal=True, vertical_alignment="center", wrap=False):
         if opened is None or not opened.still_open(workspace):
             return
-        rest = opened.facts if workspace.evidence == opened.evidence else "The evidence has been changed since."
+        rest = opened.facts if opened.is_unchanged(workspace) else "The evidence has been changed since."
         text.show(text.tag("div", text.tag("b", f"{opened.row}. "), rest), cls="mi-opened")
         st.page_link("pages/cases.py", label="Back to Cases", width="content")
         st.button("Close", "close-opened-case", on_click=_close, type="tertiary")
