@@ -225,4 +225,4 @@ def test_a_network_too_tangled_for_bars_is_still_drawn(dashboard, tmp_path):
 
 def test_the_nodes_of_a_clicked_cell_are_brought_into_the_graph(dashboard):
     assert dashboard.open().example("HEPAR2").card("platelet") is None
-    assert dashboard.click_cell(["bilirubin", "platelet"]).card("platelet")["mark"]["text"] == "chosen"
+    assert dashboard.click_cell(["bilirubin", "platelet"]).card("platelet")["mark"]["text"] == "in the set"
