@@ -57,8 +57,9 @@ def findings(visit: Visit) -> None:
             workspace, store = visit.scene.workspace, _store(visit)
             text.heading("Evidence", "what has been seen")
             evidence_picker.show(workspace, store, "lesson-evidence")
-            text.heading("Hypothesis", "what to explain")
-            question_pickers.hypothesis(workspace, store, "lesson-hypothesis")
+            if not workspace.deciding:
+                text.heading("Hypothesis", "what to explain")
+                question_pickers.hypothesis(workspace, store, "lesson-hypothesis")
 
 
 def _store(visit: Visit) -> bindings.Store:

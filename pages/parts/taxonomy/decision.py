@@ -70,9 +70,7 @@ def best_option(panel: Panel) -> None:
     voice, survey = panel.voice, panel.survey()
     with panel.sentence:
         text.heading(panel.question)
-        text.conclusion(cards.answer(voice))
-    with panel.left:
-        text.conclusion(cards.each_alone(voice))
+        text.conclusion(cards.answer(voice), cards.each_alone(voice))
     with panel.right:
         text.conclusion(cards.verdict(voice, survey))
     if survey.verdict.useful:

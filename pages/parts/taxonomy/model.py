@@ -93,7 +93,7 @@ def separation(panel: Panel) -> None:
 
 
 def _first(panel: Panel) -> str:
-    return (*panel.workspace.subject, *panel.workspace.network.nodes)[0]
+    return (*panel.workspace.hypothesis, *panel.workspace.network.nodes)[0]
 
 
 def _node(panel: Panel, label: str, control: str, default: str) -> str:

@@ -38,7 +38,7 @@ BOXES: dict[str, type] = {**_GRAPH_BOXES, "given": list, "source": str, "rival":
 def box_key(workspace: Workspace, box: str) -> str:
     """Return a key that makes the box start afresh when what it asks about changes."""
     about = (
-        (workspace.network.nodes, workspace.subject) if box in _GRAPH_BOXES else workspace.key(without=["criterion"])
+        (workspace.network.nodes, workspace.hypothesis) if box in _GRAPH_BOXES else workspace.key(without=["criterion"])
     )
     return f"{box}-{abs(hash(about))}"
 
