@@ -67,7 +67,7 @@ voice, survey = surveys.voice(workspace).require(ContinuousVoice), surveys.curre
 explanation = voice.explanation
 
 if not candidates:
-    text.conclusion(cards.answer(voice), cards.verdict(voice, survey))
+    text.conclusion(cards.answer(voice), cards.verdict(voice, survey), cards.each_alone(voice))
     canvas.show(workspace)
     st.stop()
 
@@ -81,6 +81,8 @@ with st.container(key="shift-lead"):
             text.conclusion(cards.answer(voice))
     except MapindError as error:
         text.conclusion(text.card("No answer", "Try another set of nodes.", error.labelled, tone="error"))
+if causality := " ".join(voice.causality()):
+    text.caption(causality)
 
 with st.container(horizontal=True, vertical_alignment="bottom", key="shift-controls"):
     looks = {"wrap": True, "placeholder": "The node that moves it most"}

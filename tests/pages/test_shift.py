@@ -9,6 +9,7 @@ def test_a_node_that_is_set_says_nothing_of_its_causes():
     assert "cannot move" not in Page("shift", river).texts(".mi-headline")[0]
     page = Page("shift", river.intervene({"oxygen": 5.0}))
     assert "cannot move" in page.texts(".mi-headline")[0]
+    assert "takes the arcs as causal. Had that only been seen" in page.text
 
 
 def test_it_does_not_apply_to_a_decision_and_offers_a_continuous_question():
