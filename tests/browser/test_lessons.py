@@ -166,4 +166,4 @@ def test_an_intervention_and_a_price_follow_the_sliders(dashboard):
     expect(result(dashboard)).to_contain_text("Had you only seen that, the chance of Exam: pass would be 63.7%")
     dashboard.open("lessons?lesson=value-of-information&step=3").press("Predict A")
     slide(dashboard, "fuel", 10)
-    expect(result(dashboard)).to_contain_text("Knowing Night sky is worth up to 100")
+    expect(result(dashboard)).to_contain_text("Knowing Night sky is worth up to 99.8")
