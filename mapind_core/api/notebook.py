@@ -97,6 +97,8 @@ def case_plot(cases: Cases, kind: str = "cases", node: str | None = None) -> go.
         raise MapindError("case_plot draws what run_cases() returns.")
     if kind == "cases":
         return case_figures.scatter(cases)
+    if cases.sheet.question.deciding:
+        raise MapindError("A decision has no known answers to be judged against, so kind must be 'cases'.")
     kinds = ("confusion", "calibration", "roc") if cases.sheet.question.discrete else ("known",)
     if kind not in (*kinds, "strength"):
         raise MapindError(f"For this hypothesis, kind must be one of {listed(['cases', *kinds, 'strength'])}.")

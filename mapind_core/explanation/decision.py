@@ -22,6 +22,7 @@ from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.sensitivity_analysis.utility_tipping import UtilityTip, utility_tips
 from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf
 from mapind_core.stability.measure import DecisionGauge
+from mapind_core.stability.scan import Scan, scan
 
 MOST_OUTCOMES = 6  # nodes whose chances are worked out under each option
 
@@ -32,7 +33,7 @@ class Decision(SolvedExplanation[ExpectedUtility]):
 
     GAUGE = DecisionGauge
     LACKS = dict.fromkeys(
-        ("probability", "runners_up", "same_decision", "shift", "shift_scan", "single_tests"),
+        ("probability", "runners_up", "same_decision", "shift", "shift_scan"),
         "A decision has options with values. Read its value or options, or ask stability() or scan().",
     )
 
@@ -145,6 +146,10 @@ class Decision(SolvedExplanation[ExpectedUtility]):
         # What the diagram shows the present choices will be seen anyway, so it is free.
         paid = {name: cost for name, cost in checked_costs(self.network, costs).items() if name not in self.awaited}
         return super().planning(candidates, max_tests, paid)
+
+    def single_tests(self, candidates: Names | None = None) -> Work[Scan]:
+        """Find what each candidate is worth alone."""
+        return scan(self.gauge(candidates), 1)
 
     def tipping(self) -> Work[TippingPoints]:
         found = yield from inside(super().tipping())

@@ -15,8 +15,10 @@ Trace = dict[str, Any]
 
 
 def shares(values: Sequence[float]) -> list[float]:
-    """Return the lengths of bars for values of any sign. They start at zero, or else a little below the lowest."""
+    """Return the lengths of bars for values of any sign. A higher value is longer, and near values look alike."""
     lowest, highest = min(values), max(values)
+    if highest < 0:  # These are all losses, and one that is twice as large gets half the length.
+        return [highest / value for value in values]
     start = 0.0 if lowest >= 0 else lowest - (highest - lowest) / 9
     return [(value - start) / (highest - start) if highest > start else 1.0 for value in values]
 

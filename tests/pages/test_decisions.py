@@ -73,3 +73,5 @@ def test_a_decisions_plan_ignores_the_cost_of_a_wrong_answer_that_an_explanation
     workspace = replace(deciding(party()), costs={"forecast": 5, "weather": 50})
     page = Page("plan", replace(workspace, settings=replace(workspace.settings, wrong=1000)))
     assert "Observe forecast first." in page.text and "rises from 70.0 € to 72.9 €" in page.text
+    tests = page.app.dataframe[0].value
+    assert tests.to_numpy().tolist() == [["weather", "15.0 €", "50", "no"], ["forecast", "7.90 €", "5", "yes"]]

@@ -86,6 +86,11 @@ def test_a_better_option_never_has_a_shorter_bar(values):
     assert len(set(lengths)) == len(set(values))
 
 
+@pytest.mark.parametrize("values", [[101, 100], [-100, -101]])
+def test_a_close_second_has_nearly_as_long_a_bar(values):
+    assert bars.shares(values) == pytest.approx([1, 100 / 101])
+
+
 def test_gain_reads_as_a_price():
     decision = mi.decide(party(), {})
     words = voice(decision)

@@ -4,13 +4,12 @@ The subclasses live in the folders of their analyses. The pages, the report and 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from mapind_core.planning.singles import SingleTest
 from mapind_core.present.answer.voice import AnyVoice, Bar
 from mapind_core.present.network.graph import Overlay
 from mapind_core.present.stability.verdicts import Told
@@ -72,8 +71,8 @@ class PlanPresenter(Presenter[T]):
         """Return the number of leaves in that drawing."""
         return 0
 
-    def single_tests(self, tests: Sequence[SingleTest], costs: Mapping[str, float]) -> list[Record]:
-        """Return a row for each test by itself, the most useful first and then the most informative."""
+    def single_tests(self, tests: Iterable[Any], costs: Mapping[str, float]) -> list[Record]:
+        """Return a row for each of the explanation's `single_tests`, the most useful first."""
         return []
 
 

@@ -16,6 +16,7 @@ from mapind_core.network.goals import is_chance
 from mapind_core.network.model import Network
 from mapind_core.network.names import folded
 from mapind_core.present import sentences
+from mapind_core.present.answer import causes
 from mapind_core.present.cases import judgements
 from mapind_core.present.stability.surveys import STAGES
 from mapind_core.question import Question
@@ -136,9 +137,7 @@ def _causal_notes(sheet: Sheet) -> Iterator[str]:
     cut = [*question.interventions, *(reader.name for reader in setting.values())]
     cut += question.choices if question.deciding else ()
     if set(cut).difference(network.choices):
-        yield "Setting or choosing a node takes the arcs as causal."
-        if network.origin and network.origin.search:
-            yield "These arcs were learned from data, which cannot show which way a cause runs."
+        yield f"Setting or choosing a node cuts it from its causes. {causes.assumption(network)}"
 
 
 def _discrete_columns(question: Question) -> KindColumns:

@@ -1,17 +1,17 @@
 """The plan before a decision. It is judged by its expected value, less what its tests cost."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from mapind_core.planning.merging import Box, merged
-from mapind_core.planning.singles import SingleTest
 from mapind_core.present import bars
 from mapind_core.present.answer.presenters import Record
 from mapind_core.present.answer.voice import Bar
 from mapind_core.present.planning.trees import TreePresenter, budget_label, step_json
-from mapind_core.present.planning.wording import approximate, plan_json
+from mapind_core.present.planning.wording import plan_json
 from mapind_core.present.sentences import YES_OR_NO, assignment, names, number
+from mapind_core.stability.row import by_worth
 
 if TYPE_CHECKING:
     from mapind_core.present.answer.decision import DecisionVoice
@@ -31,14 +31,14 @@ class DecisionTreePresenter(TreePresenter):
         ]
         return f"The expected {figure}{', less the cost of the tests' if plan.terms.priced else ''}", drawn
 
-    def single_tests(self, tests: Sequence[SingleTest], costs: Mapping[str, float]) -> list[Record]:
+    def single_tests(self, tests: Iterable[Any], costs: Mapping[str, float]) -> list[Record]:
         records = []
-        for test in sorted(tests, key=lambda test: -float(f"{test.gain:.8e}")):
-            worth = approximate(self.voice.price(test.gain), test.exact) if test.gain else "0"
-            record = {"Test": self.network.title(test.node), self.voice.WORTH: worth}
+        for row in sorted(tests, key=by_worth):
+            (name,) = row.nodes
+            record = {"Test": self.network.title(name), self.voice.WORTH: self.voice.worth(row)}
             if costs:
-                cost = 0.0 if test.node in self.voice.explanation.awaited else costs.get(test.node, 0.0)
-                record |= {"Cost": number(cost), "Pays for itself": YES_OR_NO[bool(test.gain > cost)]}
+                cost = 0.0 if name in self.voice.explanation.awaited else costs.get(name, 0.0)
+                record |= {"Cost": number(cost), "Pays for itself": YES_OR_NO[bool(row.worth > cost)]}
             records.append(record)
         return records
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -66,7 +66,7 @@ class TreePresenter(PlanPresenter[Plan]):
     def count_endings(self) -> int:
         return len(_depths(self._root))
 
-    def single_tests(self, tests: Sequence[SingleTest], costs: Mapping[str, float]) -> list[Record]:
+    def single_tests(self, tests: Iterable[SingleTest], costs: Mapping[str, float]) -> list[Record]:
         records, whole = [], self._whole_gain()
         for test in sorted(tests, key=lambda test: (-round(test.gain, 12), -(test.information or 0))):
             afterwards = f"{chance(test.low)} to {chance(test.high)}"

@@ -97,6 +97,8 @@ def show(
     except MapindError as error:
         note = f"The cards have no bars. {error.labelled}"
     drawing = scene(workspace, beliefs, overlay, places)
+    if on_change is None:  # A switch that does nothing would only hide what lies under it.
+        drawing["nodes"] = [card | {"switches": False} for card in drawing["nodes"]]
     data = drawing | {
         "key": key,
         "view": str(hash((key, network.name, None if places is None else tuple(places)))),
