@@ -83,7 +83,7 @@ class Question:
     @cached_property
     def agenda(self) -> Agenda:
         """The choices that are still to be made, in their order."""
-        return Agenda.of(self.causal_network, self._known, self.choices)
+        return Agenda.of(self.causal_network, self._known, self.choices, self.network.choices)
 
     @property
     def unknown(self) -> tuple[str, ...]:

@@ -94,7 +94,9 @@ class Enumerated:
 
     @cached_property
     def awaited(self):
-        return set().union(*(self.knows(choice, self.later) for choice in self.present)) - self.effects
+        """A chance node that is named as a choice knows what every choice that has been made was shown."""
+        last = (name if self.net[name].choice else self.net.nodes[-1] for name in self.present)
+        return set().union(*(self.knows(name, self.later) for name in last)) - self.effects
 
     @cached_property
     def present(self):

@@ -65,6 +65,13 @@ def test_a_tie_is_no_reason_for_a_policy_to_look_at_a_node():
     assert policy.looks_at == () and [(rule.option, rule.chance) for rule in policy.rules] == [("s1", 1)]
 
 
+def test_an_intervention_leaves_the_choices_in_their_order():
+    between = mi.DiscreteNode("x", ("s0", "s1"), ("first",), np.eye(2))
+    net = diagram(choice("second", "x", "y"), coin("y"), choice("first"), between, u=("second y", np.eye(2)))
+    decision = mi.decide(net, do={"x": "s1"})
+    assert (decision.hypothesis, list(decision.policies), decision.value) == (("first",), ["second"], pytest.approx(1))
+
+
 def test_gains_and_losses_that_cancel_are_worth_exactly_nothing():
     net = diagram(choice("act"), coin("x", 0.3), u=("act x", [[7, -3], [0, 0]]))
     assert mi.decide(net).options == [({"act": "s0"}, 0), ({"act": "s1"}, 0)]
