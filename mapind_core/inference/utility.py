@@ -77,7 +77,7 @@ class ExpectedUtility(Objective):
         lotteries = list(_lotteries(utilities, signs))
         stages = [name for seen, choice in agenda.later for name in (*map(_copy_name, seen), choice)]
         hypothesis = (*agenda.present, *stages, lotteries[-1].name)
-        return cls(Network([*network, *copies, *lotteries]), hypothesis, agenda, tuple(utilities), signs)
+        return cls(network.with_descendants([*copies, *lotteries]), hypothesis, agenda, tuple(utilities), signs)
 
     @property
     def subject(self) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import networkx as nx
@@ -171,6 +171,23 @@ class Network:
         given = list(elements)
         nodes = [each for each in given if not isinstance(each, Utility)]
         return self.replaced(nodes, [each for each in given if isinstance(each, Utility)])
+
+    def with_descendants(self, nodes: Iterable[Node]) -> "Network":
+        """Return the network with further nodes, each of which comes after its parents. Only those are checked."""
+        by_name, graph = dict(self._by_name), nx.DiGraph()
+        graph.add_nodes_from(self.nodes)
+        graph.add_edges_from(self.arcs)
+        for node in nodes:
+            if node.name in by_name:
+                raise NodeError(f"Two nodes are named {node.name!r}.", node.name)
+            by_name[node.name] = checked(node, by_name)
+            graph.add_node(node.name)
+            graph.add_edges_from((parent, node.name) for parent in node.parents)
+        names, wider = tuple(by_name), object.__new__(Network)
+        vars(wider).update({part.name: getattr(self, part.name) for part in fields(self)})
+        order = self.order + names[len(self.nodes) :]
+        vars(wider).update(nodes=names, order=order, graph=nx.freeze(graph), _by_name=by_name)
+        return wider
 
     def with_origin(self, origin: Origin | None) -> "Network":
         worths = self.utilities.values()

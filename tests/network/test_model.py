@@ -234,3 +234,15 @@ def test_a_number_is_a_value_where_states_have_intervals():
     assert [Evidence.of(net, {"n": given}).findings["n"] for given in (2, "1")] == ["0", "1"]
     with pytest.raises(mi.MapindError, match="1 could be the name of a state or a measured value"):
         Evidence.of(net, {"n": 1})
+
+
+def test_adding_descendants_gives_the_network_that_all_the_nodes_would():
+    root = mi.DiscreteNode("a", ("y", "n"), (), [0.3, 0.7])
+    leaf = mi.DiscreteNode("b", ("y", "n"), ("a",), [[0.1, 0.9], [0.6, 0.4]])
+    small = mi.Network([root], "named")
+    assert small.sizes == {"a": 2}
+    wider, whole = small.with_descendants([leaf]), mi.Network([root, leaf], "named")
+    assert wider == whole and (wider.sizes, wider.order) == (whole.sizes, whole.order)
+    assert list(wider.graph.edges) == [("a", "b")] and small.nodes == ("a",)
+    with pytest.raises(mi.MapindError, match="Two nodes are named 'b'"):
+        wider.with_descendants([leaf])
