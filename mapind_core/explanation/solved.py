@@ -125,7 +125,8 @@ class SolvedExplanation(BaseExplanation[Plan], Generic[Scoring]):
     def planning(
         self, candidates: Names | None = None, max_tests: int = 3, costs: Costs | None = None, wrong: float = 1
     ) -> Iterator[Plan]:
-        terms = replace(Terms.of(self.network, max_tests, costs, wrong), tie=self.objective.PLAN_TIE)
+        given = Terms.of(self.network, max_tests, costs, wrong)
+        terms = replace(given, tie=self.objective.PLAN_TIE, deciding=self.question.deciding)
         stop = PlanStep(None, {}, 1.0, self.assignment, self.figure, self.loss)
         return planning(self.solution, worth_testing(self.gauge(candidates)), terms, stop)
 

@@ -153,7 +153,9 @@ class Plan:
         start = "no test" if self.first.test is None else f"{self.first.test!r} first"
         proof = "optimal" if self.optimal else "not proved best"
         tests = f"{'' if self.exact_effort else 'about '}{self.mean_tests:.3g} tests on average"
-        return f"<Plan: {start}, {tests}, total {'' if self.exact else 'about '}{self.total:.4g}, {proof}>"
+        total = f"total {'' if self.exact else 'about '}{self.total:.4g}"
+        figure = f"value {self.value:.6g}" if self.terms.deciding else total
+        return f"<Plan: {start}, {tests}, {figure}, {proof}>"
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ class Terms:
     costs: Costs
     wrong: float
     tie: float = TIE  # Plans tie if their totals differ by less than this share.
+    deciding: bool = False  # A decision's plan is told by its value, and its totals serve only to compare plans.
 
     @classmethod
     def of(cls, network: Network, max_tests: int, costs: Costs | None, wrong: float) -> "Terms":

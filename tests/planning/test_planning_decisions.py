@@ -57,5 +57,6 @@ def test_the_plan_has_the_highest_value(seed, way, monkeypatch):
 
 def test_a_barred_option_does_not_blur_a_small_gain():
     net = diagram(coin("x"), choice("act", states="abc"), u=("act x", [[1, 1.002], [1.001, 1], [-1e9, -1e9]]))
-    assert mi.decide(net).plan(costs={"x": 0.0004}).value == pytest.approx(1.0011, abs=1e-9)
+    plan = mi.decide(net).plan(costs={"x": 0.0004})
+    assert plan.value == pytest.approx(1.0011, abs=1e-9) and "value 1.0011," in repr(plan)
     assert mi.decide(net).plan(costs={"x": 0.0006}).tests == ()
