@@ -16,7 +16,7 @@ st.html(WEB / "network" / "network.css")
 
 with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
     unfinished = [sentences.half_typed(network, tables.unmended(workspace)), sentences.not_entered(network)]
-    size = f"{sentences.count(len(network.elements), 'node')} and {sentences.count(len(network.diagram.edges), 'arc')}"
+    size = f"{sentences.count(len(network.elements), 'node')} and {sentences.count(len(network.drawn_arcs), 'arc')}"
     finished = f"{size}, with all their numbers entered." if network.elements else "This network is empty."
     if workspace.deciding and workspace.subject:
         finished += " Open Explain to weigh the options."

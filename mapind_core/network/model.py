@@ -142,11 +142,16 @@ class Network:
         return {**self._by_name, **self.utilities}
 
     @cached_property
+    def drawn_arcs(self) -> tuple[tuple[str, str], ...]:
+        """The arcs, with those into choices and utilities."""
+        return tuple((start, name) for name, each in self.elements.items() for start in arcs_into(each))
+
+    @cached_property
     def diagram(self) -> nx.DiGraph:
         """The graph as it is drawn, which also has the utilities and the arcs into choices. It is frozen."""
         diagram = nx.DiGraph()
         diagram.add_nodes_from(self.elements)
-        diagram.add_edges_from((start, name) for name, each in self.elements.items() for start in arcs_into(each))
+        diagram.add_edges_from(self.drawn_arcs)
         return nx.freeze(diagram)
 
     def element(self, name: str) -> Element:

@@ -14,7 +14,6 @@ import networkx as nx
 from mapind_core.network.findings import is_uncertain
 from mapind_core.network.graph import with_ancestors
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import arcs_into
 from mapind_core.question import Question
 
 Path = tuple[str, ...]
@@ -24,8 +23,7 @@ def causal_graph(network: Network, shown: Sequence[str]) -> nx.DiGraph:
     """Return the arcs among these nodes, and one more wherever a node's descent would otherwise not be seen."""
     graph = nx.DiGraph()
     graph.add_nodes_from(shown)
-    arcs = ((start, name) for name, each in network.elements.items() for start in arcs_into(each))
-    graph.add_edges_from((parent, child) for parent, child in arcs if parent in graph and child in graph)
+    graph.add_edges_from((parent, child) for parent, child in network.drawn_arcs if parent in graph and child in graph)
     if len(graph) < len(network.elements):
         descent = nx.DiGraph((above, name) for name in shown for above in _next_above(network, name, graph))
         graph.add_edges_from(sorted(nx.transitive_reduction(descent).edges))

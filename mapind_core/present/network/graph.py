@@ -9,7 +9,7 @@ from mapind_core.base import marks
 from mapind_core.explanation.beliefs import Beliefs
 from mapind_core.network.choices import hanging
 from mapind_core.network.findings import Evidence
-from mapind_core.network.nodes import Position, arcs_into
+from mapind_core.network.nodes import Position
 from mapind_core.present import sentences, theme
 from mapind_core.present.network import cards, layout
 from mapind_core.present.network.detours import detours
@@ -71,8 +71,7 @@ def scene(
     wanted = whole if overlay.nodes is None else overlay.nodes
     shown = {name: place for name, place in places.items() if name in wanted}
     restyled = {frozenset((edge.source, edge.target)) for edge in overlay.edges}
-    all_arcs = [(start, name) for name, each in network.elements.items() for start in arcs_into(each)]
-    arcs = [Edge(*arc) for arc in all_arcs if overlay.arcs and frozenset(arc) not in restyled]
+    arcs = [Edge(*arc) for arc in network.drawn_arcs if overlay.arcs and frozenset(arc) not in restyled]
     dashed = []
     # Where the page gives dashes a meaning of its own, they cannot also stand for detours.
     if len(shown) < len(whole) and overlay.arcs and not any(edge.dashed for edge in overlay.edges):

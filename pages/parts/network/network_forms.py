@@ -38,7 +38,7 @@ def _arc(network: Network) -> None:
             pickers.select(label, tuple(network.elements), bindings.local(key), network.title, placeholder="Choose")
             for label, key in [("From (parent)", "arc-parent"), ("To (child)", "arc-child")]
         )
-    present = next((arc for arc in (ends, ends[::-1]) if arc in network.diagram.edges), None)
+    present = next((arc for arc in (ends, ends[::-1]) if arc in network.drawn_arcs), None)
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Add arc", on_click=drawing.add_arc, args=ends, disabled=None in ends or present == ends)
         st.button("Reverse arc", on_click=drawing.reverse_arc, args=present, disabled=not present)

@@ -124,7 +124,7 @@ def _nearby(workspace: Workspace, memory: _Memory, focus: Sequence[str], needed:
     """Return the neighbourhood. It stays while the user clicks inside it, so no card moves under the pointer."""
     network = workspace.network
     centre = [memory.centre] if memory.centre in network.elements else []
-    structure = tuple(network.elements), tuple(network.diagram.edges)
+    structure = tuple(network.elements), network.drawn_arcs
     asked = [*asked_about(workspace), *needed, *reversed(list(workspace.given))]
     newly_asked = {*centre, *(set(asked) - memory.asked)}
     if structure != memory.structure or not newly_asked.issubset(memory.nearby):
