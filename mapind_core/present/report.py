@@ -59,6 +59,7 @@ def page(dossier: Dossier, title: str, notes: str) -> str:
         network=explanation.question.network,
         today=date.today().isoformat(),
         graph_note=graph_note,
+        deciding=explanation.question.deciding,
         comparison=comparison.section(dossier.comparison) if dossier.comparison else "",
         figures=[(each.heading, each.hint) for each in figures],
         table=_table(words, survey),

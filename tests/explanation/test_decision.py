@@ -118,7 +118,7 @@ def test_a_question_that_makes_no_sense_is_refused(ask, words):
 
 def test_what_only_an_explanation_has_is_refused_with_advice():
     with pytest.raises(OtherKind, match="scan"):
-        mi.decide(wildcatter()).single_tests()
+        mi.decide(wildcatter()).same_decision([])
 
 
 def test_continuous_outcomes_are_refused_with_a_way_out():

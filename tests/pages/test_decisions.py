@@ -65,7 +65,7 @@ def test_the_sidebar_sets_a_node_and_the_page_gives_both_figures():
     control(page.run(), "evidence-set").check()
     control(page.run(), "evidence-of-pill").select("yes")
     assert (page.run().workspace.evidence, page.workspace.interventions) == ({}, {"pill": "yes"})
-    assert page.texts(".mi-headline")[0] == "well: yes (60.0%)." and "would be well: no (64.0%)" in page.text
+    assert page.texts(".mi-headline")[0] == "well: yes (60.0%)." and "would say: well: no (64.0%)" in page.text
     assert page.press("Clear evidence").workspace.interventions == {}
 
 

@@ -190,7 +190,7 @@ def test_a_goal_of_one_state_is_a_chance_and_seeing_is_told_apart_from_choosing(
 
 def test_an_intervention_gives_both_figures_only_where_they_differ():
     differing = said(voice(mi.explain(PILL, {}, "well", do={"pill": "yes"})).causality())
-    assert differing.endswith("Had that only been seen, the answer would be well: no (64.0%).")
+    assert differing.endswith("Had that only been seen, the model would say: well: no (64.0%).")
     same = said(voice(mi.explain(PILL, {"ill": "yes"}, "well", do={"pill": "yes"})).causality())
     assert same == "Set by intervention, and not seen: pill: yes. That takes the arcs as causal."
     assert voice(mi.explain(PILL, {"pill": "yes"}, "well")).causality() == []

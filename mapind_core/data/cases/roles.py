@@ -71,4 +71,4 @@ def _agenda(question: Question, settled: Collection[str], seen: Collection[str] 
     network = question.network
     values = {name: network.discrete(name).states[0] if network.is_discrete(name) else 0.0 for name in settled}
     row = question.intervene(values)
-    return Agenda.of(row.causal_network, {*row.given, *seen}, question.choices)
+    return Agenda.of(row.causal_network, {*row.given, *seen}, question.choices, network.choices)

@@ -18,7 +18,7 @@ def of_interventions(voice: "AnyVoice") -> list[str]:
         return []
     lines = [f"Set by intervention, and not seen: {assignment(network, settings)}. {assumption(network)}"]
     if (seen := explanation.if_seen) and (other := type(voice)(seen).answer(4)) != voice.answer(4):
-        lines.append(f"Had that only been seen, the answer would be {other}")
+        lines.append(f"Had that only been seen, the model would say: {other}")
     return lines
 
 
