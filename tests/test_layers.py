@@ -108,7 +108,17 @@ def test_importing_the_core_leaves_the_slow_libraries_for_later():
 
 ENGINE = ("inference.", "stability.", "planning.", "sensitivity_analysis.", "explanation.")
 # The engine's functions that only read or rearrange a result, or the graph.
-READING = {"by_weakness", "colliders", "count_subsets", "factorisation", "length", "merged", "scale", "settled"}
+READING = {
+    "by_weakness",
+    "by_worth",
+    "colliders",
+    "count_subsets",
+    "factorisation",
+    "length",
+    "merged",
+    "scale",
+    "settled",
+}
 READING |= {"weakest_nodes"}
 RUNNING = MEASURING | {"curve", "doubting_findings", "plan", "planning", "profile", "tipping_points", "what_if"}
 
