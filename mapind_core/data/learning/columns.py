@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 
@@ -20,8 +20,8 @@ from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.inference.factors import Indices
 from mapind_core.network.names import folded
 from mapind_core.network.nodes import Array
+from mapind_core.network.origin import Kind as Kind
 
-Kind = Literal["states", "states with NA", "numbers", "bins", "left out"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 MOST_STATES = 1_000

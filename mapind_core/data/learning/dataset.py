@@ -16,6 +16,7 @@ from mapind_core.data.tables.table import Table
 from mapind_core.inference.factors import Indices
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
+from mapind_core.network.origin import DEFAULT_READING, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +30,8 @@ class Dataset:
     numbers: Indices  # (row,): of the table's rows, less the empty ones
     notes: tuple[str, ...] = ()  # what was passed over
     unused_codes: tuple[str, ...] = ()  # for a missing value, which the user has named but no cell holds
+    reading: Reading = DEFAULT_READING
+    weights: Array | None = None  # (row,): how many cases each stands for, or None if each is one
 
     @property
     def rows(self) -> int:
@@ -53,7 +56,8 @@ class Dataset:
     def part(self, rows: NDArray[np.bool_], nodes: Iterable[str], network: Network) -> "Dataset":
         """Some rows of some columns, for a network that has those nodes with the same states."""
         columns = tuple(replace(self.used[name], values=self.values[name][rows]) for name in nodes)
-        return Dataset(self.table, columns, network, self.numbers[rows])
+        weights = None if self.weights is None else self.weights[rows]
+        return Dataset(self.table, columns, network, self.numbers[rows], reading=self.reading, weights=weights)
 
     def mention(self, *nodes: str) -> str:
         """Nodes as a part of a refusal. Only those of a network have labels."""

@@ -39,6 +39,7 @@ from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.pacing import portion
 from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
+from mapind_core.network.origin import Reading
 
 Relation = Literal["unlearned", "repeatable", "partly repeatable", "edited", "training", "other"]
 FOLDABLE: tuple[Relation, ...] = ("repeatable", "partly repeatable")
@@ -72,7 +73,7 @@ def folding(network: Network, table: Table, folds: int = FOLDS, seed: int = 0) -
     not `FOLDABLE`, or if too few rows are left to learn from.
     """
     folds, seed = whole("folds", folds, 2), whole("seed", seed, 0)
-    data = yield from portion(understanding(table, network), 0, _READING)
+    data = yield from portion(understanding(table, network, Reading(lenient=True)), 0, _READING)
     if (origin := network.origin) is None or _relation(network, data) not in FOLDABLE:
         raise MapindError("Only a network that is as it was learned can be cross-validated, and only on that table.")
     if (folds := min(folds, data.rows)) < 2:
@@ -88,7 +89,7 @@ def folding(network: Network, table: Table, folds: int = FOLDS, seed: int = 0) -
         rest = data.part(fold_of != fold, nodes, origin.start or network)
         start, end = (_READING + (1 - _READING) * done / folds for done in (fold, fold + 1))
         try:
-            learned = yield from portion(learning(rest, origin.search, origin.smoothing, lenient=True), start, end)
+            learned = yield from portion(learning(rest, origin.search, origin.smoothing), start, end)
         except MapindError as error:
             raise MapindError("Too little is left to learn from once some rows are held out. ", *error.args) from None
         assert learned.network is not None

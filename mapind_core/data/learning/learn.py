@@ -17,6 +17,7 @@ from mapind_core.data.learning.cuts import Cuts
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.fingerprints import fingerprint
 from mapind_core.data.learning.fitting import fitting
+from mapind_core.data.learning.reading import reading_of
 from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.matching import Columns, read_table
 from mapind_core.data.tables.missing import Missing
@@ -25,7 +26,7 @@ from mapind_core.network.edits.structure import add_continuous, add_discrete, wi
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.names import Names, node_names
 from mapind_core.network.nodes import DiscreteNode, Node
-from mapind_core.network.origin import Arc, Fingerprint, Origin, Search
+from mapind_core.network.origin import Arc, Fingerprint, Origin, Reading, Search
 
 Arcs = Iterable[tuple[str, str]]
 
@@ -43,16 +44,20 @@ class Learning:
 def understand(
     table: Any,
     network: Network | None = None,
-    numeric: str = "gaussian",
-    bins: int = 3,
+    numeric: str = Reading.numeric,
+    bins: int = Reading.bins,
     kinds: Mapping[str, Kind] | None = None,
     columns: Columns | None = None,
     missing: Missing = (),
     cuts: Mapping[str, Cuts] | None = None,
+    *,
+    weights: str | None = None,
+    lenient: bool = False,
 ) -> Dataset:
     """How `fit` or `learn` would read each column, and how many gaps it has."""
     read = read_table(table, network, columns=columns, missing=missing)
-    return finish(understanding(read, network, numeric, bins, kinds, cuts), label="Reading the columns")
+    reading = reading_of(read, numeric, bins, kinds, cuts, weights, lenient)
+    return finish(understanding(read, network, reading), label="Reading the columns")
 
 
 def fit(
@@ -62,18 +67,22 @@ def fit(
     lenient: bool = False,
     columns: Columns | None = None,
     missing: Missing = (),
+    *,
+    weights: str | None = None,
 ) -> Network:
     """The network with its numbers estimated from a file or a pandas frame. `lenient` takes mistyped cells for gaps."""
-    data = understand(table, checked_network(network), columns=columns, missing=missing)
-    return _warned(data, None, smoothing, lenient)
+    data = understand(
+        table, checked_network(network), columns=columns, missing=missing, weights=weights, lenient=lenient
+    )
+    return _warned(data, None, smoothing)
 
 
 def learn(
     table: Any,
     network: Network | None = None,
     *,
-    numeric: str = "gaussian",
-    bins: int = 3,
+    numeric: str = Reading.numeric,
+    bins: int = Reading.bins,
     kinds: Mapping[str, Kind] | None = None,
     required: Arcs = (),
     forbidden: Arcs = (),
@@ -84,18 +93,29 @@ def learn(
     columns: Columns | None = None,
     missing: Missing = (),
     cuts: Mapping[str, Cuts] | None = None,
+    weights: str | None = None,
+    target: str | None = None,
+    tiers: Iterable[Iterable[str]] = (),
+    bootstrap: int = 0,
 ) -> Network:
     """Arcs by hill climbing, and then numbers. The nodes are the table's columns, or those of `network` if given."""
-    data = understand(table, network, numeric, bins, kinds, columns, missing, cuts)
-    arcs = _known(required, data), _known(forbidden, data)
-    search = Search(*arcs, whole("max_parents", max_parents, 1), whole("seed", seed, 0))
-    return _warned(data, search, smoothing, lenient)
+    data = understand(table, network, numeric, bins, kinds, columns, missing, cuts, weights=weights, lenient=lenient)
+    search = Search(
+        required=_known(required, data),
+        forbidden=_known(forbidden, data),
+        max_parents=whole("max_parents", max_parents, 1),
+        seed=whole("seed", seed, 0),
+        target=None if target is None else _node(target, data, "The target is"),
+        tiers=_known_tiers(tiers, data),
+        bootstrap=whole("bootstrap", bootstrap, 0),
+    )
+    return _warned(data, search, smoothing)
 
 
-def learning(data: Dataset, search: Search | None, smoothing: float = 1.0, lenient: bool = False) -> Work[Learning]:
+def learning(data: Dataset, search: Search | None, smoothing: float = 1.0) -> Work[Learning]:
     """In short steps. Without a `search`, the arcs stay those of the dataset's network."""
     smoothing = positive("smoothing, which keeps an unseen combination possible,", smoothing)
-    if data.fault and not lenient:
+    if data.fault and not data.reading.lenient:
         raise MapindError(
             f"{data.fault} Mend the table, name its codes for a missing value (the option 'missing'), "
             "or let all such cells count as gaps (the option 'lenient')."
@@ -113,7 +133,9 @@ def learning(data: Dataset, search: Search | None, smoothing: float = 1.0, lenie
     network = base.replaced(nodes, name=account.name(data, search), credit=account.credit(data, search, some_kept))
     earlier = _earlier(base.origin, some_kept) if search is None else ()
     start = base.with_origin(None) if fit.hidden and search is None else None
-    origin = Origin(network.checksum, fingerprint(data, set(network.nodes)), search, smoothing, earlier, start)
+    origin = Origin(
+        network.checksum, fingerprint(data, set(network.nodes)), search, smoothing, earlier, start, data.reading
+    )
     yield Learning("Done", 1.0, network.with_origin(origin), tuple(account.cautions(data, fit, kept, search)))
 
 
@@ -161,23 +183,30 @@ def _placeholder(data: Dataset, name: str) -> Node:
     return replace(node, label=old.label, units=old.units, description=old.description, position=old.position)
 
 
-def _known(arcs: Arcs, data: Dataset) -> tuple[Arc, ...]:
+def _node(given: str, data: Dataset, naming: str) -> str:
+    """Return the node that the user meant. `naming` begins the refusal if there is none."""
     nodes = tuple(data.used)
     names = Names(nodes) if data.network is None else node_names(data.network)
+    if (name := names.find(str(given))) is None:
+        raise MapindError(f"{naming} {given!r}, which is not a column in use.{did_you_mean(given, nodes)}")
+    return name
 
-    def node(given: str) -> str:
-        if (name := names.find(str(given))) is None:
-            raise MapindError(f"An arc names {given!r}, which is not a column in use.{did_you_mean(given, nodes)}")
-        return name
 
+def _known(arcs: Arcs, data: Dataset) -> tuple[Arc, ...]:
     pairs = list(arcs)
     if not all(isinstance(arc, tuple | list) and len(arc) == 2 for arc in pairs):
         raise MapindError("Give arcs as a list of (parent, child) pairs.")
-    return tuple((node(parent), node(child)) for parent, child in pairs)
+    return tuple((_node(parent, data, "An arc names"), _node(child, data, "An arc names")) for parent, child in pairs)
 
 
-def _warned(data: Dataset, search: Search | None, smoothing: float, lenient: bool) -> Network:
-    result = finish(learning(data, search, smoothing, lenient), label="Learning")
+def _known_tiers(tiers: Iterable[Iterable[str]], data: Dataset) -> tuple[tuple[str, ...], ...]:
+    if not isinstance(tiers, tuple | list) or not all(isinstance(tier, tuple | list) for tier in tiers):
+        raise MapindError("Give tiers as a list of lists of columns, as in [['age', 'sex'], ['stroke']].")
+    return tuple(tuple(_node(name, data, "A tier names") for name in tier) for tier in tiers)
+
+
+def _warned(data: Dataset, search: Search | None, smoothing: float) -> Network:
+    result = finish(learning(data, search, smoothing), label="Learning")
     gaps = [] if data.filled(tuple(data.used)).all() else [data.gaps()]
     for caution in (*data.cautions, *gaps, *result.cautions):
         warnings.warn(str(caution), stacklevel=3)

@@ -2,47 +2,42 @@
 
 import re
 from array import array
-from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from mapind_core.base.arguments import whole
 from mapind_core.base.errors import MapindError, closest, listed
 from mapind_core.base.limits import MAX_NODES, MOST_BINS
 from mapind_core.base.numerals import DECIMALS, Marks, marks_in
 from mapind_core.base.work import Pause, Work, inside
 from mapind_core.data.learning import columns, guesses
-from mapind_core.data.learning.columns import KINDS, Cells, Column, Kind
-from mapind_core.data.learning.cuts import Cuts, checked_cuts, even_cuts
+from mapind_core.data.learning.columns import Cells, Column, Kind
+from mapind_core.data.learning.cuts import even_cuts
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.tables.cells import Reader
-from mapind_core.data.tables.matching import find_heading, matched, set_columns
+from mapind_core.data.tables.matching import matched, set_columns
 from mapind_core.data.tables.missing import Codes
 from mapind_core.data.tables.pacing import CELLS_A_STEP, portion
 from mapind_core.data.tables.table import Table
 from mapind_core.network.checks import repeated
 from mapind_core.network.model import Network
+from mapind_core.network.origin import DEFAULT_READING, Reading
 
 NUMERIC: dict[str, Kind] = {"gaussian": "numbers", "bins": "bins"}
 _SUGGESTED = 100  # columns that are worth the search for a close name
 
 
-def understanding(
-    table: Table,
-    network: Network | None = None,
-    numeric: str = "gaussian",
-    bins: int = 3,
-    kinds: Mapping[str, Kind] | None = None,
-    cuts: Mapping[str, Cuts] | None = None,
-) -> Work[Dataset]:
-    """With a network, its nodes say what the columns mean. Without, `kinds` and `cuts` do, or else a guess."""
+def understanding(table: Table, network: Network | None = None, reading: Reading = DEFAULT_READING) -> Work[Dataset]:
+    """With a network, its nodes say what the columns mean. Without, the reading's kinds and cuts do, or a guess."""
+    numeric, bins, points = reading.numeric, reading.bins, dict(reading.cuts)
     if numeric not in NUMERIC:
         raise MapindError(f"numeric must be one of {listed(NUMERIC)}, not {numeric!r}.")
-    if whole("bins", bins, 2) > MOST_BINS or table.width > MAX_NODES:
+    if bins > MOST_BINS or table.width > MAX_NODES:
         raise MapindError(f"Learning takes at most {MOST_BINS} bins and {MAX_NODES:,} columns.")
-    points = _checked_cuts(table, network, cuts or {})
-    chosen = _checked_kinds(table, kinds or {}, points)
+    if points and network is not None:
+        raise MapindError("cuts makes the states of a new network. This one's nodes have their own intervals.")
+    chosen: dict[str, Kind] = dict.fromkeys(points, "bins")
+    chosen.update(reading.kinds)
     if network is not None and (setting := set_columns(network, table)):
         raise MapindError(
             f"The table has interventions, in {listed(table.headings[column] for column in setting.values())}, and "
@@ -84,7 +79,7 @@ def understanding(
         read.append((yield from portion(work, 0.7 + i * share, 0.7 + (i + 1) * share)))
     if (twice := repeated(column.node for column in read if column.node)) is not None:
         raise MapindError(f"Two columns are named {twice!r}. Rename or remove one.")
-    yield Dataset(table, tuple(read), network, written[0].rows, notes, unused_codes)
+    yield Dataset(table, tuple(read), network, written[0].rows, notes, unused_codes, reading)
 
 
 def _without_codes(table: Table, written: list[Cells]) -> Work[tuple[list[Cells], tuple[str, ...]]]:
@@ -134,28 +129,6 @@ def _as_node(cells: Cells, reader: Reader) -> Work[Column]:
         numbers = yield from inside(_as_kind(cells, "numbers", reader.marks, 0))
         column = replace(column, likely_codes=numbers.likely_codes)
     yield column
-
-
-def _checked_kinds(table: Table, kinds: Mapping[str, Kind], with_cuts: Collection[str]) -> dict[str, Kind]:
-    if not isinstance(kinds, Mapping):
-        raise MapindError("kinds must map each column to its kind, as in {'age': 'bins'}.")
-    checked: dict[str, Kind] = dict.fromkeys(with_cuts, "bins")
-    for given, kind in kinds.items():
-        heading = find_heading(table, given)
-        if kind not in KINDS:
-            raise MapindError(f"The column {given!r} can be read as one of {listed(KINDS)}, not as {kind!r}.")
-        if heading in with_cuts and kind != "bins":
-            raise MapindError(f"The column {given!r} has cut points, so it cannot be read as {kind!r}.")
-        checked[heading] = kind
-    return checked
-
-
-def _checked_cuts(table: Table, network: Network | None, cuts: Mapping[str, Cuts]) -> dict[str, tuple[float, ...]]:
-    if not isinstance(cuts, Mapping):
-        raise MapindError("cuts must map each column to its cut points, as in {'chol': [200, 240]}.")
-    if cuts and network is not None:
-        raise MapindError("cuts makes the states of a new network. This one's nodes have their own intervals.")
-    return {find_heading(table, given): checked_cuts(given, points) for given, points in cuts.items()}
 
 
 def _split(table: Table) -> Work[list[Cells]]:

@@ -20,7 +20,7 @@ from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Utility
-from mapind_core.network.origin import Fingerprint, Origin, Search, Summary
+from mapind_core.network.origin import Fingerprint, Origin, Reading, Search, Summary
 from mapind_core.planning.terms import Terms, checked_costs
 from mapind_core.question import Question
 from mapind_core.sensitivity_analysis.doubts import Doubts
@@ -40,6 +40,7 @@ Schema = TypeVar("Schema", bound="BaseModel")
 Sizes = Mapping[str, int | None]  # the number of states of each node, or None for a continuous one
 
 _ABOUT = {"label", "units", "description", "position", "entered"}
+_BY_HEADING = ("kinds", "cuts", "columns", "missing_in")  # the fields of a reading that are saved as objects
 
 
 def write(workspace: Workspace) -> str:
@@ -71,6 +72,8 @@ def _origin_text(origin: Origin) -> str:
         "search": origin.search and asdict(origin.search),
         "earlier": list(map(plain, origin.earlier)),
         "start": origin.start and json.loads(network_text(origin.start)),
+        "reading": asdict(origin.reading) | {key: dict(getattr(origin.reading, key)) for key in _BY_HEADING},
+        "confidence": [{"arc": arc, "share": share} for arc, share in origin.confidence],
     }
     return _json(plain_origin)
 
@@ -260,12 +263,23 @@ def _origin(saved: "schema.Origin", text: str) -> Origin:
         columns = tuple(Summary(**dict(column)) for column in rows.columns)
         return Fingerprint(rows.table, rows.rows, columns, rows.joint)
 
-    search = None
-    if given := saved.search:
-        required, forbidden = (tuple((a, b) for a, b in arcs) for arcs in (given.required, given.forbidden))
-        search = Search(required, forbidden, given.max_parents, given.seed)
+    search = Search(**_frozen_fields(saved.search)) if saved.search else None
     earlier, start = tuple(map(fingerprint, saved.earlier)), _network(saved.start, text) if saved.start else None
-    return Origin(saved.checksum, fingerprint(saved.fingerprint), search, saved.smoothing, earlier, start)
+    reading = Reading(**_frozen_fields(saved.reading))
+    confidence = tuple((_frozen(entry.arc), entry.share) for entry in saved.confidence)
+    rows = fingerprint(saved.fingerprint)
+    return Origin(saved.checksum, rows, search, saved.smoothing, earlier, start, reading, confidence)
+
+
+def _frozen_fields(part: "BaseModel") -> dict[str, Any]:
+    return {key: _frozen(value) for key, value in part}
+
+
+def _frozen(value: Any) -> Any:
+    """Return a value of JSON with a tuple for each list, and a tuple of pairs for each object."""
+    if isinstance(value, dict):
+        return tuple((key, _frozen(item)) for key, item in value.items())
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _network(saved: "schema.PlainNetwork", text: str, origin: Origin | None = None) -> Network:

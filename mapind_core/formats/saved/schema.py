@@ -12,7 +12,7 @@ from mapind_core.base.limits import MAX_NODES, SEARCH_SIZE
 from mapind_core.formats.saved import version_2
 from mapind_core.formats.saved.version_2 import Continuous as Continuous
 from mapind_core.formats.saved.version_2 import Fingerprint as Fingerprint
-from mapind_core.formats.saved.version_2 import Names, Numbers, Part, Search
+from mapind_core.formats.saved.version_2 import Names, Numbers, Pair, Part
 from mapind_core.formats.saved.version_2 import TypedRow as TypedRow
 
 
@@ -40,6 +40,29 @@ class PlainNetwork(Part):
     utilities: Annotated[list[Utility], Field(fail_fast=True, default_factory=list)]
 
 
+class Reading(Part):
+    numeric: str = "gaussian"
+    bins: Annotated[int, Field(ge=2)] = 3
+    kinds: dict[str, Literal["states", "states with NA", "numbers", "bins", "left out"]] = Field(default_factory=dict)
+    cuts: dict[str, Numbers] = Field(default_factory=dict)
+    columns: dict[str, str | None] = Field(default_factory=dict)
+    missing: Names = Field(default_factory=list)
+    missing_in: dict[str, Names] = Field(default_factory=dict)
+    weights: str | None = None
+    lenient: bool = False
+
+
+class Search(version_2.Search):
+    target: str | None = None
+    tiers: Annotated[list[Names], Field(fail_fast=True, default_factory=list)]
+    bootstrap: Annotated[int, Field(ge=0)] = 0
+
+
+class Confidence(Part):
+    arc: Pair
+    share: Annotated[float, Field(ge=0, le=1)]
+
+
 class Origin(Part):
     checksum: str
     fingerprint: Fingerprint
@@ -47,6 +70,8 @@ class Origin(Part):
     smoothing: Annotated[float, Field(gt=0)]
     earlier: Annotated[list[Fingerprint], Field(fail_fast=True, default_factory=list)]
     start: PlainNetwork | None = None
+    reading: Reading = Reading()
+    confidence: Annotated[list[Confidence], Field(fail_fast=True, default_factory=list)]
 
 
 class Network(PlainNetwork):

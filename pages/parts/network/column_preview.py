@@ -8,6 +8,7 @@ from mapind_core.base.errors import MapindError
 from mapind_core.data.learning.columns import KINDS
 from mapind_core.data.learning.cuts import checked_cuts
 from mapind_core.data.learning.dataset import Dataset
+from mapind_core.data.learning.reading import reading_of
 from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
@@ -32,8 +33,9 @@ def show(table: Table, network: Network | None) -> tuple[tuple[object, ...], Dat
                 cuts[heading] = checked_cuts(heading, typed)
             except MapindError as error:
                 refusals.append(str(error))
-    key = table.name, table.checksum, network, numeric, bins, tuple(kinds.items()), tuple(cuts.items())
-    start = partial(understanding, table, network, numeric, bins, kinds, cuts)
+    reading = reading_of(table, numeric, bins, kinds, cuts)
+    key = table.name, table.checksum, network, reading
+    start = partial(understanding, table, network, reading)
     if (data := table_upload.result("learn-columns", key, "Reading the columns", start)) is not None:
         _columns(data)
         _remarks(data)

@@ -51,7 +51,7 @@ def _form(workspace: Workspace) -> None:
             "Count such cells as gaps", bindings.local(f"learn-lenient-{table.checksum[:16]}", False)
         )
     search = None if aim == NUMBERS else _search(data)
-    _run((key, search, lenient), data, search, lenient)
+    _run((key, search, lenient), replace(data, reading=replace(data.reading, lenient=lenient)), search)
 
 
 def _search(data: Dataset) -> Search:
@@ -68,16 +68,17 @@ def _search(data: Dataset) -> Search:
     return Search(required, forbidden, most, seed)
 
 
-def _run(key: tuple[object, ...], data: Dataset, search: Search | None, lenient: bool) -> None:
+def _run(key: tuple[object, ...], data: Dataset, search: Search | None) -> None:
     """Work starts at the button, and its result is put in place once, as a step that can be undone."""
 
     def ask() -> None:
         st.session_state["learn-runs"] = st.session_state.get("learn-runs", 0) + 1
         st.session_state["learn-asked"] = key
 
-    st.button("Learn", key="learn-start", type="primary", on_click=ask, disabled=bool(data.fault) and not lenient)
+    unreadable = bool(data.fault) and not data.reading.lenient
+    st.button("Learn", key="learn-start", type="primary", on_click=ask, disabled=unreadable)
     if st.session_state.get("learn-asked") == key:
-        start = partial(learning, data, search, lenient=lenient)
+        start = partial(learning, data, search)
         job = progress.job("learning", st.session_state["learn-runs"], start, wait=0)
         progress.show(job, "Learning", lambda step: f"{step.stage}.")
         if job.finished and job.latest and (network := job.latest.network):
