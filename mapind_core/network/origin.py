@@ -14,8 +14,8 @@ Kind = Literal["states", "states with NA", "numbers", "bins", "left out"]
 class Reading:
     """How the columns of a table are read. Each pair begins with a column's heading."""
 
-    numeric: str = "gaussian"  # what a column of numbers becomes, unless `kinds` or `cuts` names it
-    bins: int = 3
+    numeric: str = "auto"  # what a column of numbers becomes, unless `kinds` or `cuts` names it
+    bins: int | None = None  # None lets the number of cases say how many
     kinds: tuple[tuple[str, Kind], ...] = ()
     cuts: tuple[tuple[str, tuple[float, ...]], ...] = ()  # those that the user gave, and not those made from the rows
     columns: tuple[tuple[str, str | None], ...] = ()  # the node that a column stands for, or None for no node

@@ -1,8 +1,10 @@
 """The points at which a column of numbers is cut into states. A state holds its lower cut point."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mapind_core.base import typed_text
 from mapind_core.base.arguments import finite
@@ -37,19 +39,41 @@ def _typed(text: str) -> list[float]:
     return [number(point, Marks(frozenset("."))) for point in points]
 
 
-def even_cuts(values: Array, bins: int) -> tuple[float, ...]:
-    """For bins of about as many rows each, and no longer to write than they need be. There may be fewer, or none."""
-    known = np.sort(values[~np.isnan(values)])
-    distinct = np.unique(known)
+def even_cuts(values: Array, bins: int | None = None, weights: Array | None = None) -> tuple[float, ...]:
+    """Return short cut points for bins of about as many cases each. There may be fewer bins, or no cut at all.
+
+    Equal values share a bin, so each cut shares out what is left among the bins still to come. No bin has less than a
+    third of its share, unless the column could not otherwise be cut.
+    """
+    weights = np.ones(len(values)) if weights is None else weights
+    known = ~np.isnan(values) & (weights > 0)
+    distinct, places = np.unique(values[known], return_inverse=True)
     if len(distinct) < 2:
         return ()
-    slack = len(known) // (20 * bins)  # A twentieth of a bin may cross a cut, so that the cut can be rounder.
-    cuts = {}
-    for place in np.arange(1, bins) * len(known) // bins:
-        upper = max(1, int(np.searchsorted(distinct, known[place])))
-        cut = _roundest(min(distinct[upper - 1], known[place - slack]), max(distinct[upper], known[place + slack]))
-        cuts[np.searchsorted(distinct, cut)] = cut  # one cut between any two values, so that no bin is empty
-    return tuple(sorted(cuts.values()))
+    running = np.cumsum(np.bincount(places, weights[known]))
+    below, cases = running[:-1], running[-1]  # `below` has the cases under a cut just above each value.
+    bins = bins or _default_bins(cases)
+    share = cases / bins
+
+    def cut_near(wanted: float, allowed: NDArray[np.bool_]) -> float:
+        nearest = below[allowed][np.argmin(np.abs(below[allowed] - wanted))]
+        # A twentieth of a bin may cross the cut, so that the cut can be rounder.
+        near = np.flatnonzero(allowed & (np.abs(below - nearest) <= share / 20))
+        return _roundest(distinct[near[0]], distinct[near[-1] + 1])
+
+    cuts, binned = [], 0.0
+    for bins_left in range(bins, 1, -1):
+        allowed = np.minimum(below - binned, cases - below) >= share / 3
+        if not allowed.any():
+            break
+        cuts.append(cut_near(binned + (cases - binned) / bins_left, allowed))
+        binned = below[np.searchsorted(distinct, cuts[-1]) - 1]
+    return tuple(cuts) or (cut_near(cases / 2, np.ones(len(below), bool)),)
+
+
+def _default_bins(cases: float) -> int:
+    """Return the fourth root of the cases, from 3 to 8. Finer bins follow a trend better, but each needs its cases."""
+    return min(max(round(math.pow(cases, 1 / 4)), 3), 8)
 
 
 def _roundest(below: float, above: float) -> float:

@@ -14,7 +14,7 @@ from mapind_core.network.origin import Reading
 def reading_of(
     table: Table,
     numeric: str = Reading.numeric,
-    bins: int = Reading.bins,
+    bins: int | None = Reading.bins,
     kinds: Mapping[str, Kind] | None = None,
     cuts: Mapping[str, Cuts] | None = None,
     weights: str | None = None,
@@ -24,7 +24,7 @@ def reading_of(
     points = _checked_cuts(table, cuts or {})
     return Reading(
         numeric=numeric,
-        bins=whole("bins", bins, 2),
+        bins=None if bins is None else whole("bins", bins, 2),
         kinds=tuple(_checked_kinds(table, kinds or {}, points).items()),
         cuts=tuple(points.items()),
         columns=table.chosen,

@@ -23,7 +23,7 @@ from mapind_core.network.checks import repeated
 from mapind_core.network.model import Network
 from mapind_core.network.origin import DEFAULT_READING, Reading
 
-NUMERIC: dict[str, Kind] = {"gaussian": "numbers", "bins": "bins"}
+NUMERIC = "auto", "gaussian", "bins"
 _SUGGESTED = 100  # columns that are worth the search for a close name
 
 
@@ -32,7 +32,7 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
     numeric, bins, points = reading.numeric, reading.bins, dict(reading.cuts)
     if numeric not in NUMERIC:
         raise MapindError(f"numeric must be one of {listed(NUMERIC)}, not {numeric!r}.")
-    if bins > MOST_BINS or table.width > MAX_NODES:
+    if (bins or 0) > MOST_BINS or table.width > MAX_NODES:
         raise MapindError(f"Learning takes at most {MOST_BINS} bins and {MAX_NODES:,} columns.")
     if points and network is not None:
         raise MapindError("cuts makes the states of a new network. This one's nodes have their own intervals.")
@@ -63,7 +63,7 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
         elif cells.heading in chosen:
             plan.append((chosen[cells.heading], "as you chose"))
         else:
-            plan.append(guesses.kind_of(cells, numbers, NUMERIC[numeric]))
+            plan.append(guesses.kind_of(cells, numbers, "numbers"))
     of_numbers = [i for i, (kind, _) in enumerate(plan) if kind in ("numbers", "bins")]
     settled = dict(zip(of_numbers, table.settled([shown[i] for i in of_numbers]), strict=True))
     read = []
@@ -73,13 +73,32 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
             read.append(columns.left_out(cells.heading, reason))
             continue
         if network is None:
-            work = _as_kind(cells, kind, marks, points.get(cells.heading, bins))
+            work = _as_kind(cells, kind, marks, points.get(cells.heading, ()))
         else:
             work = _as_node(cells, Reader(network, nodes[i], marks, heading=cells.heading))
         read.append((yield from portion(work, 0.7 + i * share, 0.7 + (i + 1) * share)))
     if (twice := repeated(column.node for column in read if column.node)) is not None:
         raise MapindError(f"Two columns are named {twice!r}. Rename or remove one.")
-    yield Dataset(table, tuple(read), network, written[0].rows, notes, unused_codes, reading)
+    data = Dataset(table, tuple(read), network, written[0].rows, notes, unused_codes, reading)
+    yield data if network is not None else (yield from portion(_binning(data), 1, 1))
+
+
+def _binning(data: Dataset) -> Work[Dataset]:
+    """Cut into even bins each column of numbers that is to have them.
+
+    Beside a discrete column that is the default, since a discrete node cannot have a continuous parent.
+    """
+    reading, kinds = data.reading, dict(data.reading.kinds)
+    some_discrete = "bins" in kinds.values() or any(column.states for column in data.columns)
+    usual = "bins" if reading.numeric == "bins" or (reading.numeric == "auto" and some_discrete) else "numbers"
+    read = []
+    for column in data.columns:
+        if column.kind == "numbers" and column.values is not None and kinds.get(column.heading, usual) == "bins":
+            read.append(columns.as_bins(column, even_cuts(column.values, reading.bins, data.weights)))
+        else:
+            read.append(column)
+        yield Pause()
+    yield replace(data, columns=tuple(read))
 
 
 def _without_codes(table: Table, written: list[Cells]) -> Work[tuple[list[Cells], tuple[str, ...]]]:
@@ -104,8 +123,8 @@ def _kind_in(network: Network, nodes: dict[int, str], column: int, heading: str)
     return "left out", f"it matches no node (did you mean {hint!r}?)" if hint else "it matches no node"
 
 
-def _as_kind(cells: Cells, kind: Kind, marks: Marks, bins: int | tuple[float, ...]) -> Work[Column]:
-    """`bins` is how many there are to be, or their cut points."""
+def _as_kind(cells: Cells, kind: Kind, marks: Marks, cuts: tuple[float, ...]) -> Work[Column]:
+    """Without `cuts`, a column that is to be binned stays numbers for now."""
     if not (cells.written if kind == "states with NA" else cells.filled) and not cells.fault:
         yield columns.left_out(cells.heading, "it is empty")
     elif kind in ("numbers", "bins"):
@@ -113,9 +132,7 @@ def _as_kind(cells: Cells, kind: Kind, marks: Marks, bins: int | tuple[float, ..
         values = column.values
         assert values is not None
         column = replace(column, likely_codes=guesses.likely_codes(values))
-        if kind == "bins":
-            column = columns.as_bins(column, bins if isinstance(bins, tuple) else even_cuts(values, bins))
-        yield column
+        yield columns.as_bins(column, cuts) if cuts else column
     else:
         column = yield from inside(columns.as_states(cells, with_na=kind == "states with NA"))
         numbers = [float(state) for state in column.states if re.fullmatch(r"-?\d{1,15}(\.\d+)?", state)]
@@ -126,7 +143,7 @@ def _as_node(cells: Cells, reader: Reader) -> Work[Column]:
     """A code would be refused as a state, but passes for a number."""
     column = yield from inside(columns.as_node(cells, reader))
     if reader.numeric:
-        numbers = yield from inside(_as_kind(cells, "numbers", reader.marks, 0))
+        numbers = yield from inside(_as_kind(cells, "numbers", reader.marks, ()))
         column = replace(column, likely_codes=numbers.likely_codes)
     yield column
 

@@ -42,7 +42,7 @@ class PlainNetwork(Part):
 
 class Reading(Part):
     numeric: str = "gaussian"
-    bins: Annotated[int, Field(ge=2)] = 3
+    bins: Annotated[int, Field(ge=2)] | None = None
     kinds: dict[str, Literal["states", "states with NA", "numbers", "bins", "left out"]] = Field(default_factory=dict)
     cuts: dict[str, Numbers] = Field(default_factory=dict)
     columns: dict[str, str | None] = Field(default_factory=dict)

@@ -12,10 +12,12 @@ from mapind_core.data.learning.reading import reading_of
 from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
+from mapind_core.network.origin import Reading
 from mapind_core.present.sentences import joined
 from pages.parts.widgets import bindings, pickers, table_upload, text
 
-_NUMERIC = {"gaussian": "Gaussian nodes", "bins": "Binned into states"}
+_NUMERIC = {"auto": "Binned if any column has states", "bins": "Binned into states", "gaussian": "Gaussian nodes"}
+_BY_ROWS = "As the rows allow"
 _KIND, _CUTS, _CODES = "read as", "cut points", "codes for missing"
 _OPTIONS = {_KIND: "kinds", _CUTS: "cuts", _CODES: "codes"}  # what each column that can be edited sets
 
@@ -24,7 +26,7 @@ _said = partial(table_upload.by_column, "learn")
 
 def show(table: Table, network: Network | None) -> tuple[tuple[object, ...], Dataset] | None:
     """Return the dataset with a key of all that it depends on, once it is read and every control can be followed."""
-    numeric, bins, kinds, cuts, refusals = "gaussian", 3, {}, {}, []
+    numeric, bins, kinds, cuts, refusals = Reading.numeric, Reading.bins, {}, {}, []
     if network is None:
         numeric, bins = _numeric()
         kinds = table_upload.for_headings(table, _said("kinds"))
@@ -46,13 +48,17 @@ def show(table: Table, network: Network | None) -> tuple[tuple[object, ...], Dat
     return None if data is None or refusals else (key, data)
 
 
-def _numeric() -> tuple[str, int]:
+def _numeric() -> tuple[str, int | None]:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        way = bindings.local("learn-numeric", "gaussian")
+        way = bindings.local("learn-numeric", Reading.numeric)
         numeric = pickers.radio("Numeric columns", _NUMERIC, way, _NUMERIC.__getitem__, horizontal=True)
-        if numeric != "bins":
-            return numeric, 3
-        return numeric, pickers.select("Bins", range(2, 21), bindings.local("learn-bins", 3), width=130)
+        if numeric == "gaussian":
+            text.caption("A node with states cannot have a Gaussian parent, so a strong predictor of it may be lost.")
+            return numeric, None
+        how_many = bindings.local("learn-bins")
+        return numeric, pickers.select_or_none(
+            "Bins", range(2, 21), how_many, _BY_ROWS, placeholder=_BY_ROWS, width=190
+        )
 
 
 def _columns(data: Dataset) -> None:

@@ -22,7 +22,7 @@ def skeleton(network):
 
 def gain(rows, child, parents, added):
     """Ours, with each parameter at the price that pgmpy asks on the family's own rows."""
-    data = mi.understand(rows)
+    data = mi.understand(rows, numeric="gaussian")
     names = list(data.used)
     bic = Bic(list(data.values.values()), [len(column.states) for column in data.used.values()])
     bic.price = np.log(len(rows[[child, *parents, added]].dropna())) / 2
@@ -89,7 +89,7 @@ def test_gaps_do_not_link_unrelated_columns():
     rng = np.random.default_rng(0)
     grades = {f"grade {i}": rng.choice(list("abc"), 300) for i in range(16)}
     rows = pd.DataFrame(grades | {f"level {i}": rng.normal(size=300) for i in range(8)})
-    assert len(mi.learn(rows.mask(rng.random(rows.shape) < 0.3)).arcs) <= 2
+    assert len(mi.learn(rows.mask(rng.random(rows.shape) < 0.3), numeric="gaussian").arcs) <= 2
 
 
 def test_a_question_that_some_are_not_asked_hides_no_arc():
@@ -102,4 +102,5 @@ def test_a_question_that_some_are_not_asked_hides_no_arc():
 
 def test_the_order_of_the_rows_does_not_matter():
     rows = mi.sample(mi.example("pump"), 400, gaps=0.2)
-    assert mi.learn(rows).checksum == mi.learn(rows.iloc[::-1]).checksum
+    for numeric in ("gaussian", "bins"):
+        assert mi.learn(rows, numeric=numeric).checksum == mi.learn(rows.iloc[::-1], numeric=numeric).checksum

@@ -93,7 +93,7 @@ def test_a_gaussian_chain_is_recovered(unit):
 def test_a_hybrid_network_is_recovered():
     pump = mi.example("pump")
     rows = mi.sample(pump, 40_000)
-    learned = skeleton(mi.learn(rows))
+    learned = skeleton(mi.learn(rows, numeric="gaussian"))
     assert learned >= skeleton(pump) and len(learned) <= len(pump.arcs) + 1  # a greedy search may need one more
     for ours, truth in zip(mi.fit(pump, rows), pump, strict=True):
         if isinstance(truth, mi.ContinuousNode):
@@ -118,7 +118,7 @@ def test_a_seed_repeats_in_another_process():
 
 def test_a_binned_network_takes_numbers_as_cases(tmp_path):
     a, _, c = rows = chain(900)
-    mi.save_workspace(mi.Workspace(mi.learn(rows, numeric="bins")), tmp_path / "binned.json")
+    mi.save_workspace(mi.Workspace(mi.learn(rows, numeric="bins", bins=3)), tmp_path / "binned.json")
     learned = mi.load(tmp_path / "binned.json")
     assert list(mi.marginals(learned)[a].values()) == pytest.approx([1 / 3] * 3, abs=0.03)
     low, middle, high = learned[a].states
@@ -138,7 +138,7 @@ def test_how_columns_are_understood():
             "dose": [f"{i * i},5" for i in range(11)] + ["NA"],
         }
     )
-    data = mi.understand(rows)
+    data = mi.understand(rows, numeric="gaussian")
     states = {"grade": ("1", "2", "10"), "pain": ("Mild", "None"), "allele": ("AA", "Aa", "aa"), "dose": ()}
     assert {name: column.states for name, column in data.used.items()} == states
     assert data.values["dose"][2] == 4.5 and data.gaps().startswith("12 rows, 4 with a gap")
@@ -159,7 +159,7 @@ def test_a_mistyped_cell_is_refused_unless_lenient():
 def test_a_rare_state_and_a_copied_column_leave_a_usable_network():
     rows = chain(60).assign(group=["rare"] + ["usual"] * 59, copy=lambda rows: rows["class"])
     with pytest.warns(UserWarning, match="too little data"):
-        learned = mi.learn(rows, required=[("group", "b ~ 1")])
+        learned = mi.learn(rows, numeric="gaussian", required=[("group", "b ~ 1")])
     assert learned["b ~ 1"].variance.min() > 0 and frozenset(["class", "copy"]) in skeleton(learned)
 
 
@@ -168,7 +168,7 @@ def test_a_rare_state_and_a_copied_column_leave_a_usable_network():
     [
         ({"required": [("fault", "load"), ("load", "fault")]}, "cycle"),
         ({"required": [("fault", "load")], "forbidden": [("fault", "load")]}, "both required and forbidden"),
-        ({"required": [("flow", "load")]}, "child of a continuous"),
+        ({"required": [("flow", "load")], "numeric": "gaussian"}, "child of a continuous"),
         ({"forbidden": [("falt", "load")]}, "'fault'"),
         ({"required": ("fault", "load")}, "pairs"),
         ({"smoothing": 0}, "above zero"),

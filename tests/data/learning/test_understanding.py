@@ -13,7 +13,7 @@ LONG = RNG.integers(10**5, 10**6, 60)
 
 
 def kind(heading, cells):
-    return mi.understand(pd.DataFrame({heading: cells, "group": GROUP})).columns[0].kind
+    return mi.understand(pd.DataFrame({heading: cells, "group": GROUP}), numeric="gaussian").columns[0].kind
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_named_codes_are_gaps_in_every_call():
     rows = pd.DataFrame({"smoker": [-9, 0, 1] * 20, "chol": [-9.0] * 10 + list(CHOL[10:])})
     with pytest.warns(UserWarning, match="codes for a missing value: -9 in 'smoker'; -9 in 'chol'.*'missing'"):
         mi.learn(rows)
-    learned = mi.learn(rows, missing=["-9"])
+    learned = mi.learn(rows, numeric="gaussian", missing=["-9"])
     assert learned["smoker"].states == ("0", "1") and learned["chol"].intercept == pytest.approx(CHOL[10:].mean())
     assert mi.fit(learned, rows, missing=["-9"]).checksum == learned.checksum
     with pytest.warns(UserWarning, match="-9 in 'chol'"):
@@ -80,7 +80,7 @@ def test_named_codes_are_gaps_in_every_call():
 def test_a_second_header_row_is_left_out_and_named(tmp_path, second):
     body = "".join(f"{n},{group},{chol}\n" for n, group, chol in zip(LONG, GROUP, CHOL, strict=True))
     (path := tmp_path / "survey.csv").write_text(f"RespondentID,group,chol\n{second}\n{body}")
-    data = mi.understand(path)
+    data = mi.understand(path, numeric="gaussian")
     assert {name: column.states for name, column in data.used.items()} == {"group": ("a", "b"), "chol": ()}
     assert data.rows == 60 and not data.fault and "Row 2 seems to be a second header row" in data.cautions[0]
     assert mi.understand(mi.read_table(path, header=1)).rows == 61
@@ -97,7 +97,7 @@ def test_a_rare_first_row_is_no_header():
 )
 def test_cut_points_make_the_states(cuts):
     rows = pd.DataFrame({"chol": [150, 199.9, 200, 239, 240, 241, 300], "age": np.arange(7) + 0.5})
-    learned = mi.learn(rows, cuts={"Chol": cuts}, forbidden=[("chol", "age")])
+    learned = mi.learn(rows, numeric="gaussian", cuts={"Chol": cuts}, forbidden=[("chol", "age")])
     assert learned["chol"].states == ("<200", "200 to 240", ">=240") and not learned.is_discrete("age")
     assert learned["chol"].table == pytest.approx([0.3, 0.3, 0.4])
     assert mi.marginals(learned, {"chol": 200})["chol"]["200 to 240"] == 1

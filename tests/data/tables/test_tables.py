@@ -104,7 +104,7 @@ def test_each_form_gives_the_same_cases(path, form):
     "form", ["windows", "unicode text", "thousands", "title", "padded title", "empty rows", "total"]
 )
 def test_the_header_is_found_without_a_network(path, form):
-    data = mi.understand(path(FORMS[form]), kinds={"état": "states with NA"})
+    data = mi.understand(path(FORMS[form]), numeric="gaussian", kinds={"état": "states with NA"})
     assert data.used["état"].states == ("01", "NA", "None", "TRUE")
     assert data.values["x"][:3].tolist() == [1.5, -1234.25, 1.234]
 
