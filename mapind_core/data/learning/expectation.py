@@ -16,6 +16,7 @@ from mapind_core.network.nodes import Array
 Arrays = dict[str, Array]  # a tally, or numbers, for each family
 GAP = -1  # in place of a state
 FLOATS_A_BATCH = 2**20
+MOST_COPIES = 100  # of one row that are sampled, however many cases it stands for
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Gaps:
     families: Mapping[str, Family]
     sizes: Mapping[str, int]
     states: Mapping[str, Indices]  # each as (row of the whole table,)
-    times: Array  # (row of the whole table,): how often each stands there
+    times: Array  # (row of the whole table,): how many cases each stands for
     rows: Indices
 
     def nodes(self) -> list[str]:
@@ -87,7 +88,9 @@ class Sampled:
 
     def __init__(self, gaps: Gaps, rng: np.random.Generator) -> None:
         self.families, self.sizes, self.rng = gaps.families, gaps.sizes, rng
-        self.rows = np.repeat(gaps.rows, gaps.times[gaps.rows].astype(int))  # Equal rows are drawn apart.
+        times = gaps.times[gaps.rows]
+        copies = np.minimum(np.ceil(times), MOST_COPIES).astype(int)  # Equal rows are drawn apart.
+        self.rows, self.times = np.repeat(gaps.rows, copies), np.repeat(times / copies, copies)
         self.drawn = {name: np.maximum(states[self.rows], 0) for name, states in gaps.states.items()}
         self.gaps = {name: np.flatnonzero(gaps.states[name][self.rows] == GAP) for name in gaps.nodes()}
 
@@ -101,5 +104,4 @@ class Sampled:
                     logs += family.logs(numbers[other], cells, self.rows[at])
             self.drawn[name][at] = logs.argmax(axis=0)
             yield Pause()
-        once = np.ones(len(self.rows))
-        return {name: family.tally(family.cells(self.drawn), self.rows, once) for name, family in self.families.items()}
+        return {name: each.tally(each.cells(self.drawn), self.rows, self.times) for name, each in self.families.items()}

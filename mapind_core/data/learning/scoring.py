@@ -2,6 +2,10 @@
 
 A score is a sum over rows, so two scores compare only if they come from the same rows. Both sides of each gain are
 therefore worked out together. A continuous child has a linear regression for each combination of its discrete parents.
+
+The rows where a parent is known stand for the others only if its gaps fall at random. Where they follow another column,
+as with a test that is made only on the old, the child's other parents are also judged on the rows that lack it. An arc
+that either kind of row asks for is taken, since an arc too many costs EM only precision, and one too few biases it.
 """
 
 import math
@@ -13,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mapind_core.base.limits import LEAST_ROWS, MAX_TABLE_ENTRIES, ROWS_A_COEFFICIENT
-from mapind_core.inference.factors import Indices
+from mapind_core.inference.factors import Indices, Mask
 from mapind_core.network.nodes import Array
 
 NO_SPREAD = 1e-9  # the least share of its variance that a node is taken to keep, so that a copy scores finitely
@@ -23,81 +27,127 @@ RIDGE = 1e-12  # keeps a regression solvable when two parents are the same
 class Bic:
     """Nodes are the places of their columns."""
 
-    def __init__(self, columns: Sequence[Array], sizes: Sequence[int]) -> None:
+    def __init__(self, columns: Sequence[Array], sizes: Sequence[int], weights: Array | None = None) -> None:
         """A column has state indices or numbers, with NaN for a gap. A size of zero marks a continuous one."""
-        self.sizes = sizes
+        if weights is None:
+            weights = np.ones(len(columns[0]))
+        columns = [column[weights > 0] for column in columns]
+        self.sizes, self.weights = sizes, weights[weights > 0]
         self.known = [~np.isnan(column) for column in columns]
+        # A gap among states is held as one more state, whose counts are then cut off.
         self.columns: list[NDArray[Any]] = [
-            np.nan_to_num(column).astype(np.intp) if size else _standardised(column)
+            np.nan_to_num(column, nan=size).astype(np.intp) if size else _standardised(column, self.weights)
             for column, size in zip(columns, sizes, strict=True)
         ]
         # A parameter costs the same however few rows a family has. Otherwise the gappiest columns get chance arcs.
-        self.price = math.log(max(1, np.any(self.known, axis=0).sum())) / 2
+        self.price = math.log(max(1, self.weights @ np.any(self.known, axis=0))) / 2
+        self._selective: dict[int, bool] = {}
+
+    def selective(self, node: int) -> bool:
+        """Return whether the node's gaps follow another column. As many are tried, that must pay one price more."""
+        if node not in self._selective:
+            known, everywhere = self.known[node], np.ones(len(self.weights), bool)
+            others = [] if known.all() else [other for other in range(len(self.sizes)) if other != node]
+            gains = (_Rows(self, other, (), everywhere).gain(known.astype(np.intp), 2) for other in others)
+            self._selective[node] = any(gain > self.price for gain in gains)
+        return self._selective[node]
 
 
 class Family:
-    """A child with some parents, on the rows where they are all known."""
+    """A child with some parents."""
 
     def __init__(self, bic: Bic, child: int, parents: Collection[int]) -> None:
-        self.bic, self.size = bic, bic.sizes[child]
-        self.rows = np.flatnonzero(np.all([bic.known[member] for member in (child, *parents)], axis=0))
-        self.child = bic.columns[child][self.rows]
+        self.bic, self.recorded = bic, _Rows(bic, child, parents, bic.known[child])
+        self.passed_over = None  # the rows that lack a selective parent, with the other parents alone
+        if selective := set(filter(bic.selective, parents)):
+            lacking = ~np.all([bic.known[parent] for parent in selective], axis=0)
+            self.passed_over = _Rows(bic, child, set(parents) - selective, lacking)
+
+    def gain(self, parent: int) -> float:
+        """Minus infinity if the larger family cannot be, or has too few rows to be judged."""
+        added = self.bic.columns[parent], self.bic.sizes[parent]
+        gain = self.recorded.gain(*added)
+        if self.passed_over is None or gain == -math.inf:
+            return gain
+        return max(gain, self.passed_over.gain(*added))
+
+
+class _Rows:
+    """Those `among` some rows in which a child and its parents are all known, grouped by the discrete parents."""
+
+    def __init__(self, bic: Bic, child: int, parents: Collection[int], among: Mask) -> None:
+        self.price, self.size = bic.price, bic.sizes[child]
+        self.rows = np.flatnonzero(np.all([among, *(bic.known[member] for member in (child, *parents))], axis=0))
+        self.child, self.weights = bic.columns[child][self.rows], bic.weights[self.rows]
         self.regressors = [bic.columns[parent][self.rows] for parent in sorted(parents) if not bic.sizes[parent]]
         self.combinations = math.prod(bic.sizes[parent] or 1 for parent in parents)
         self.group = np.zeros(len(self.rows), np.intp)  # (row,): among the combinations that occur
         for parent in sorted(parents):
             if size := bic.sizes[parent]:
-                self.group = np.unique(self.group * size + bic.columns[parent][self.rows], return_inverse=True)[1]
+                group = self.group * size + bic.columns[parent][self.rows]
+                self.group = (np.cumsum(np.bincount(group) > 0) - 1)[group]
         self.groups = int(self.group.max(initial=0)) + 1
+        self.cells = self.group * self.size + self.child if self.size else self.group
 
-    def gain(self, parent: int) -> float:
-        """Minus infinity if the larger family cannot be, or has too few rows to be judged."""
-        states, known = self.bic.sizes[parent], self.bic.known[parent][self.rows]
+    def gain(self, column: NDArray[Any], states: int) -> float:
+        """Return what a column with that many states, or none, adds as one more parent."""
         width = self.size or len(self.regressors) + 3
         if (self.size and not states) or self.combinations * (states or 1) * width > MAX_TABLE_ENTRIES:
             return -math.inf
-        least = LEAST_ROWS if self.size else LEAST_ROWS + ROWS_A_COEFFICIENT * len(self.regressors)
-        if np.count_nonzero(known) < least:
-            return -math.inf
-        added, child, group = self.bic.columns[parent][self.rows[known]], self.child[known], self.group[known]
-        if self.size:
-            counts = np.bincount((group * states + added) * width + child, minlength=self.groups * states * width)
-            counts = counts.reshape(self.groups, states, width)
-            rise, parameters = _discrete(counts) - _discrete(counts.sum(1)), (states - 1) * (self.size - 1)
-        elif states:
-            terms = [*(column[known] for column in self.regressors), child]
-            moments = _moments(terms, group * states + added, self.groups * states)
+        added = column[self.rows]
+        rise, parameters = self._table(added, states) if self.size else self._lines(added, states)
+        return rise - self.combinations * parameters * self.price
+
+    def _table(self, added: Indices, states: int) -> tuple[float, int]:
+        """Return the rise in the log likelihood, and the parameters that each combination needs for it."""
+        cells = self.groups * self.size
+        counts = np.bincount(added * cells + self.cells, self.weights, (states + 1) * cells)
+        known = counts.reshape(states + 1, self.groups, self.size)[:-1].astype(float)
+        rise = _discrete(known) - _discrete(known.sum(0)) if known.sum() >= LEAST_ROWS else -math.inf
+        return rise, (states - 1) * (self.size - 1)
+
+    def _lines(self, added: NDArray[Any], states: int) -> tuple[float, int]:
+        """Return the same for a continuous child."""
+        known = added < states if states else ~np.isnan(added)
+        added, child, group, weights = added[known], self.child[known], self.group[known], self.weights[known]
+        if weights.sum() < LEAST_ROWS + ROWS_A_COEFFICIENT * len(self.regressors):
+            return -math.inf, 0
+        regressors = [column[known] for column in self.regressors]
+        if states:
+            moments = _moments([*regressors, child], weights, group * states + added, self.groups * states)
             merged = moments.reshape(self.groups, states, *moments.shape[1:]).sum(1)
-            rise, parameters = _gaussian(moments) - _gaussian(merged), (states - 1) * (len(self.regressors) + 2)
-        else:
-            moments = _moments([*(column[known] for column in self.regressors), added, child], group, self.groups)
-            rise, parameters = _gaussian(moments) - _gaussian(np.delete(np.delete(moments, -2, 1), -2, 2)), 1
-        return rise - self.combinations * parameters * self.bic.price
+            return _gaussian(moments) - _gaussian(merged), (states - 1) * (len(regressors) + 2)
+        moments = _moments([*regressors, added, child], weights, group, self.groups)
+        return _gaussian(moments) - _gaussian(np.delete(np.delete(moments, -2, 1), -2, 2)), 1
 
 
-def _standardised(column: Array) -> Array:
-    known = column[~np.isnan(column)]
-    return (column - known.mean()) / (known.std() or 1) if len(known) else column
+def _standardised(column: Array, weights: Array) -> Array:
+    known = ~np.isnan(column)
+    if not known.any():
+        return column
+    centred = column - np.average(column[known], weights=weights[known])
+    return centred / (math.sqrt(np.average(centred[known] ** 2, weights=weights[known])) or 1)
 
 
-def _discrete(counts: Indices) -> float:
+def _discrete(counts: Array) -> float:
     """The log likelihood of counts whose last axis is the child's."""
     return _n_log_n(counts) - _n_log_n(counts.sum(-1))
 
 
-def _n_log_n(counts: Indices) -> float:
+def _n_log_n(counts: Array) -> float:
     counts = counts[counts > 0]
     return float(counts @ np.log(counts))
 
 
-def _moments(columns: list[Array], group: Indices, groups: int) -> Array:
-    """(group, term, term): the sums of products of a constant term and the columns."""
+def _moments(columns: list[Array], weights: Array, group: Indices, groups: int) -> Array:
+    """(group, term, term): the weighted sums of products of a constant term and the columns."""
     terms = np.array([np.ones(len(group)), *columns])
+    weighted = terms * weights
     if groups == 1:
-        return np.asarray(terms @ terms.T)[None]
+        return np.asarray(weighted @ terms.T)[None]
     moments = np.empty((groups, len(terms), len(terms)))
     for i, j in combinations_with_replacement(range(len(terms)), 2):
-        moments[:, i, j] = moments[:, j, i] = np.bincount(group, terms[i] * terms[j], groups)
+        moments[:, i, j] = moments[:, j, i] = np.bincount(group, weighted[i] * terms[j], groups)
     return moments
 
 
