@@ -36,7 +36,7 @@ def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[A
     )
     _check(data, search, shown)
     names = [nodes[i] for i in np.random.default_rng(search.seed).permutation(len(nodes))]
-    bic = Bic([data.values[name] for name in names], [len(data.used[name].states) for name in names])
+    bic = Bic([data.values[name] for name in names], [len(data.used[name].states) for name in names], data.weights)
     graph, into_choices = _graph(names, search.required), _graph(names, shown)
     fixed = graph | _graph(names, search.forbidden) | np.eye(len(names), dtype=bool)
     scored: dict[tuple[int, bytes], Array] = {}
@@ -106,8 +106,8 @@ def _key(graph: Graph) -> bytes:
 def _check(data: Dataset, search: Search, shown: Sequence[Arc]) -> None:
     if len(data.used) > MOST_COLUMNS:
         raise TooLarge(f"Arcs can be learned among {MOST_COLUMNS} columns, not {len(data.used):,}. Leave some out.")
-    if data.rows < LEAST_ROWS:
-        raise MapindError(f"Learning arcs takes {LEAST_ROWS} rows, and the table has {data.rows}.")
+    if (rows := data.rows if data.weights is None else data.weights.sum()) < LEAST_ROWS:
+        raise MapindError(f"Learning arcs takes {LEAST_ROWS} rows, and the table has {rows:g}.")
     for parent, child in search.required:
         arc = "The arc from ", data.mention(parent), " to ", data.mention(child)
         if (parent, child) in search.forbidden:
