@@ -100,6 +100,7 @@ def run_cases(
     choices: Names = (),
     goal: Goal | None = None,
     do: Findings | None = None,
+    new_cases: bool = False,
 ) -> Cases:
     """Explain or decide each row of a file or a pandas frame, and survey that answer.
 
@@ -107,9 +108,11 @@ def run_cases(
     utilities, if there is no `hypothesis`. `do` sets nodes in every row, and a column headed "do(node)" in its own.
 
     A `max_size` of 1 or 2 tries only sets that small. `hidden` are columns to treat as not yet measured. `missing`
-    has the codes for a gap, for every column or by heading. If the network was learned from this table, each row is
-    answered by one learned without it, unless `cross_validate` is off. With `progress`, standard error shows from
-    the start how far the run has come, even where it is not a terminal.
+    has the codes for a gap, for every column or by heading. With `progress`, standard error shows from the start how
+    far the run has come, even where it is not a terminal.
+
+    A learned network may have seen these rows. So each row with a known answer is answered by a network learned again
+    from this table without it, unless `cross_validate` is off. `new_cases` says that it has seen none of them.
     """
     question = Question(checked_network(network), criterion=Criterion.of(distance, epsilon, standardise=standardise))
     question = question.with_choices(choices).with_goal(goal).intervene(do)
@@ -120,7 +123,9 @@ def run_cases(
     if candidates is not None:
         question = question.with_observable(network.known(candidates))
     run = TableRun.of(question, max_size)
-    sheet = prepared(run, read_table(table, network, columns=columns, missing=missing), hidden, cross_validate)
+    sheet = prepared(
+        run, read_table(table, network, columns=columns, missing=missing), hidden, cross_validate, new_cases
+    )
     for caution in sheet.cautions:
         warnings.warn(caution, stacklevel=2)
     tally = WordedTally(sheet.run, sheet.validation.basis)

@@ -54,8 +54,11 @@ def cases(
         typer.Option("--column", metavar="HEADING=NODE", help="Which node a column is. HEADING= says that it is none."),
     ] = None,
     cross_validate: Annotated[
-        bool, typer.Option(help="On the table that it was learned from, judge the network on held-out rows.")
+        bool, typer.Option(help="Judge a learned network by learning it again without each row's fold.")
     ] = True,
+    new_cases: Annotated[
+        bool, typer.Option("--new-cases", help="The network was not learned from any of these rows.")
+    ] = False,
     jobs: Annotated[int | None, typer.Option(help="Processes to use. By default, one a core for a long job.")] = None,
 ) -> None:
     """For each row: the most probable explanation or the best option, how stable it is, and what to observe next.
@@ -98,7 +101,7 @@ def cases(
         read = with_missing(read, {heading: words(codes)} if heading else words(word))
     asked = reading.with_case(for_every_row(asked, own=set_columns(model, read)), None, do)
     run = TableRun.of(reading.with_candidates(asked, candidates).question, max_size)
-    matched = prepared(run, read, reading.headings(model, read.headings, hidden or ()), cross_validate)
+    matched = prepared(run, read, reading.headings(model, read.headings, hidden or ()), cross_validate, new_cases)
     tally, results = WordedTally(matched.run, matched.validation.basis), Output.of(matched)
 
     def rows(watch: Watch) -> Iterator[Sequence[object]]:

@@ -12,6 +12,7 @@ from mapind_core.formats import file_notes
 from mapind_core.formats.networks.writing import continuous, note_lost_diagram
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Node
+from mapind_core.network.origin import credited, recalled
 
 
 def from_pgmpy(model: Any) -> Network:
@@ -28,7 +29,8 @@ def from_pgmpy(model: Any) -> Network:
     for name in model:
         if set(cpds[name].variables[1:]) != set(model.predecessors(name)):
             raise MapindError(f"The distribution of {name!r} and the model's arcs disagree about its parents.")
-    return Network((_node(cpds[name], cpds) for name in model), str(model.name or ""))
+    nodes = (_node(cpds[name], cpds) for name in model)
+    return recalled(Network(nodes, str(model.name or ""), str(model.graph.get("credit", ""))))
 
 
 def to_pgmpy(network: Network) -> Any:
@@ -50,6 +52,7 @@ def to_pgmpy(network: Network) -> Any:
         warnings.warn(note, stacklevel=2)
     model = LinearGaussianBayesianNetwork() if gaussian else DiscreteBayesianNetwork()
     model.name = network.name
+    model.graph["credit"] = credited(network).credit
     model.add_nodes_from(network.nodes)
     model.add_edges_from(network.arcs)
     model.add_cpds(*(_cpd(node, network) for node in network))

@@ -17,6 +17,7 @@ from mapind_core.formats.networks import bif, dsc, elements, gaussian, hugin, ne
 from mapind_core.formats.networks.contents import Contents
 from mapind_core.formats.networks.writing import with_plain_intervals
 from mapind_core.network.model import Network, checked_network
+from mapind_core.network.origin import credited, recalled
 from mapind_core.question import Question
 from mapind_core.session.workspace import Settings, Workspace
 
@@ -112,7 +113,7 @@ def opened(data: bytes, filename: str) -> Opened:
         raise kind(f"Cannot read {filename!r}. {message}") from None
     if isinstance(found, Opened):
         return found
-    asked, network = found.question, found.question.network
+    asked, network = found.question, recalled(found.question.network)
     if network.name in ("", "unknown"):
         network = network.replaced(name=stem)
     workspace = Workspace(
@@ -185,7 +186,7 @@ def _contents(workspace: Workspace, notes: Notes) -> Contents:
         "titles and notes of reports": any(workspace.settings.report_text) or workspace.reports,
         "unfinished rows of tables": workspace.typed,
     }
-    question = replace(workspace.question, network=with_plain_intervals(workspace.network, notes))
+    question = replace(workspace.question, network=with_plain_intervals(credited(workspace.network), notes))
     left_behind = tuple(name for name, part in others.items() if part)
     return Contents(question, (), workspace.cases, workspace.costs, workspace.case_interventions, left_behind)
 

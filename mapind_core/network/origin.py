@@ -1,7 +1,10 @@
-"""What a learned network remembers of its making: the options, and a fingerprint of the rows, but never the rows."""
+"""What a learned network remembers of its making: the table's name and the options, but nothing of the rows."""
 
+import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
+
+from mapind_core.base.phrases import count
 
 if TYPE_CHECKING:
     from mapind_core.network.model import Network
@@ -41,42 +44,41 @@ class Search:
     bootstrap: int = 0  # how many resamples measure the confidence in each arc
 
 
-class Summary(NamedTuple):
-    """Of one node's column: its numbers, or the places of its states."""
-
-    node: str
-    known: int  # cells
-    mean: float
-    std: float
-
-
-@dataclass(frozen=True)
-class Fingerprint:
-    """Enough to know a table again. A hash would change when a spreadsheet rounds the numbers, and these do not."""
-
-    table: str  # its name, for a reader
-    rows: int
-    columns: tuple[Summary, ...]
-    joint: float  # a figure that depends on which values share a row
-
-
 @dataclass(frozen=True)
 class Origin:
     """Every edit keeps it, since the rest of the network still comes from those rows."""
 
-    checksum: str  # of the network as it was made, which shows whether it has been edited since
-    fingerprint: Fingerprint
+    table: str  # its name, for a reader
+    rows: int
     search: Search | None  # None if only the numbers were fitted
-    smoothing: float
-    earlier: tuple[Fingerprint, ...] = ()  # of the tables that the arcs or some numbers had come from before
-    start: "Network | None" = None  # the network before, if a hidden node made the fit depend on its numbers
+    # Of the network as it was made, which shows whether it has been edited since. It is empty if only a credit tells of
+    # the learning, and then the options here are not those that were used.
+    checksum: str = ""
+    smoothing: float = 1.0
     reading: Reading = DEFAULT_READING
+    nodes: tuple[str, ...] = ()  # those that the table had values for
+    binned: tuple[str, ...] = ()  # the nodes whose cut points were made from the rows
+    earlier: tuple[str, ...] = ()  # the names of the tables that the arcs or some numbers had come from before
+    start: "Network | None" = None  # the network before, if a hidden node made the fit depend on its numbers
     confidence: tuple[tuple[Arc, float], ...] = ()  # each arc's share of the resamples, if there were any
 
-    @property
-    def table(self) -> str:
-        return self.fingerprint.table
 
-    @property
-    def rows(self) -> int:
-        return self.fingerprint.rows
+_CREDIT = re.compile(r"(Learned from|[Nn]umbers fitted to) (.{1,300}?) \((\d[\d,]{0,20}) rows?\)\.", re.DOTALL)
+
+
+def recalled(network: "Network") -> "Network":
+    """Give a network the origin that its credit tells of. Other programs' formats keep nothing else of it."""
+    if network.origin or not (found := _CREDIT.search(network.credit)):
+        return network
+    action, table, rows = found.groups()
+    search = Search() if action == "Learned from" else None
+    earlier = tuple(other[2] for other in _CREDIT.finditer(network.credit, found.end()))
+    return network.with_origin(Origin(table, int(rows.replace(",", "")), search, earlier=earlier))
+
+
+def credited(network: "Network") -> "Network":
+    """Make sure that a learned network's credit says so, even if the user has rewritten it."""
+    if (origin := network.origin) is None or _CREDIT.search(network.credit):
+        return network
+    action = "Learned from" if origin.search else "Numbers fitted to"
+    return network.replaced(credit=f"{action} {origin.table} ({count(origin.rows, 'row')}). {network.credit}".strip())

@@ -102,7 +102,18 @@ def test_version_2_opens_whole(name):
         return old == new
 
     text = (VERSION_2 / f"{name}.mapind.json").read_text("utf-8")
-    assert within(json.loads(text) | {"version": saved.VERSION}, json.loads(saved.write(opened(text))))
+    old = json.loads(text) | {"version": saved.VERSION}
+    if name == "learned":  # Its fingerprints give way to the names that they held.
+        del old["network"]["origin"]["fingerprint"]
+        names = {"table": "the table", "rows": 30, "nodes": ["first", "same", "second"], "earlier": ["the table"]}
+        old["network"]["origin"] |= names
+    assert within(old, json.loads(saved.write(opened(text))))
+
+
+def test_a_learned_network_of_version_2_can_still_be_cross_validated():
+    network = mi.load(VERSION_2 / "learned.mapind.json")
+    basis = mi.run_cases(network, mi.sample(network, 30), "same", jobs=1).judgement.basis
+    assert (basis.folds, basis.source, basis.earlier) == (10, "the table", ("the table",))
 
 
 def test_version_2_does_not_gain_later_fields():

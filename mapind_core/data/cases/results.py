@@ -88,11 +88,10 @@ class Results:
         yield {i: found[i] for i in indices}
 
 
-def prepared(run: TableRun, table: Table, hidden: Names | None, cross_validate: bool) -> Sheet:
+def prepared(run: TableRun, table: Table, hidden: Names | None, cross_validate: bool, new_cases: bool) -> Sheet:
     """Do all that comes before the first row, for a script or the command."""
-    run, validation = hiding(run, table, hidden), Validation()
-    if run.question.network.origin:
-        validation = finish(validating(run.question, table, cross_validate), label="Cross-validating")
+    run = hiding(run, table, hidden)
+    validation = finish(validating(run.question, table, cross_validate, new_cases), label="Cross-validating")
     return finish(matching(run, table, validation), label="Reading the columns")
 
 

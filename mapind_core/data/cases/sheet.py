@@ -21,6 +21,7 @@ from mapind_core.data.tables.matching import matched, set_columns, unmatched
 from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.data.tables.table import Table
 from mapind_core.network.findings import Finding
+from mapind_core.network.model import Network
 from mapind_core.network.names import Names, node_names
 from mapind_core.question import Question
 
@@ -49,9 +50,22 @@ class Sheet:
 
     @cached_property
     def runs(self) -> tuple[TableRun, ...]:
-        """The run, or in cross-validation the same run on each fold's network."""
+        """The run on each fold's network, if there are folds, and last the run itself."""
         questions = [replace(self.question, network=fold.network) for fold in self.validation.folds]
-        return tuple(replace(self.run, question=question) for question in questions) or (self.run,)
+        return *(replace(self.run, question=question) for question in questions), self.run
+
+    @cached_property
+    def _sheets(self) -> tuple["Sheet", ...]:
+        """A sheet for each of the runs, since a fold with cut points of its own reads a number as another state."""
+
+        def reader_for(network: Network, own: Reader) -> Reader:
+            if not own.states or network.discrete(own.name).states == own.states:
+                return own
+            return Reader(network, own.name, own.marks, own.missing, own.heading)
+
+        networks = (run.question.network for run in self.runs)
+        by_run = ({i: reader_for(network, own) for i, own in self.readers.items()} for network in networks)
+        return tuple(replace(self, readers=readers) for readers in by_run)
 
     def question_of(self, row: int, cells: Sequence[str]) -> Question:
         """Return what is asked of the row of this number."""
@@ -60,13 +74,14 @@ class Sheet:
 
     def asked(self, row: int, cells: Sequence[str]) -> Asked:
         """Return all that a row's answer depends on."""
-        results = {}
+        fold, results = self.validation.fold_of(row), {}
+        sheet = self._sheets[fold]
         with suppress(MapindError):  # A mistyped result does not stop the answer without it, and `case` reports it.
-            results = self.results(cells)
-        findings, settings = self.evidence(cells), _read(self.having[Role.SET], cells)
+            results = sheet.results(cells)
+        findings, settings = sheet.evidence(cells), _read(self.having[Role.SET], cells)
         if clashing := [name for name, state in settings.items() if findings.get(name, state) != state]:
             raise MapindError(self.question.network.mention(*clashing), " is set to one thing, and seen as another.")
-        return Asked(self.validation.fold_of(row), findings, settings, results)
+        return Asked(fold, findings, settings, results)
 
     def evidence(self, cells: Sequence[str]) -> dict[str, Finding]:
         """Read a row's findings. Its known answer and its hidden results are never among them."""
@@ -102,6 +117,11 @@ class Sheet:
             cautions.append(f"Empty rows, first row {row:,}, count as cases with no findings.")
         if others := unmatched(self.question.network, self.table):
             cautions.append(f"These columns match no node, and are only copied: {others}.")
+        if (basis := self.validation.basis).folds and basis.rows != self.table.count:
+            cautions.append(
+                "Rows with a known answer are answered by networks learned again from this table. "
+                "If the cases are new, say so (the option 'new_cases'), and the network itself answers them."
+            )
         for role, reason in _LEFT_OUT.items():
             if columns := listed(self.table.headings[column] for column in self.having[role]):
                 cautions.append(f"These columns are not used, since {reason}: {columns}.")

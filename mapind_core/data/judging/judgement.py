@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,18 +20,25 @@ STRONG = (Band.BELOW_99, Band.FROM_99, Band.STABLE_SO_FAR, Band.STABLE)
 
 
 class Basis(NamedTuple):
-    """What the network that answers a row has seen of that row."""
+    """What the network that answers a row may have seen of that row."""
 
-    relation: str = "unlearned"  # of the table to the network, as `learning.folds` lists them
+    # Of the table to the network: "unknown" for every learned network, until the user says that the cases are new.
+    relation: Literal["unlearned", "unknown", "new"] = "unlearned"
     source: str = ""  # the name of the table that the network was learned from
-    folds: int = 0  # Each row is answered by one of so many networks, which was learned without it.
+    rows: int = 0  # of that table
+    earlier: tuple[str, ...] = ()  # the tables that its arcs or first numbers had come from before that
     obstacle: str = ""  # why cross-validation was tried and failed
+    folds: int = 0  # Each row is answered by one of so many networks, which was learned without it.
+    arcs: bool = False  # whether each fold learned its arcs too
+    identifier: str = ""  # the heading of the column whose equal cells share a fold
+    dealt: bool = False  # whether the cases that one row stands for were dealt among the folds
+    cut_again: bool = False  # whether each fold made cut points
+    cuts_kept: tuple[str, ...] = ()  # the titles of the nodes that have the network's own cut points in every fold
 
     @property
     def flattering(self) -> bool:
-        """Whether the rows have had a hand in the network that answers them."""
-        held_out = self.relation == "repeatable" and self.folds
-        return not held_out and self.relation not in ("unlearned", "other")
+        """Whether the rows may have had a hand in the network that answers them."""
+        return self.relation == "unknown" and (not self.folds or bool(self.earlier))
 
 
 class Guess(NamedTuple):

@@ -1,111 +1,125 @@
-"""Cross-validation: is this the table that a network came from, and what would it be without some of those rows?
+"""Cross-validation: the procedure that made a network, repeated on a table without some of its rows.
 
-    table = read_table(source, network, missing=...)
-    relation = finish(relating(network, table))
-    if relation in FOLDABLE:
-        for fold in finish(folding(network, table)):
-            ...  # Judge the rows whose numbers are in `fold.rows` by `fold.network`.
+Nothing here can tell whether the network came from this table, so what is tested is the procedure and not the network.
+Each fold's network has the same nodes and labels. It has the same states too, except where cut points are made again.
+"""
 
-A network that `learn` or `fit` made has an `origin` (see `network.origin`), which is saved with it. It is not part of
-`checksum`, so a cache of these results needs both in its key. `origin.fingerprint` has the `table`'s name and its
-number of `rows`, and `origin.search` is None if only the numbers were fitted.
-
-| relation | the network | so its figures on this table |
-| --- | --- | --- |
-| "unlearned" | has no origin | need no remark |
-| "repeatable" | came from just these rows, and is unedited | can be cross-validated |
-| "partly repeatable" | is likewise, but its arcs or first numbers had come from these rows before that last fit | can be cross-validated for that fit alone, and still flatter it |
-| "edited" | came from these rows, and its nodes, arcs or numbers were then changed | are from the training rows. Fitting it again makes it foldable |
-| "training" | seems to come from these rows, but a column or some cells differ, or other rows were fitted after them | are from the training rows |
-| "other" | came from another table | are fair unless the two tables share rows, which cannot be told: say so |
-
-Sorting the rows or the columns, saving the table in another form, and columns that were not learned from make no
-difference. Nor do labels and positions. Give the table with all its columns, including any that are to be hidden.
-"""  # noqa: E501
-
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mapind_core.base.arguments import whole
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import FOLDS
 from mapind_core.base.work import Work, inside
 from mapind_core.data.learning.dataset import Dataset
-from mapind_core.data.learning.fingerprints import is_alike, is_same
-from mapind_core.data.learning.learn import learning
+from mapind_core.data.learning.identifiers import identifier
+from mapind_core.data.learning.learn import learning, placeholder
 from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.pacing import portion
 from mapind_core.data.tables.table import Table
+from mapind_core.inference.factors import Indices
 from mapind_core.network.model import Network
-from mapind_core.network.origin import Reading
-
-Relation = Literal["unlearned", "repeatable", "partly repeatable", "edited", "training", "other"]
-FOLDABLE: tuple[Relation, ...] = ("repeatable", "partly repeatable")
+from mapind_core.network.nodes import Array
+from mapind_core.network.origin import Kind, Origin
 
 _READING = 0.1  # of the progress
 
 
 @dataclass(frozen=True)
 class Fold:
-    rows: frozenset[int]  # held out, by their numbers in `Table.rows`
-    network: Network  # learned without them. It has the same nodes, states and labels
+    """The rows that one network answers, which was learned without them."""
+
+    rows: frozenset[int]  # by their numbers in `Table.rows`
+    network: Network
 
 
-def relating(network: Network, table: Table) -> Work[Relation]:
-    """What the table is to the network. One that was not learned needs no look at the table."""
-    if network.origin is None:
-        yield "unlearned"
-        return
-    try:
-        data = yield from inside(understanding(table, network))
-    except MapindError:  # Learning refuses this table, so it has not been learned from as it stands.
-        yield "other"
-    else:
-        yield _relation(network, data)
+@dataclass(frozen=True)
+class CrossValidation:
+    """Each row that has any value is in just one fold."""
+
+    folds: tuple[Fold, ...]
+    identifier: str  # the heading of the column whose equal cells share a fold, if there is one
+    dealt: bool  # whether the cases that one row stands for were dealt among the folds
+    cut_again: tuple[str, ...]  # the nodes whose cut points were made inside each fold
 
 
-def folding(network: Network, table: Table, folds: int = FOLDS, seed: int = 0) -> Work[list[Fold]]:
-    """Each row of the table is in just one fold, and a table of few rows has fewer folds.
+def folding(network: Network, table: Table, fixed: Collection[str] = (), count: int = FOLDS) -> Work[CrossValidation]:
+    """Learn the folds' networks, or refuse with the reason why that cannot be done.
 
-    The folds depend on the seed and on what the rows hold, but not on their order. It is an error if the relation is
-    not `FOLDABLE`, or if too few rows are left to learn from.
+    The `fixed` nodes keep their cut points, as those must whose states a question names. A table of few rows has fewer
+    folds. They depend on what the rows hold, but not on their order.
     """
-    folds, seed = whole("folds", folds, 2), whole("seed", seed, 0)
-    data = yield from portion(understanding(table, network, Reading(lenient=True)), 0, _READING)
-    if (origin := network.origin) is None or _relation(network, data) not in FOLDABLE:
-        raise MapindError("Only a network that is as it was learned can be cross-validated, and only on that table.")
-    if (folds := min(folds, data.rows)) < 2:
+    origin = repeatable(network)
+    weights = origin.reading.weights if origin.reading.weights in table.headings else None
+    reading = replace(origin.reading, kinds=(), cuts=(), weights=weights, lenient=True)
+    data = yield from portion(understanding(table, network, reading), 0, _READING)
+    if absent := [name for name in origin.nodes if name not in data.used or not data.filled((name,)).any()]:
+        raise MapindError("The table has no values for ", network.mention(*absent), ".")
+    heading, groups = yield from inside(identifier(data))
+    if groups is None:  # Each row is a group of its own, numbered by its values.
+        groups = np.argsort(np.lexsort([data.values[name] for name in origin.nodes]))
+    if (count := min(count, int(groups.max()) + 1)) < 2:
         raise MapindError("Cross-validation takes at least two rows.")
-    nodes = [column.node for column in origin.fingerprint.columns]
-    in_order = np.lexsort([data.values[name] for name in nodes])
-    fold_of = np.empty(data.rows, int)
-    fold_of[np.random.default_rng(seed).permutation(in_order)] = np.arange(data.rows) % folds
-    held_out = [set(data.numbers[fold_of == fold].tolist()) for fold in range(folds)]
-    held_out[0] |= {number for number, _ in table.rows()}.difference(*held_out)  # No network has seen an empty row.
-    found = []
-    for fold, rows in enumerate(held_out):
-        rest = data.part(fold_of != fold, nodes, origin.start or network)
-        start, end = (_READING + (1 - _READING) * done / folds for done in (fold, fold + 1))
+    random = np.random.default_rng(0)
+    fold_of = random.permutation(groups.max() + 1)[groups] % count
+    dealt = not heading and data.weights is not None and not (data.weights % 1).any()
+    cut_again = tuple(name for name in origin.binned if name not in fixed)
+    search = origin.search and replace(origin.search, bootstrap=0)
+    folds = []
+    for fold, left in enumerate(_training_weights(data, fold_of, count, random if dealt else None)):
+        start, end = (_READING + (1 - _READING) * done / count for done in (fold, fold + 1))
+        rest = data if data.weights is None else replace(data, weights=left)
+        rest = rest.part(left > 0, origin.nodes, origin.start or network)
         try:
-            learned = yield from portion(learning(rest, origin.search, origin.smoothing), start, end)
+            if cut_again:
+                rest = yield from portion(_cut_again(rest, cut_again), start, start)
+            learned = yield from portion(learning(rest, search, origin.smoothing), start, end)
         except MapindError as error:
             raise MapindError("Too little is left to learn from once some rows are held out. ", *error.args) from None
         assert learned.network is not None
-        found.append(Fold(frozenset(rows), learned.network))
-    yield found
+        folds.append(Fold(frozenset(data.numbers[fold_of == fold].tolist()), learned.network))
+    yield CrossValidation(tuple(folds), heading, dealt, cut_again)
 
 
-def _relation(network: Network, data: Dataset) -> Relation:
-    if (origin := network.origin) is None:
-        return "unlearned"
-    seen_before = any(is_alike(data, earlier) for earlier in origin.earlier)
-    same = is_same(data, origin.fingerprint)
-    if not (same or is_alike(data, origin.fingerprint)):
-        return "training" if seen_before else "other"
-    if origin.checksum != network.checksum:
-        return "edited"
-    if not same:
-        return "training"
-    return "partly repeatable" if seen_before else "repeatable"
+def repeatable(network: Network) -> Origin:
+    """Return how the network was made, if doing that again would give this very network."""
+    if network.origin is None or not network.origin.checksum:
+        raise MapindError("The file that it was opened from does not hold the options that it was learned with.")
+    if network.origin.checksum != network.checksum:
+        raise MapindError("It has been edited since, and learning again would not repeat the edits.")
+    return network.origin
+
+
+def _training_weights(
+    data: Dataset, fold_of: Indices, count: int, dealer: np.random.Generator | None
+) -> Iterator[Array]:
+    """Yield, for each fold, how many of each row's cases are left to learn from.
+
+    In a table of counts, holding out a whole row would hide every case of its kind. So with a `dealer`, only the row's
+    first case goes to the row's own fold, and the others go to folds at random. The row's answer is that first case's.
+    """
+    weights = np.ones(data.rows) if data.weights is None else data.weights
+    if dealer is None:
+        for fold in range(count):
+            yield np.where(fold_of == fold, 0, weights)
+    else:
+        others = dealer.multinomial(np.maximum(weights - 1, 0).astype(np.int64), np.full(count, 1 / count))
+        for fold in range(count):
+            yield weights - others[:, fold] - (fold_of == fold)
+
+
+def _cut_again(data: Dataset, nodes: Collection[str]) -> Work[Dataset]:
+    """Read these nodes' columns again from the dataset's rows alone, so that no other row moves a cut point."""
+    assert data.network is not None
+    headings = {data.used[name].heading: name for name in nodes}
+    kinds: dict[str, Kind] = {heading: "bins" if heading in headings else "left out" for heading in data.table.columns}
+    reading = replace(data.reading, kinds=tuple(kinds.items()))
+    fresh = yield from inside(understanding(data.table.with_rows(set(data.numbers.tolist())), None, reading))
+    columns = dict(data.used)
+    for column in fresh.used.values():
+        if column.cuts:  # A column that holds the names of the bins, or only one number, has nothing to cut.
+            name = headings[column.heading]
+            columns[name] = replace(column, node=name)
+    recut = replace(data, columns=tuple(columns.values()))
+    yield replace(recut, network=data.network.replaced(placeholder(recut, name) for name in data.network.nodes))

@@ -61,7 +61,18 @@ def _are_labels(cells: Cells) -> bool:
     """Numbers that are no quantities: the ids of sites, or boats 1 to 16 beside boats A to D."""
     letters = [times for text, times in cells.filled.items() if re.fullmatch(r"\s*\d?[^\W\d_]\s*", text)]
     lettered = len(letters) > 1 and sum(letters) > cells.filled.total() / 20 and len(cells.filled) <= MANY_STATES
-    return lettered or bool(_ID_WORDS & _end_words(cells.heading))
+    return lettered or says_id(cells.heading)
+
+
+def says_id(heading: str) -> bool:
+    """Tell whether a heading begins or ends with a word such as "id"."""
+    return bool(_ID_WORDS & _end_words(heading))
+
+
+def names_subject(heading: str) -> bool:
+    """Tell whether a heading is a word such as "patient", alone or with one such as "id" or "number"."""
+    words = _end_words(heading) - _ID_WORDS - _NUMBER_WORDS
+    return len(words) == 1 and words <= set(_HAVE_IDS.split("|"))
 
 
 def _end_words(heading: str) -> set[str]:

@@ -15,7 +15,6 @@ from mapind_core.data.learning.climbing import climbing
 from mapind_core.data.learning.columns import Kind
 from mapind_core.data.learning.cuts import Cuts
 from mapind_core.data.learning.dataset import Dataset
-from mapind_core.data.learning.fingerprints import fingerprint
 from mapind_core.data.learning.fitting import fitting
 from mapind_core.data.learning.reading import reading_of
 from mapind_core.data.learning.understanding import understanding
@@ -26,7 +25,7 @@ from mapind_core.network.edits.structure import add_continuous, add_discrete, wi
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.names import Names, node_names
 from mapind_core.network.nodes import DiscreteNode, Node
-from mapind_core.network.origin import Arc, Fingerprint, Origin, Reading, Search
+from mapind_core.network.origin import Arc, Origin, Reading, Search
 
 Arcs = Iterable[tuple[str, str]]
 
@@ -131,19 +130,27 @@ def learning(data: Dataset, search: Search | None, smoothing: float = 1.0) -> Wo
     kept = [name for name in shape.nodes if name not in fitted and name not in base.choices]
     nodes, some_kept = (fitted.get(node.name, node) for node in shape), bool(kept or fit.hidden)
     network = base.replaced(nodes, name=account.name(data, search), credit=account.credit(data, search, some_kept))
-    earlier = _earlier(base.origin, some_kept) if search is None else ()
-    start = base.with_origin(None) if fit.hidden and search is None else None
+    given = dict(data.reading.cuts)
     origin = Origin(
-        network.checksum, fingerprint(data, set(network.nodes)), search, smoothing, earlier, start, data.reading
+        data.table.name,
+        data.rows,
+        search,
+        network.checksum,
+        smoothing,
+        data.reading,
+        nodes=tuple(name for name in network.nodes if name in data.used and data.filled((name,)).any()),
+        binned=tuple(name for name, column in data.used.items() if column.cuts and column.heading not in given),
+        earlier=_earlier(base.origin, some_kept) if search is None else (),
+        start=base.with_origin(None) if fit.hidden and search is None else None,
     )
     yield Learning("Done", 1.0, network.with_origin(origin), tuple(account.cautions(data, fit, kept, search)))
 
 
-def _earlier(origin: Origin | None, some_kept: bool) -> tuple[Fingerprint, ...]:
+def _earlier(origin: Origin | None, some_kept: bool) -> tuple[str, ...]:
     """The tables that a network still owes its arcs or some numbers to, once it has been fitted again."""
     if origin is None:
         return ()
-    last = (origin.fingerprint,) if origin.search or some_kept else ()
+    last = (origin.table,) if origin.search or some_kept else ()
     return tuple(dict.fromkeys(origin.earlier + last))
 
 
@@ -167,18 +174,20 @@ def _searching(data: Dataset, search: Search) -> Generator[Learning | Pause, Non
         else:
             arcs = set(step)
             yield Learning(f"{count(len(arcs), 'arc')} so far")
-    bare = Network(_placeholder(data, name) for name in names)
+    bare = Network(placeholder(data, name) for name in names)
     return Network(with_parents(bare, node, [name for name in names if (name, node.name) in arcs]) for node in bare)
 
 
-def _placeholder(data: Dataset, name: str) -> Node:
+def placeholder(data: Dataset, name: str) -> Node:
     """A column's node without parents or numbers, but with all else that the dataset's network has for it."""
     states, cuts = data.used[name].states, data.used[name].cuts
     node = (add_discrete(Network(), name, states) if states else add_continuous(Network(), name))[name]
+    if cuts and isinstance(node, DiscreteNode):
+        node = replace(node, edges=(-math.inf, *cuts, math.inf))
     if data.network is None:
-        return replace(node, edges=(-math.inf, *cuts, math.inf)) if cuts and isinstance(node, DiscreteNode) else node
+        return node
     old = data.network[name]
-    if isinstance(old, DiscreteNode) and isinstance(node, DiscreteNode):
+    if isinstance(old, DiscreteNode) and isinstance(node, DiscreteNode) and not cuts:
         return old if old.choice else replace(old.with_table(node.table, ()), entered=False)
     return replace(node, label=old.label, units=old.units, description=old.description, position=old.position)
 

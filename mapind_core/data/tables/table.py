@@ -71,6 +71,11 @@ class Table:
                 cells = [cells[place] for place in self.places if place < len(cells)]
             yield number, cells + [""] * (self.width - len(cells))
 
+    def with_rows(self, numbers: Collection[int]) -> "Table":
+        """Return the table with only the rows of these numbers."""
+        kept = [row for row in self.rows() if row[0] in numbers]
+        return replace(self, blocks=(pickle.dumps(kept),), count=len(kept), places=None, header_given=True)
+
     def with_only(self, headings: Mapping[int, str], note: str) -> "Table":
         """Of the columns that have a heading only these, each under its new one. `note` says why."""
         kept = [*sorted(headings), *range(len(self.headings), self.width)]

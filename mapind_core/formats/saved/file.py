@@ -20,7 +20,7 @@ from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Utility
-from mapind_core.network.origin import Fingerprint, Origin, Reading, Search, Summary
+from mapind_core.network.origin import Origin, Reading, Search, recalled
 from mapind_core.planning.terms import Terms, checked_costs
 from mapind_core.question import Question
 from mapind_core.sensitivity_analysis.doubts import Doubts
@@ -64,13 +64,8 @@ def network_text(network: Network) -> str:
 
 
 def _origin_text(origin: Origin) -> str:
-    def plain(rows: Fingerprint) -> dict[str, Any]:
-        return vars(rows) | {"columns": [column._asdict() for column in rows.columns]}
-
     plain_origin = vars(origin) | {
-        "fingerprint": plain(origin.fingerprint),
         "search": origin.search and asdict(origin.search),
-        "earlier": list(map(plain, origin.earlier)),
         "start": origin.start and json.loads(network_text(origin.start)),
         "reading": asdict(origin.reading) | {key: dict(getattr(origin.reading, key)) for key in _BY_HEADING},
         "confidence": [{"arc": arc, "share": share} for arc, share in origin.confidence],
@@ -150,7 +145,8 @@ def is_saved(document: Any) -> bool:
 def read(document: dict[str, Any], text: str) -> Workspace:
     """Return the saved workspace. `document` is `text` parsed, and the text serves to find a fault's line."""
     file = _up_to_date(document, text)
-    network = _network(file.network, text, _origin(file.network.origin, text) if file.network.origin else None)
+    origin = _origin(file.network.origin, text) if file.network.origin else None
+    network = recalled(_network(file.network, text, origin))
     workspace = asked(network, file, text)
     cases, reports, case_tests, case_interventions = {}, {}, {}, {}
     for name, case in file.cases.items():
@@ -259,16 +255,13 @@ def _within(key: str, text: str, kind: str = "") -> Iterator[None]:
 
 
 def _origin(saved: "schema.Origin", text: str) -> Origin:
-    def fingerprint(rows: "schema.Fingerprint") -> Fingerprint:
-        columns = tuple(Summary(**dict(column)) for column in rows.columns)
-        return Fingerprint(rows.table, rows.rows, columns, rows.joint)
-
-    search = Search(**_frozen_fields(saved.search)) if saved.search else None
-    earlier, start = tuple(map(fingerprint, saved.earlier)), _network(saved.start, text) if saved.start else None
-    reading = Reading(**_frozen_fields(saved.reading))
-    confidence = tuple((_frozen(entry.arc), entry.share) for entry in saved.confidence)
-    rows = fingerprint(saved.fingerprint)
-    return Origin(saved.checksum, rows, search, saved.smoothing, earlier, start, reading, confidence)
+    parts: dict[str, Any] = {
+        "search": Search(**_frozen_fields(saved.search)) if saved.search else None,
+        "start": _network(saved.start, text) if saved.start else None,
+        "reading": Reading(**_frozen_fields(saved.reading)),
+        "confidence": tuple((_frozen(entry.arc), entry.share) for entry in saved.confidence),
+    }
+    return Origin(**(_frozen_fields(saved) | parts))
 
 
 def _frozen_fields(part: "BaseModel") -> dict[str, Any]:

@@ -11,7 +11,6 @@ from pydantic import Field
 from mapind_core.base.limits import MAX_NODES, SEARCH_SIZE
 from mapind_core.formats.saved import version_2
 from mapind_core.formats.saved.version_2 import Continuous as Continuous
-from mapind_core.formats.saved.version_2 import Fingerprint as Fingerprint
 from mapind_core.formats.saved.version_2 import Names, Numbers, Pair, Part
 from mapind_core.formats.saved.version_2 import TypedRow as TypedRow
 
@@ -64,11 +63,14 @@ class Confidence(Part):
 
 
 class Origin(Part):
-    checksum: str
-    fingerprint: Fingerprint
+    table: str
+    rows: Annotated[int, Field(ge=1)]
     search: Search | None = None
+    checksum: str
     smoothing: Annotated[float, Field(gt=0)]
-    earlier: Annotated[list[Fingerprint], Field(fail_fast=True, default_factory=list)]
+    nodes: Names
+    binned: Names = Field(default_factory=list)
+    earlier: Names = Field(default_factory=list)
     start: PlainNetwork | None = None
     reading: Reading = Reading()
     confidence: Annotated[list[Confidence], Field(fail_fast=True, default_factory=list)]

@@ -160,4 +160,9 @@ def migrated(file: File | Link) -> dict[str, Any]:
     if isinstance(file, Link):  # Only a link held these two, and it held them as a place on the page.
         document["tests_done"] = document["place"].pop("followed")
         document["measured"] = document["place"].pop("measured") or None
+    elif origin := document["network"]["origin"]:  # Of a fingerprint, only the names and the number of rows are kept.
+        fingerprint = origin.pop("fingerprint")
+        origin["table"], origin["rows"] = fingerprint["table"], fingerprint["rows"]
+        origin["nodes"] = [column["node"] for column in fingerprint["columns"]]
+        origin["earlier"] = [earlier["table"] for earlier in origin["earlier"]]
     return document

@@ -1,7 +1,7 @@
 """How well a network does against known answers, in sentences."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from mapind_core.base import marks
 from mapind_core.data.judging.judgement import STRONG, WEAK, Basis, Judgement
@@ -40,43 +40,51 @@ BANDS = {
 
 
 def basis_tag(basis: Basis) -> str:
-    """Return what goes beside every figure that is from the table which the network was learned from."""
+    """Return what goes beside every figure of a learned network, unless the cases are new."""
     if basis.folds:
         return "partly cross-validated" if basis.flattering else "cross-validated"
-    return "on training rows" if basis.flattering else ""
+    return "possibly on training rows" if basis.flattering else ""
 
 
 def tagged(title: str, basis: Basis) -> str:
-    """Add to a title that its figure is from the training table, if it is."""
+    """Add to a title what its figure rests on, if the rows may be training rows."""
     return f"{title} ({tag})" if (tag := basis_tag(basis)) else title
 
 
 def basis_note(basis: Basis) -> str:
-    """Say whether these rows are a fair test of a learned network."""
+    """Say whether these rows are a fair test of a learned network, and just what was tested."""
     if basis.relation == "unlearned":
         return ""
-    if basis.relation == "other":
-        return f"The network was learned from other data ({basis.source}). This test is fair if they share no rows."
-    worse = "so it may well do worse on new cases."
-    if basis.folds and basis.flattering:
-        return (
-            f"The last fit is cross-validated in {basis.folds} folds. But the arcs or the first numbers had already "
-            f"come from these training rows, {worse}"
+    source = f"The network came from {basis.source} ({count(basis.rows, 'row')})"
+    if basis.relation == "new":
+        return f"{source}. You have said that these cases are new, and the test is fair if they are."
+    if not basis.folds:
+        why = f" It cannot be cross-validated. {basis.obstacle}" if basis.obstacle else ""
+        return f"{source}. These may be its training rows, so it may well do worse on new cases.{why}"
+    return " ".join([f"{source}, which may hold these rows.", *_procedure(basis)])
+
+
+def _procedure(basis: Basis) -> Iterator[str]:
+    """Say what a cross-validation did."""
+    yield (
+        "So the figures are for the procedure on this table, and not for that one network: each row with a known "
+        f"answer is answered by one of {basis.folds} networks, whose {'arcs and ' if basis.arcs else ''}numbers were "
+        "learned with the same options from the other folds."
+    )
+    if basis.identifier:
+        yield f"Rows with the same “{basis.identifier}” share a fold."
+    if basis.dealt:
+        yield "A row's count is taken as that many separate cases, which are dealt among the folds."
+    if basis.cut_again:
+        but = f", except those of {joined(basis.cuts_kept)}" if basis.cuts_kept else ""
+        yield f"Cut points were made inside each fold{but}."
+    elif basis.cuts_kept:
+        yield "Every fold has the network's own cut points."
+    if basis.earlier:
+        yield (
+            f"But the arcs or the first numbers had already come from {joined(basis.earlier)}. If that held these "
+            "rows, it may well do worse on new cases."
         )
-    if basis.folds:
-        return (
-            f"The network was learned from this table. So each row is answered by one of {basis.folds} networks, "
-            "learned in the same way without that row."
-        )
-    if basis.relation == "training":
-        return (
-            f"These seem to be training rows, {worse} Only the very table that it was last learned from can be "
-            "cross-validated, with the same codes for a missing value."
-        )
-    why = f"They cannot be cross-validated. {basis.obstacle}" if basis.obstacle else ""
-    if basis.relation == "edited":
-        why = "It has been edited since, so they cannot be cross-validated until it is learned or fitted again."
-    return f"These are training rows: the network was learned from them, {worse} {why}".strip()
 
 
 def headline(judgement: Judgement) -> str:

@@ -231,7 +231,7 @@ def _results(sheet: Sheet) -> Iterator[Column]:
     if tag := judgements.basis_tag(validation.basis):
         yield Column("basis", "Basis", lambda _: tag)
     if validation.folds:
-        yield Column("fold", "Fold", lambda case: validation.fold_of(case.row) + 1)
+        yield Column("fold", "Fold", lambda case: validation.fold_number(case.row))
     yield Column("error", "Error", error_text, partial(error_text, labelled=True), role="error")
 
 

@@ -13,7 +13,7 @@ from mapind_core.data.cases.table_run import TableRun, for_every_row
 from mapind_core.data.cases.validation import Validation, validating
 from mapind_core.data.learning.sampling import trial_table
 from mapind_core.data.tables.cells import headings
-from mapind_core.data.tables.matching import set_columns
+from mapind_core.data.tables.matching import matched, set_columns
 from mapind_core.data.tables.table import Table
 from mapind_core.network.findings import Findings
 from mapind_core.network.model import Network
@@ -45,7 +45,7 @@ def show(workspace: Workspace) -> None:
         # An opened row leaves its own interventions in the sidebar, and those must not spread to the other rows.
         question = for_every_row(workspace.question, own=set_columns(network, table))
         run = _with_tests_hidden(TableRun.of(question, size), table)
-        if validation := _validation(run.question, table, cross_validate):
+        if validation := _validation(run.question, table, cross_validate, _are_new(question, table)):
             _run(run, table, validation, lead)
 
 
@@ -55,7 +55,7 @@ def _options(workspace: Workspace) -> tuple[int | None, bool]:
     size = pickers.radio("What to try", SIZES, most, SIZES.__getitem__)
     cross_validate = True
     if workspace.network.origin:
-        label = "Cross-validate, if it was learned from this table"
+        label = "Cross-validate, unless the cases are new"
         cross_validate = pickers.checkbox(label, bindings.local("cases-validate", True))
     table_upload.options("cases")
     return None if size == AS_ON_EXPLAIN else size, cross_validate
@@ -63,7 +63,7 @@ def _options(workspace: Workspace) -> tuple[int | None, bool]:
 
 def _offer_training_table(workspace: Workspace) -> None:
     origin, upload = workspace.network.origin, table_upload.kept("learn")
-    if origin and upload and upload.name == origin.fingerprint.table and upload != table_upload.kept("cases"):
+    if origin and upload and upload.name == origin.table and upload != table_upload.kept("cases"):
         label, copy = "Judge it on the table it was learned from", partial(table_upload.copy, "learn", "cases")
         st.button(label, "cases-training", on_click=copy, type="primary")
 
@@ -118,20 +118,31 @@ def _with_tests_hidden(run: TableRun, table: Table) -> TableRun:
     return run.with_hidden(chosen)
 
 
-def _validation(question: Question, table: Table, cross_validate: bool) -> Validation | None:
+def _are_new(question: Question, table: Table) -> bool:
+    """Ask whether the cases are new. The answer belongs to this file and this learning, and to no later one."""
+    network = question.network
+    if network.origin is None or _is_sampled() or matched(network, table).keys().isdisjoint(question.hypothesis):
+        return False
+    answer = bindings.local(f"cases-new-{hash((table_upload.kept('cases'), table.count, network.origin))}", False)
+    return pickers.checkbox("These cases are new: the network was not learned from any of them", answer)
+
+
+def _validation(question: Question, table: Table, cross_validate: bool, new_cases: bool) -> Validation | None:
     """Learn the folds in a job of their own, so that hiding a test or changing the stakes does not repeat it."""
     network = question.network
     if network.origin is None or _is_sampled():
         return Validation()
     key = (
-        question.key(without=("unobservable", "stakes", "criterion", "interventions")),
+        question.key(without=("unobservable", "stakes", "criterion")),
         _looks(network),
         network.origin,
         table.checksum,
         cross_validate,
+        new_cases,
     )
-    label = "Learning the network again, fold by fold" if cross_validate else "Looking at the table"
-    return table_upload.result("case-folds", key, label, partial(validating, question, table, cross_validate))
+    label = "Learning the network again, fold by fold" if cross_validate and not new_cases else "Looking at the table"
+    start = partial(validating, question, table, cross_validate, new_cases)
+    return table_upload.result("case-folds", key, label, start)
 
 
 def _run(run: TableRun, table: Table, validation: Validation, lead: DeltaGenerator) -> None:

@@ -41,8 +41,9 @@ def open_row(cases: Results, index: int) -> None:
     if not case.answer.assignment:
         st.session_state.refusal = f"Row {case.row:,} cannot be opened. {case.answer.labelled_error}"
         return
-    question = cases.question(index)
-    named_cases.open_unnamed(question.evidence, question.interventions)
+    # The question is that of the row's fold, whose bins may not be those of the network on the screen.
+    question, findings = cases.question(index), cases.evidence(index)
+    named_cases.open_unnamed({name: findings[name] for name in question.evidence}, question.interventions)
     if state.refusal() is None:
         st.session_state[KEY] = Opened(*case_tables.about(cases, index), before, state.workspace())
         st.session_state.case_opened = True

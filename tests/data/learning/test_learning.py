@@ -53,7 +53,7 @@ def test_a_heading_that_nearly_names_a_node_waits_for_a_decision():
     for learner in (partial(mi.fit, ASIA), partial(mi.learn, network=ASIA)):
         with pytest.raises(mi.MapindError, match=r"'x_ray' nearly names the node 'xray'.*\{'x_ray': None\}"):
             learner(misspelt)
-        assert learner(misspelt, columns={"x_ray": "xray"}) == learner(rows)
+        assert learner(misspelt, columns={"x_ray": "xray"}).checksum == learner(rows).checksum
     with pytest.warns(UserWarning, match="The numbers of 'xray'"):
         assert (mi.fit(ASIA, misspelt, columns={"x_ray": None})["xray"].table == ASIA["xray"].table).all()
 
