@@ -13,6 +13,7 @@ from mapind_core.base.criterion import Criterion
 from mapind_core.base.errors import MapindError
 from mapind_core.network.agenda import Agenda
 from mapind_core.network.choices import needed_choices
+from mapind_core.network.codes import refuse_codes
 from mapind_core.network.findings import Evidence, Finding, Findings, checked_finding, is_uncertain
 from mapind_core.network.goals import Goal, checked_goal
 from mapind_core.network.interventions import checked_interventions, cut
@@ -44,6 +45,13 @@ class Question:
         if both := [name for name in checked_interventions(network, do) if name in seen.evidence]:
             raise MapindError(network.mention(*both), " cannot be both seen and set. Take it out of one of them.")
         return seen.intervene(do)
+
+    @classmethod
+    def typed(cls, network: Network, evidence: Findings | None, do: Findings | None) -> "Question":
+        """Check it as `of` does, and refuse a code for a missing value too. A saved question is taken as it stands."""
+        question = cls.of(network, evidence, do)
+        refuse_codes(network, evidence or {})
+        return question
 
     def __hash__(self) -> int:
         return hash(self.key())

@@ -101,6 +101,7 @@ def run_cases(
     goal: Goal | None = None,
     do: Findings | None = None,
     new_cases: bool = False,
+    weights: str | None = None,
 ) -> Cases:
     """Explain or decide each row of a file or a pandas frame, and survey that answer.
 
@@ -109,7 +110,7 @@ def run_cases(
 
     A `max_size` of 1 or 2 tries only sets that small. `hidden` are columns to treat as not yet measured. `missing`
     has the codes for a gap, for every column or by heading. With `progress`, standard error shows from the start how
-    far the run has come, even where it is not a terminal.
+    far the run has come, even where it is not a terminal. `weights` heads a column of counts.
 
     A learned network may have seen these rows. So each row with a known answer is answered by a network learned again
     from this table without it, unless `cross_validate` is off. `new_cases` says that it has seen none of them.
@@ -123,9 +124,8 @@ def run_cases(
     if candidates is not None:
         question = question.with_observable(network.known(candidates))
     run = TableRun.of(question, max_size)
-    sheet = prepared(
-        run, read_table(table, network, columns=columns, missing=missing), hidden, cross_validate, new_cases
-    )
+    read = read_table(table, network, columns=columns, missing=missing, weights=weights)
+    sheet = prepared(run, read, hidden, cross_validate, new_cases)
     for caution in sheet.cautions:
         warnings.warn(caution, stacklevel=2)
     tally = WordedTally(sheet.run, sheet.validation.basis)

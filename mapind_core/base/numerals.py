@@ -71,6 +71,8 @@ def number(written: str, marks: Marks) -> float:
     if not (found := _match(text)):
         if (inner := _BOOKED_NEGATIVE.fullmatch(text)) and is_number(digits := inner[1] or inner[2]):
             raise MapindError(f"{written[:60]!r} is not a number. If it is negative, write -{digits}.")
+        if text.startswith(("<", ">", "≤", "≥")):
+            raise MapindError(f"{written[:60]!r} is not a number. Only a node that is cut into bins can take a limit.")
         raise MapindError(f"{written[:60]!r} is not a number. Write it without a unit or any other sign.")
     group = found.groupdict().get("group")
     if mark := doubtful_mark(text):

@@ -196,7 +196,7 @@ def _finding(network: Network, word: str) -> tuple[str, Finding]:
     for sign in re.finditer("=", word):
         try:
             if (name := names.find(word[: sign.start()])) is not None:
-                return name, Reader(network, name, Marks(frozenset("."))).finding(word[sign.end() :])
+                return name, Reader(network, name, Marks(frozenset("."))).typed(word[sign.end() :])
         except MapindError as error:
             faults.append(error)
     if faults:

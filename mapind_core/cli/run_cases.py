@@ -53,6 +53,9 @@ def cases(
         list[str] | None,
         typer.Option("--column", metavar="HEADING=NODE", help="Which node a column is. HEADING= says that it is none."),
     ] = None,
+    weights: Annotated[
+        str | None, typer.Option(metavar="HEADING", help="The column that says how many cases each row stands for.")
+    ] = None,
     cross_validate: Annotated[
         bool, typer.Option(help="Judge a learned network by learning it again without each row's fold.")
     ] = True,
@@ -95,7 +98,9 @@ def cases(
     else:
         asked = workspace.clear_evidence() if hypothesis else workspace
         asked = reading.explaining(asked, hypothesis, stakes, distance, epsilon, standardise)
-    read = read_table(table, model, sheet, decimal, reading.columns(model, columns or ()), header=header)
+    read = read_table(
+        table, model, sheet, decimal, reading.columns(model, columns or ()), header=header, weights=weights
+    )
     for word in missing or ():
         heading, _, codes = word.rpartition("=")  # A heading may hold an equals sign.
         read = with_missing(read, {heading: words(codes)} if heading else words(word))

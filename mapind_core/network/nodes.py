@@ -1,6 +1,7 @@
 """The two kinds of node, and the utilities of an influence diagram. A `Network` checks their numbers."""
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -94,8 +95,10 @@ class DiscreteNode(_Node):
         object.__setattr__(self, "choice", bool(self.choice))
 
     def state_at(self, value: float) -> str | None:
-        """The state whose interval holds the value, if any does."""
+        """The state whose interval holds the value, if any does. One named as in (2, 10] lacks its lower bound."""
         index = interval_at(self.edges, value)
+        if index is not None and re.fullmatch(r"\(.+,.+]", self.interval_owners[index]):
+            index = interval_at(self.edges, math.nextafter(value, -math.inf))
         return None if index is None else self.interval_owners[index] or None
 
     @property

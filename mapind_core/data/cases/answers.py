@@ -109,6 +109,7 @@ class Case(NamedTuple):
     known: tuple[Finding | None, ...] = ()  # by hypothesis node; empty if the row has no known answer
     score: float | None = None  # against the known answer: 1 if right and 0 if wrong, or else the distance from it
     score_after: float | None = None  # the same, of the answer with the hidden results
+    weight: float = 1.0  # how many cases the row stands for
 
 
 def surveying_row(explanation: Explanation, max_size: int | None) -> Work[Survey]:

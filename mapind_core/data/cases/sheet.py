@@ -10,9 +10,10 @@ from typing import Any
 
 from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.base.numerals import Marks, marks_in
-from mapind_core.base.work import Pause, Work
+from mapind_core.base.work import Pause, Work, inside
 from mapind_core.data.cases.answers import Answer, Asked, Case
 from mapind_core.data.cases.roles import Role, assign_roles
+from mapind_core.data.cases.suspects import suspecting
 from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.cases.validation import Validation
 from mapind_core.data.judging.record import allowed_by, is_right
@@ -20,6 +21,7 @@ from mapind_core.data.tables.cells import Reader, set_by
 from mapind_core.data.tables.matching import matched, set_columns, unmatched
 from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.data.tables.table import Table
+from mapind_core.data.tables.weights import weighing
 from mapind_core.network.findings import Finding
 from mapind_core.network.model import Network
 from mapind_core.network.names import Names, node_names
@@ -42,6 +44,8 @@ class Sheet:
     roles: dict[int, Role]  # by column
     subject: tuple[str, ...]  # the nodes that have a column of answers
     validation: Validation
+    weights: dict[str, float]  # by the text in the column of counts
+    suspects: dict[str, tuple[str, ...]]  # by heading, the texts that may be codes for a gap
 
     @property
     def question(self) -> Question:
@@ -93,6 +97,12 @@ class Sheet:
         return _read(self.having[Role.HIDDEN], cells)
 
     def case(self, row: int, cells: Sequence[str], answer: Answer) -> Case:
+        """Return a row's result, with its score and its weight."""
+        column = self.table.weights_column
+        weight = 1.0 if column is None else self.weights.get(cells[column], 0.0)
+        return self._scored(row, cells, answer)._replace(weight=weight)
+
+    def _scored(self, row: int, cells: Sequence[str], answer: Answer) -> Case:
         """Score a row's answer. A mistyped cell that is no evidence is named too, even in a row with no answer."""
         try:
             self.results(cells)
@@ -113,6 +123,8 @@ class Sheet:
     def cautions(self) -> list[str]:
         """What of the table is not used, or is used although the user may not expect it."""
         cautions = list(self.table.notes)
+        if counts := self.table.counts:
+            cautions.append(f"Against known answers, each row counts as often as its column {counts!r} says.")
         if row := self.table.first_empty:
             cautions.append(f"Empty rows, first row {row:,}, count as cases with no findings.")
         if others := unmatched(self.question.network, self.table):
@@ -125,7 +137,14 @@ class Sheet:
         for role, reason in _LEFT_OUT.items():
             if columns := listed(self.table.headings[column] for column in self.having[role]):
                 cautions.append(f"These columns are not used, since {reason}: {columns}.")
-        return cautions
+        return [*cautions, self.doubt] if self.doubt else cautions
+
+    @property
+    def doubt(self) -> str:
+        """That some cells may be codes for a missing value, or nothing."""
+        found = "; ".join(f"{listed(texts, 5, quote=str)} in {heading!r}" for heading, texts in self.suspects.items())
+        advice = "If they stand for a missing value, name them (the option 'missing')."
+        return f"These lie far outside what the network expects: {found}. {advice}" if found else ""
 
     @cached_property
     def having(self) -> dict[Role, dict[int, Reader]]:
@@ -189,7 +208,10 @@ def matching(run: TableRun, table: Table, validation: Validation) -> Work[Sheet]
         yield Pause(done / table.count)
     for column, marks in zip(shown, table.settled(list(shown.values())), strict=True):
         readers[column] = Reader(network, nodes[column], marks, table.codes(column), headings[column])
-    yield Sheet(run, table, readers, roles, subject, validation)
+    weights = yield from inside(weighing(table))
+    used = {column: reader for column, reader in readers.items() if roles[column] not in _LEFT_OUT}
+    suspects = yield from inside(suspecting(network, table, used))
+    yield Sheet(run, table, readers, roles, subject, validation, weights, suspects)
 
 
 def _read(readers: dict[int, Reader], cells: Sequence[str]) -> dict[str, Finding]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Container
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import get_args
 
@@ -15,7 +15,8 @@ from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.numerals import Marks, is_number, marks_in, number
 from mapind_core.base.phrases import joined
 from mapind_core.base.work import Pause, Work, inside
-from mapind_core.data.tables.cells import GAPS, NOT_AVAILABLE, Reader, bare, bin_names, spreadsheet_fault
+from mapind_core.data.tables.cells import GAPS, NOT_AVAILABLE, Reader, bare, spreadsheet_fault
+from mapind_core.data.tables.intervals import Bounds, bin_names, lower_bound
 from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.inference.factors import Indices
 from mapind_core.network.names import folded
@@ -36,6 +37,7 @@ class Cells:
     texts: list[str]  # each distinct one, in the order met
     codes: Indices  # (row,), into `texts`
     rows: Indices  # (row,): their numbers in the file
+    order: tuple[str, ...] = ()  # of its texts, if it is an ordered category of a frame
 
     def without(self, gaps: Container[str]) -> "Cells":
         """With an empty cell in place of each of these texts."""
@@ -75,6 +77,7 @@ class Column:
     caution: str = ""  # what was changed or lost in reading it
     cuts: tuple[float, ...] = ()  # between the states, if they are bins that were made here
     likely_codes: tuple[str, ...] = ()  # values that were read as they stand, but may mean "missing"
+    limits: dict[str, Bounds] = field(default_factory=dict)  # its texts such as <5, with the values that they allow
 
     @property
     def written_cuts(self) -> str:
@@ -106,7 +109,8 @@ def as_states(cells: Cells, with_na: bool) -> Work[Column]:
     commonest: dict[str, str] = {}
     for spelling in tidy.values():
         commonest.setdefault(key(spelling), spelling)
-    states = tuple(sorted(commonest.values(), key=_naturally))
+    places = {_tidied(text): place for place, text in enumerate(cells.order)}
+    states = tuple(sorted(commonest.values(), key=lambda state: (places.get(state, 0), _naturally(state))))
     index = {key(state): i for i, state in enumerate(states)}
 
     def value(text: str) -> float | None:
@@ -196,6 +200,7 @@ def _span(column: Column) -> str:
 
 
 def _naturally(state: str) -> tuple[float, list[str], str]:
-    """Numbers by their value, and "stage 2" before "stage 10"."""
-    value = float(state.replace(",", ".")) if re.fullmatch(r"-?\d{1,20}([.,]\d+)?", state) else math.inf
+    """Numbers and intervals by their value, and "stage 2" before "stage 10"."""
+    value = float(state.replace(",", ".")) if re.fullmatch(r"-?\d{1,20}([.,]\d+)?", state) else lower_bound(state)
+    value = math.inf if value is None else value
     return value, [part.rjust(20, "0") if part.isdigit() else part for part in re.split(r"(\d+)", folded(state))], state

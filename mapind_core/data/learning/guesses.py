@@ -1,12 +1,13 @@
 """What a table seems to hold where the user has not said. Each guess is shown, and has a control that overrules it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from mapind_core.base.numerals import is_number
 from mapind_core.data.learning.columns import Cells, Kind
+from mapind_core.data.tables.intervals import is_limit
 from mapind_core.network.names import folded
 from mapind_core.network.nodes import Array
 
@@ -15,10 +16,10 @@ MANY_STATES = 50  # text with more values than this is taken for names or remark
 MANY_ROWS = 20  # from here on, it is no accident if a column's values all differ
 IDENTIFIER = "it seems to identify the rows"
 
-_ID_WORDS = {"id", "identifier", "uuid", "guid", "mrn"}
+_ID_WORDS = {"id", "identifier", "uuid", "guid", "mrn", "idnum"}
 _HAVE_IDS = "patient|subject|participant|respondent|person|passenger|customer|student|user|record|case|sample|row"
 _NUMBER_WORDS = {"number", "no", "nr", "code", "key"}
-_USUAL_CODE = re.compile(r"0|-[1-9]|-?9+[789]?(\.9+)?|-?(7{2,}|8{2,})")
+_USUAL_CODE = re.compile(r"0|-[1-9]|-[1-9]00+|-?9+[789]?(\.9+)?|-?(7{2,}|8{2,})")
 _MOST_CODES = 3  # at each end of a column, as with 97, 98 and 99
 
 
@@ -31,12 +32,15 @@ def kind_of(cells: Cells, numbers: int, numeric: Kind) -> tuple[Kind, str]:
         if cells.fault:
             return "states", ""  # Reading it will name the cells that have no value.
         return "left out", "it has one value only" if filled else "it is empty"
+    if cells.order:
+        return "states", ""
     if _identifies(cells):
         return "left out", IDENTIFIER
-    if numbers > total / 2 and not _are_labels(cells):
+    limits = sum(times for text, times in filled.items() if is_limit(text))
+    if numbers > (total - limits) / 2 and not _are_labels(cells):
         measured = len(filled) > total / 2 and any(re.search(r"\d[.,]\d", text) for text in filled)
         if len(filled) > FEW_NUMBERS or measured:
-            return numeric, ""
+            return "bins" if limits else numeric, ""
     if len(filled) > 20 * MANY_STATES or len(set(map(folded, filled))) > MANY_STATES or len(filled) == total > 5:
         return "left out", f"it has {len(filled):,} different texts"
     return "states", ""
@@ -92,17 +96,42 @@ def _counts_up(texts: list[str]) -> bool:
     return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
+def is_usual_code(value: float) -> bool:
+    """Tell whether a number is written as codes for "missing" are: 0, -1, -9, -200, 98, 999 and their like."""
+    return bool(_USUAL_CODE.fullmatch(f"{value + 0.0:.12g}"))
+
+
+def is_word_code(text: str) -> bool:
+    """Tell whether a text would seem such a code among words. There 0 and 9 may well be states."""
+    return bool(re.fullmatch(r"-\d+|\d{2,}", text.strip())) and is_usual_code(float(text))
+
+
+def codes_among(states: Collection[str]) -> tuple[str, ...]:
+    """Return the states that seem to be codes: beside words, as with yes, no and -9, or far from other numbers."""
+    numbers = [state for state in states if re.fullmatch(r"-?\d{1,15}(\.\d+)?", state)]
+    if len(numbers) < len(states) and all(map(is_word_code, numbers)):
+        return tuple(numbers)
+    return likely_codes(np.array(numbers, float))
+
+
 def likely_codes(values: Array) -> tuple[str, ...]:
-    """The lowest and highest values that are written as codes for "missing" are, and lie far from all the others."""
+    """Return the lowest and highest values that lie far from all the others, or very far if no usual code is so."""
     distinct = np.unique(values[~np.isnan(values)])
     found: list[str] = []
     for from_end in (distinct, distinct[::-1]):
         for count in range(min(_MOST_CODES, len(distinct) - 1), 0, -1):
-            codes, others = [f"{value + 0.0:.12g}" for value in from_end[:count]], from_end[count:]
-            if all(map(_USUAL_CODE.fullmatch, codes)) and _is_far(from_end[count - 1], others, values):
-                found += codes
+            codes, others = from_end[:count], from_end[count:]
+            usual = all(map(is_usual_code, codes))
+            if _is_far(codes[-1], others, values) if usual else _is_remote(codes[-1], others, values):
+                found += [f"{code + 0.0:.12g}" for code in codes]
                 break
     return tuple(found)
+
+
+def _is_remote(value: float, others: Array, values: Array) -> bool:
+    """Tell whether the gap to the others is several times their whole range. A long tail seldom repeats a value."""
+    ranges = 1 if np.count_nonzero(values == value) > 2 else 5
+    return len(others) >= MANY_ROWS and bool(abs(others[0] - value) > ranges * np.ptp(others))
 
 
 def _is_far(value: float, others: Array, values: Array) -> bool:

@@ -1,6 +1,5 @@
 """Learning from a table: the numbers of a network, or its arcs too."""
 
-import math
 import warnings
 from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -18,6 +17,7 @@ from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.fitting import fitting
 from mapind_core.data.learning.reading import reading_of
 from mapind_core.data.learning.understanding import understanding
+from mapind_core.data.tables.intervals import with_named_intervals
 from mapind_core.data.tables.matching import Columns, read_table
 from mapind_core.data.tables.missing import Missing
 from mapind_core.data.tables.pacing import portion
@@ -182,8 +182,8 @@ def placeholder(data: Dataset, name: str) -> Node:
     """A column's node without parents or numbers, but with all else that the dataset's network has for it."""
     states, cuts = data.used[name].states, data.used[name].cuts
     node = (add_discrete(Network(), name, states) if states else add_continuous(Network(), name))[name]
-    if cuts and isinstance(node, DiscreteNode):
-        node = replace(node, edges=(-math.inf, *cuts, math.inf))
+    if isinstance(node, DiscreteNode):
+        node = with_named_intervals(node)
     if data.network is None:
         return node
     old = data.network[name]

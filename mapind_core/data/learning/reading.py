@@ -6,7 +6,7 @@ from mapind_core.base.arguments import whole
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.data.learning.columns import KINDS, Kind
 from mapind_core.data.learning.cuts import Cuts, checked_cuts
-from mapind_core.data.tables.matching import find_heading
+from mapind_core.data.tables.matching import find_heading, with_weights
 from mapind_core.data.tables.table import Table
 from mapind_core.network.origin import Reading
 
@@ -30,7 +30,7 @@ def reading_of(
         columns=table.chosen,
         missing=table.missing.texts,
         missing_in=tuple((heading, codes.texts) for heading, codes in table.missing_in),
-        weights=None if weights is None else find_heading(table, weights),
+        weights=with_weights(table, weights).weights,
         lenient=bool(lenient),
     )
 

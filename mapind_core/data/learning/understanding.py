@@ -1,6 +1,5 @@
 """Reading a table for learning: each column as the user says, as its node has it, or as it seems to be."""
 
-import re
 from array import array
 from dataclasses import replace
 
@@ -10,16 +9,18 @@ from mapind_core.base.errors import MapindError, closest, listed
 from mapind_core.base.limits import MAX_NODES, MOST_BINS
 from mapind_core.base.numerals import DECIMALS, Marks, marks_in
 from mapind_core.base.work import Pause, Work, inside
-from mapind_core.data.learning import columns, guesses
+from mapind_core.data.learning import censored, columns, guesses
 from mapind_core.data.learning.columns import Cells, Column, Kind
 from mapind_core.data.learning.cuts import even_cuts
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.tables.cells import Reader
-from mapind_core.data.tables.matching import matched, set_columns
+from mapind_core.data.tables.matching import matched, set_columns, with_weights
 from mapind_core.data.tables.missing import Codes
 from mapind_core.data.tables.pacing import CELLS_A_STEP, portion
 from mapind_core.data.tables.table import Table
+from mapind_core.data.tables.weights import weighing, weights_note
 from mapind_core.network.checks import repeated
+from mapind_core.network.codes import missing_codes
 from mapind_core.network.model import Network
 from mapind_core.network.origin import DEFAULT_READING, Reading
 
@@ -38,15 +39,25 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
         raise MapindError("cuts makes the states of a new network. This one's nodes have their own intervals.")
     chosen: dict[str, Kind] = dict.fromkeys(points, "bins")
     chosen.update(reading.kinds)
+    table = with_weights(table, reading.weights)
+    if chosen.get(table.counts or "", "left out") != "left out":
+        raise MapindError(f"The column {table.counts!r} holds the counts, so it is no node. See the option 'weights'.")
+    weight_of = yield from portion(weighing(table), 0, 0.1)
     if network is not None and (setting := set_columns(network, table)):
         raise MapindError(
             f"The table has interventions, in {listed(table.headings[column] for column in setting.values())}, and "
             "learning takes every value as seen. Remove the rows that set a node, and then those columns."
         )
     nodes = {column: name for name, column in matched(network, table).items()} if network is not None else {}
-    written = yield from portion(_split(table), 0, 0.3)
+    written = yield from portion(_split(table), 0.1, 0.3)
     written, unused_codes = yield from portion(_without_codes(table, written), 0.3, 0.4)
-    notes = table.notes
+    if network is not None:
+        learned = {name: codes for name in network.nodes if (codes := missing_codes(network, name))}
+        unused_codes = tuple(code for code in unused_codes if not any(code in codes for codes in learned.values()))
+        # A node that has no column here keeps its codes for the tables to come.
+        kept = {name: codes for name, codes in learned.items() if name not in (*nodes.values(), *table.headings)}
+        reading = replace(reading, missing_in=tuple((kept | dict(reading.missing_in)).items()))
+    notes = table.notes + weights_note(table)
     if not table.header_given and guesses.starts_with_second_header(written):
         row = f"Row {written[0].rows[0]:,} seems to be a second header row, and is left out."
         notes += (f"{row} If it is data, name the header's row (the option 'header').",)
@@ -66,9 +77,13 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
             plan.append(guesses.kind_of(cells, numbers, "numbers"))
     of_numbers = [i for i, (kind, _) in enumerate(plan) if kind in ("numbers", "bins")]
     settled = dict(zip(of_numbers, table.settled([shown[i] for i in of_numbers]), strict=True))
-    read = []
+    read, weights = [], None
     for i, (cells, (kind, reason)) in enumerate(zip(written, plan, strict=True)):
         marks = settled.get(i, DECIMALS["point"])
+        if i == table.weights_column:
+            weights = np.array([weight_of.get(text, 0.0) for text in cells.texts])[cells.codes]
+            read.append(Column(cells.heading, "left out", f"the counts, of {weights.sum():,.12g} cases in all"))
+            continue
         if kind == "left out":
             read.append(columns.left_out(cells.heading, reason))
             continue
@@ -79,7 +94,7 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
         read.append((yield from portion(work, 0.7 + i * share, 0.7 + (i + 1) * share)))
     if (twice := repeated(column.node for column in read if column.node)) is not None:
         raise MapindError(f"Two columns are named {twice!r}. Rename or remove one.")
-    data = Dataset(table, tuple(read), network, written[0].rows, notes, unused_codes, reading)
+    data = Dataset(table, tuple(read), network, written[0].rows, notes, unused_codes, reading, weights)
     yield data if network is not None else (yield from portion(_binning(data), 1, 1))
 
 
@@ -89,12 +104,14 @@ def _binning(data: Dataset) -> Work[Dataset]:
     Beside a discrete column that is the default, since a discrete node cannot have a continuous parent.
     """
     reading, kinds = data.reading, dict(data.reading.kinds)
-    some_discrete = "bins" in kinds.values() or any(column.states for column in data.columns)
+    some_discrete = "bins" in kinds.values() or any(column.states or column.limits for column in data.columns)
     usual = "bins" if reading.numeric == "bins" or (reading.numeric == "auto" and some_discrete) else "numbers"
     read = []
     for column in data.columns:
-        if column.kind == "numbers" and column.values is not None and kinds.get(column.heading, usual) == "bins":
-            read.append(columns.as_bins(column, even_cuts(column.values, reading.bins, data.weights)))
+        wanted = column.limits or kinds.get(column.heading, usual) == "bins"
+        if column.kind == "numbers" and column.values is not None and wanted:
+            cuts = censored.clear_of(column.limits, even_cuts(column.values, reading.bins, data.weights))
+            read.append(censored.as_bins(column, cuts))
         else:
             read.append(column)
         yield Pause()
@@ -128,15 +145,15 @@ def _as_kind(cells: Cells, kind: Kind, marks: Marks, cuts: tuple[float, ...]) ->
     if not (cells.written if kind == "states with NA" else cells.filled) and not cells.fault:
         yield columns.left_out(cells.heading, "it is empty")
     elif kind in ("numbers", "bins"):
-        column = yield from inside(columns.as_numbers(cells, marks))
+        limits = censored.limits_in(cells, marks) if kind == "bins" else {}
+        column = yield from inside(columns.as_numbers(censored.with_stand_ins(cells, limits), marks))
         values = column.values
         assert values is not None
-        column = replace(column, likely_codes=guesses.likely_codes(values))
-        yield columns.as_bins(column, cuts) if cuts else column
+        column = replace(column, likely_codes=guesses.likely_codes(values), limits=limits)
+        yield censored.as_bins(column, cuts) if cuts else column
     else:
         column = yield from inside(columns.as_states(cells, with_na=kind == "states with NA"))
-        numbers = [float(state) for state in column.states if re.fullmatch(r"-?\d{1,15}(\.\d+)?", state)]
-        yield replace(column, likely_codes=guesses.likely_codes(np.array(numbers)))
+        yield replace(column, likely_codes=guesses.codes_among(column.states))
 
 
 def _as_node(cells: Cells, reader: Reader) -> Work[Column]:
@@ -145,6 +162,9 @@ def _as_node(cells: Cells, reader: Reader) -> Work[Column]:
     if reader.numeric:
         numbers = yield from inside(_as_kind(cells, "numbers", reader.marks, ()))
         column = replace(column, likely_codes=numbers.likely_codes)
+    elif column.fault:
+        strangers = (text for text in cells.filled if text not in reader.states)
+        column = replace(column, likely_codes=tuple(filter(guesses.is_word_code, strangers)))
     yield column
 
 
@@ -166,5 +186,7 @@ def _split(table: Table) -> Work[list[Cells]]:
             column.append(seen.setdefault(cell, len(seen)))
     if not numbers:
         raise MapindError(f"Every row of {table.name!r} is empty, so there is nothing to learn from.")
-    parts = zip(table.columns, texts, codes, strict=True)
-    yield [Cells(heading, list(seen), np.asarray(column), np.asarray(numbers)) for heading, seen, column in parts]
+    parts, rows, orders = zip(table.columns, texts, codes, strict=True), np.asarray(numbers), dict(table.orders)
+    yield [
+        Cells(heading, list(seen), np.asarray(column), rows, orders.get(heading, ())) for heading, seen, column in parts
+    ]

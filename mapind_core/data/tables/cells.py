@@ -1,20 +1,18 @@
 """From what a person typed, in a cell or on the command line, to a finding."""
 
-import math
 import re
-from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
 
 from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.base.numerals import DECIMALS, Marks, is_number, number
+from mapind_core.data.tables.intervals import is_limit, limit, with_named_intervals
 from mapind_core.data.tables.missing import NO_CODES, Codes
 from mapind_core.data.tables.workbook import UNCOMPUTED
+from mapind_core.network.codes import refuse_codes
 from mapind_core.network.findings import Finding, checked_finding, two_readings
 from mapind_core.network.model import Network
 from mapind_core.network.names import Names, folded, state_names
-from mapind_core.network.nodes import interval_at
+from mapind_core.network.nodes import DiscreteNode
 
 GAPS = ("", "*", "?")
 NOT_AVAILABLE = ("na", "n/a", "#n/a", "nan", "<na>", "null")  # gaps as R, pandas, spreadsheets and databases write them
@@ -62,12 +60,6 @@ def bare(state: str) -> str:
     return folded(state).rstrip(".,;")
 
 
-def bin_names(edges: Sequence[float]) -> tuple[str, ...]:
-    """Return the states of a binned number. Each holds its lower edge, and the names alone are enough to bin by."""
-    texts = [repr(float(edge)).removesuffix(".0") for edge in edges]
-    return f"<{texts[0]}", *(f"{low} to {high}" for low, high in pairwise(texts)), f">={texts[-1]}"
-
-
 class Reader:
     """Reads findings for one node: a state, `a|b`, `a:0.8|b:0.1` or a number. `heading` is that of its column."""
 
@@ -91,17 +83,13 @@ class Reader:
         self._gaps = GAPS if any(folded(state) in NOT_AVAILABLE for state in self.states) else GAPS + NOT_AVAILABLE
 
     @cached_property
+    def _node(self) -> DiscreteNode:
+        return with_named_intervals(self.network.discrete(self.name))
+
+    @cached_property
     def edges(self) -> tuple[float, ...]:
-        """The bounds of the states' intervals: the node's own, or those that `bin_names` has put in their names."""
-        if self._numbers_are == STATE:
-            return ()
-        if self.states and (edges := self.network.discrete(self.name).edges):
-            return edges
-        with suppress(ValueError, IndexError):
-            inner = [float(state.removeprefix(">=").split()[0]) for state in self.states[1:]]
-            if bin_names(sorted(inner)) == self.states:
-                return -math.inf, *inner, math.inf
-        return ()
+        """The bounds of the states' intervals: the node's own, or those that the states are named for."""
+        return self._node.edges if self.states and self._numbers_are != STATE else ()
 
     @cached_property
     def _by_bare(self) -> dict[str, list[str]]:
@@ -124,11 +112,17 @@ class Reader:
             return None
         return self.finding(text)
 
+    def typed(self, text: str) -> Finding:
+        """Read a finding that was typed by itself, where a code for a gap has no place."""
+        if is_number(text) and text not in self.states:
+            refuse_codes(self.network, {self.name: number(text, self.marks)})
+        return self.finding(text)
+
     def finding(self, text: str) -> Finding:
         """Read a text as a finding of this node."""
         node = self.network.mention(self.name)
         try:
-            if self.states and (found := self._state(text) or self._several(text)):
+            if self.states and (found := self._state(text) or self._beyond(text) or self._several(text)):
                 return checked_finding(self.network, self.name, found)
             if fault := spreadsheet_fault(text):
                 raise MapindError(fault)
@@ -161,18 +155,34 @@ class Reader:
         measured = self._numbers_are == VALUE and self.edges and is_number(text)
         if not measured and (state := self._names.find(text)) is not None:
             return state
+        if (place := re.fullmatch(r"#(\d{1,4})", text)) and int(place[1]) < len(self.states):
+            return self.states[int(place[1])]  # Netica counts the states from #0.
         if not is_number(text):  # Learning takes "Mild." for "Mild", and its network must read the same table.
             alike = self._by_bare.get(bare(text), [])
             return alike[0] if len(alike) == 1 else None
         if self.edges:
-            if (index := interval_at(self.edges, number(text, self.marks))) is None:
-                raise MapindError(f"{text.strip()} is outside its range, {min(self.edges):g} to {max(self.edges):g}.")
-            if not (state := self.network.discrete(self.name).interval_owners[index]):
+            if state := self._node.state_at(value := number(text, self.marks)):
+                return state
+            if min(self.edges) < value < max(self.edges):
                 raise MapindError(f"{text.strip()} lies between the intervals of its states.")
-            return state
+            raise MapindError(f"{text.strip()} is outside its range, {min(self.edges):g} to {max(self.edges):g}.")
         # A spreadsheet turns 01 into 1, and pandas turns 1 into 1.0.
         alike = [state for state in self.states if is_number(state) and _digits(state) == _digits(text)]
         return alike[0] if len(alike) == 1 else None
+
+    def _beyond(self, text: str) -> Finding | None:
+        """Read a limit such as <5: as the one state that holds all such values, or as the states that they fill."""
+        if not self.edges or not is_limit(text):
+            return None
+        low, high = limit(text, self.marks)
+        met = {state: ends for state, ends in self._node.bounds().items() if ends[0] < high and ends[1] > low}
+        if not met:
+            raise MapindError(f"{text.strip()} is outside its range, {min(self.edges):g} to {max(self.edges):g}.")
+        if len(met) == 1:
+            return next(iter(met))
+        if all(low <= start and end <= high for start, end in met.values()):
+            return tuple(met)
+        raise MapindError(f"{text.strip()} ends inside a state. To say that it is one of them, write {'|'.join(met)}.")
 
     def _several(self, text: str) -> Finding | None:
         """States may themselves hold bars and colons, so the longest that lets the rest be read is taken."""

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from mapind_core.data.tables.missing import NO_CODES, Codes, Missing
 from mapind_core.data.tables.near_names import near_names
 from mapind_core.data.tables.records import is_frame
 from mapind_core.data.tables.table import Table, load_table
+from mapind_core.network.codes import missing_codes
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.names import Names, node_names
 
@@ -31,24 +33,75 @@ def read_table(
     columns: Columns | None = None,
     missing: Missing = (),
     header: Header | None = None,
+    weights: str | None = None,
 ) -> Table:
     """Read a file or a frame as a table. The options settle what the file itself leaves open.
 
     `decimal` is "point" or "comma". `missing` has the codes for a gap, for every column or by heading. `header` is the
-    header's row, counted from 1; or its first and last rows; or "none".
+    header's row, counted from 1; or its first and last rows; or "none". `weights` heads a column of counts.
     """
     if network is None:
         if columns:
             raise MapindError("columns names the nodes of a network, so give one. Without, kinds leaves a column out.")
-        return with_missing(load_table(source, (), sheet, decimal, header), missing)
+        return with_weights(with_missing(load_table(source, (), sheet, decimal, header), missing), weights)
     if not isinstance(columns, Mapping | None):
         raise MapindError("columns must map each heading to its node or to None, as in {'x_ray': 'xray'}.")
-    expected = [*headings(checked_network(network)), *map(str, columns or ())]
-    table = with_missing(load_table(source, expected, sheet, decimal, header), missing)
-    table = without_results(with_columns(table, network, columns or {}), network)
+    expected = [*expected_headings(checked_network(network)), *map(str, columns or ())]
+    table = with_weights(with_missing(load_table(source, expected, sheet, decimal, header), missing), weights)
+    table = as_learned(without_results(with_columns(table, network, columns or {}), network), network)
     if is_frame(source):
         return replace(table, notes=(*table.notes, *_lost_states(network, table, source)))
     return table
+
+
+def expected_headings(network: Network) -> list[str]:
+    """Return what the header of a table for this network is likely to hold, with the headings that it learned from."""
+    return [*headings(network), *(dict(network.origin.reading.columns) if network.origin else ())]
+
+
+def as_learned(table: Table, network: Network) -> Table:
+    """Read the table as the one that the network was learned from, where the user has not said otherwise.
+
+    That settles headings, the column of counts and the codes for a gap. Codes follow their node to any heading.
+    """
+    if network.origin is None:
+        return table
+    reading, said = network.origin.reading, []
+    if table.weights is None and reading.weights in table.headings and reading.weights not in dict(table.chosen):
+        table = replace(table, weights=reading.weights or None)
+    now = column_nodes(network, table)
+    earlier = {each: node for each, node in reading.columns if each in now and each not in dict(table.chosen)}
+    taken = {node for heading, node in now.items() if heading not in earlier}
+    for heading, node in earlier.items():
+        if node is None or (node in network and node not in taken):
+            table = with_columns(table, network, {heading: node})
+            said.append(f"{heading!r} is the node {node!r}" if node else f"{heading!r} is not used")
+    coded: dict[tuple[str, ...], list[str]] = {}
+    for heading, node in column_nodes(network, table).items():
+        had = table.codes(table.headings.index(heading)).texts
+        if node and (codes := tuple(code for code in missing_codes(network, node) if code not in had)):
+            table = with_missing(table, {heading: codes})
+            coded.setdefault(codes, []).append(heading)
+    said += [f"{' or '.join(codes)} is a missing value in {listed(where)}" for codes, where in coded.items()]
+    note = f"As when the network was learned, {'; '.join(said)}."
+    return replace(table, notes=(*table.notes, note)) if said else table
+
+
+def column_nodes(network: Network, table: Table) -> dict[str, str | None]:
+    """Return the node that each heading stands for at present. Nothing is refused, so that it can be put right."""
+    names, nodes = node_names(network), dict[str, str | None]()
+    for heading in filter(None, table.headings):
+        nodes[heading] = None
+        with suppress(MapindError):
+            nodes[heading] = _node_of(network, names, heading) or _node_of(network, names, set_by(heading))
+    chosen = dict(table.chosen)
+    return {heading: chosen.get(heading, node) for heading, node in nodes.items() if heading != table.counts}
+
+
+def giving(network: Network, table: Table, heading: str, node: str | None) -> Columns:
+    """Return the word that gives a column to a node, and takes that node from any other column of its sort."""
+    rivals = [other for other, its in column_nodes(network, table).items() if node and its == node]
+    return {**{other: None for other in rivals if bool(set_by(other)) == bool(set_by(heading))}, heading: node}
 
 
 def without_results(table: Table, network: Network) -> Table:
@@ -91,6 +144,13 @@ def with_missing(table: Table, missing: Missing | None) -> Table:
         heading = find_heading(table, typed)
         by_heading[heading] = by_heading.get(heading, NO_CODES) | Codes.of(given)
     return replace(table, missing_in=tuple(by_heading.items())) if missing else table
+
+
+def with_weights(table: Table, heading: str | None) -> Table:
+    """Return the table, with the user's word on which column holds its counts. An empty word says that none does."""
+    if heading is None:
+        return table
+    return replace(table, weights="" if heading == "" else find_heading(table, heading))
 
 
 def find_heading(table: Table, typed: object) -> str:
@@ -155,7 +215,7 @@ def _named(network: Network, table: Table, setting: bool = False) -> dict[str, i
     names, chosen, columns = node_names(network), dict(table.chosen), dict[str, int]()
     for column, heading in enumerate(table.headings):
         inner = set_by(heading) if set_by(heading) and not names.fits(heading) else ""
-        if bool(inner) != setting:
+        if bool(inner) != setting or column == table.weights_column:
             continue
         name = chosen[heading] if heading in chosen else _node_of(network, names, inner or heading)
         if name is None:
@@ -180,4 +240,5 @@ def _node_of(network: Network, names: Names, heading: str) -> str | None:
 
 def _unused(network: Network, table: Table) -> list[str]:
     used, chosen = {*_named(network, table).values(), *set_columns(network, table).values()}, dict(table.chosen)
-    return [heading for i, heading in enumerate(table.headings) if heading and i not in used and heading not in chosen]
+    spoken_for = {"", table.counts, *chosen}
+    return [heading for i, heading in enumerate(table.headings) if i not in used and heading not in spoken_for]

@@ -18,7 +18,7 @@ from mapind_core.base.work import Pause, Work, finish
 from mapind_core.data.tables.header import Header, NumberedRow, header_rows
 from mapind_core.data.tables.missing import NO_CODES, Codes
 from mapind_core.data.tables.pacing import CELLS_A_STEP, portion
-from mapind_core.data.tables.records import Source, from_frame, from_text, is_frame
+from mapind_core.data.tables.records import Orders, Source, from_frame, from_text, is_frame
 from mapind_core.data.tables.workbook import from_workbook
 from mapind_core.network.names import folded
 
@@ -45,6 +45,8 @@ class Table:
     missing_in: tuple[tuple[str, Codes], ...] = ()  # and under these headings alone
     header_given: bool = False  # whether the user has said where the header is
     places: tuple[int, ...] | None = None  # of the columns in the blocks' records, if some were left out
+    weights: str | None = None  # the heading of the column of counts, or "" for none, if the user has said
+    orders: Orders = ()  # of a frame's ordered categories
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -57,8 +59,19 @@ class Table:
         return {heading for heading, node in self.chosen if node is None}
 
     @property
+    def counts(self) -> str | None:
+        """The heading of the column that says how many cases each row stands for. Netica's needs no word."""
+        if self.weights is not None:
+            return self.weights or None
+        return next((each for each in self.headings if folded(each) == "numcases"), None)
+
+    @property
+    def weights_column(self) -> int | None:
+        return self.headings.index(self.counts) if self.counts in self.headings else None
+
+    @property
     def checksum(self) -> str:
-        return f"{self._digest} {self.decimal} {self.chosen} {self.missing} {self.missing_in}"
+        return f"{self._digest} {self.decimal} {self.chosen} {self.missing} {self.missing_in} {self.counts!r}"
 
     @property
     def nbytes(self) -> int:
@@ -118,7 +131,7 @@ class Table:
         for marks in shown:
             overall |= marks
         # Only semicolons, tabs and bars between the cells are a sign that the comma may be the decimal mark.
-        if not overall and (self.delimiter in (",", "") or self.width == 1):
+        if not overall and (self.delimiter in (",", " ", "") or self.width == 1):
             overall = Marks(frozenset("."))
         return [marks or overall for marks in shown]
 
@@ -133,7 +146,7 @@ class Table:
 
     @cached_property
     def _digest(self) -> str:
-        digest = hashlib.sha256(ascii((self.headings, self.delimiter, self.places)).encode())
+        digest = hashlib.sha256(ascii((self.headings, self.delimiter, self.places, self.orders)).encode())
         for block in self.blocks:
             digest.update(block)
         return digest.hexdigest()
@@ -182,7 +195,7 @@ def reading(
             source = yield from portion(from_workbook(data, names, sheet, header_rows(header)), 0, 0.25)
             table = yield from portion(_gathering(filename, source, decimal, header), 0.25, 1)
         else:
-            source = from_text(decoded(data), names, header_rows(header))
+            source = from_text(decoded(data), names, header_rows(header), ".cas" in Path(filename.lower()).suffixes)
             del data
             table = yield from portion(_gathering(filename, source, decimal, header), 0, 1)
     except MapindError as error:
@@ -220,7 +233,7 @@ def _gathering(name: str, source: Source, decimal: str | None, header: Header | 
         notes.append(f"Row {body.last[0]:,} is a total or a closing line, and is left out.")
     first_empty = body.first_empty if not source.bounded and body.before_empty < count else None
     table = replace(table, count=count, notes=tuple(notes), first_empty=first_empty or None)
-    yield replace(table, header_given=header is not None)
+    yield replace(table, header_given=header is not None, orders=source.orders)
 
 
 def _headings(rows: Iterable[NumberedRow]) -> tuple[str, ...]:

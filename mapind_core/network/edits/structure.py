@@ -11,6 +11,7 @@ import numpy as np
 
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import check_table_size
+from mapind_core.network.codes import following_rename
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Position, Utility, arcs_into
 
@@ -109,7 +110,7 @@ def rename_node(network: Network, old: str, new: str) -> Network:
         discrete, continuous = swap(*node.discrete_parents), swap(*node.continuous_parents)
         return replace(node, name=name, discrete_parents=discrete, continuous_parents=continuous)
 
-    return network.of_elements(map(renamed, network.elements.values()))
+    return following_rename(network, old, new).of_elements(map(renamed, network.elements.values()))
 
 
 def add_arc(network: Network, parent: str, child: str) -> Network:

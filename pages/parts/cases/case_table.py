@@ -153,9 +153,16 @@ def _run(run: TableRun, table: Table, validation: Validation, lead: DeltaGenerat
     if not (cases := job.latest):
         return
     with lead:
+        if cases.sheet.doubt:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                text.notice(cases.sheet.doubt, "warning")
+                st.button(
+                    "Count them as missing", on_click=table_upload.add_codes, args=("cases", cases.sheet.suspects)
+                )
         case_results.conclusion(cases, _is_sampled())
     about = f"{table.name}: {sentences.count(table.count, 'row')}. The sidebar's findings are not used here."
-    text.caption(" ".join([about, *map(labelled, Output.of(cases.sheet).notes())]))
+    notes = [note for note in Output.of(cases.sheet).notes() if note != cases.sheet.doubt]
+    text.caption(" ".join([about, *map(labelled, notes)]))
     if not job.running:
         case_results.details(cases, key, _is_sampled())
 

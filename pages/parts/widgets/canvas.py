@@ -17,6 +17,7 @@ from typing import Any
 import streamlit as st
 
 from mapind_core.base.errors import MapindError
+from mapind_core.network.codes import refuse_codes
 from mapind_core.network.nodes import Position
 from mapind_core.present.network import layout
 from mapind_core.present.network.graph import Overlay, asked_about, scene
@@ -155,7 +156,8 @@ def _changed(action: Action, workspace: Workspace) -> Workspace:
         case {"kind": "state" | "observe", "node": node, "state": chosen}:
             return workspace.observe({node: chosen})
         case {"kind": "observe", "node": node, "text": typed}:
-            return workspace.observe({node: cells.number(typed)})
+            refuse_codes(workspace.network, finding := {node: cells.number(typed)})
+            return workspace.observe(finding)
         case {"kind": "retract", "node": node}:
             return workspace.retract([node])
         case {"kind": "set" | "see" as kind, "node": node}:

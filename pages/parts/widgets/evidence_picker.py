@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from mapind_core.base.errors import MapindError
+from mapind_core.network.codes import refuse_codes
 from mapind_core.network.findings import Finding
 from mapind_core.network.nodes import DiscreteNode
 from mapind_core.present import sentences
@@ -93,11 +94,13 @@ def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) ->
     stored, enter = held(workspace), Workspace.intervene if chosen else Workspace.observe
 
     def observe(finding: Finding | None) -> None:
+        refuse_codes(workspace.network, {name: finding})
         store.act(lambda now: now.retract([name]) if finding is None else enter(now, {name: finding}))
         if state.refusal() is None:
             _node(key).write(None)
 
     def measure(value: float) -> None:
+        refuse_codes(workspace.network, {name: value})
         observe(workspace.network.discrete(name).state_at(value) or value)  # In this box a number is never a name.
         if state.refusal() is None:
             st.session_state[f"{key}-measured"] = name, value

@@ -8,7 +8,7 @@ callback, opens it on the Cases page with all its options, and `kept("learn")` s
 """
 
 import hashlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -17,8 +17,7 @@ import streamlit as st
 from mapind_core.base import typed_text
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import Work
-from mapind_core.data.tables.cells import headings
-from mapind_core.data.tables.matching import with_missing, without_results
+from mapind_core.data.tables.matching import expected_headings, with_missing, with_weights, without_results
 from mapind_core.data.tables.table import Table, reading
 from mapind_core.network.model import Network
 from mapind_core.session.jobs import SLICE
@@ -28,7 +27,7 @@ T = TypeVar("T")
 
 _DECIMALS = {"": "As the numbers show", "point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
 
-_OPTIONS = ("decimal", "sheet", "header", "missing")  # those that have a widget
+_OPTIONS = ("decimal", "sheet", "header", "missing", "weights")  # those that have a widget
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,14 @@ def by_column(key: str, option: str) -> dict[str, Any]:
     return said
 
 
+def add_codes(key: str, found: Mapping[str, Sequence[str]]) -> None:
+    """Count these texts as gaps under their headings, besides the codes that the user has typed."""
+    codes = by_column(key, "codes")
+    for heading, texts in found.items():
+        if texts:
+            codes[heading] = ", ".join(filter(None, [codes.get(heading), *texts]))
+
+
 def for_headings(table: Table, said: dict[str, T]) -> dict[str, T]:
     """Another header row or sheet has other headings. What was said of the first ones waits for their return."""
     return {heading: value for heading, value in said.items() if heading in table.headings}
@@ -86,6 +93,7 @@ def options(key: str, own_codes: bool = True) -> None:
     if own_codes and (codes := by_column(key, "codes")):
         text.caption("And in single columns: ", "; ".join(f"{typed} in {heading}" for heading, typed in codes.items()))
         st.button("Forget those codes", key=f"{key}-forget-codes", on_click=codes.clear)
+    pickers.line("Column of counts", own["weights"], placeholder="If a row stands for several cases")
     pickers.line("Header row", own["header"], placeholder="Such as 3, 1-2 or none")
     pickers.select("Decimal mark", _DECIMALS, own["decimal"], _DECIMALS.__getitem__)
     pickers.line("Sheet of a workbook", own["sheet"], placeholder="The one that fits best")
@@ -95,7 +103,7 @@ def table(key: str, network: Network | None) -> Table | None:
     """Return the table, once it is read. Until then this shows the progress, or why it cannot be."""
     if (upload := kept(key)) is None:
         return None
-    names = tuple(headings(network) if network else ())
+    names = tuple(expected_headings(network) if network else ())
     sheet, decimal, header = (_option(key, option) for option in ("sheet", "decimal", "header"))
     read = result(
         f"{key}-reading",
@@ -107,6 +115,7 @@ def table(key: str, network: Network | None) -> Table | None:
         return None
     try:
         read = read if network is None else without_results(read, network)
+        read = with_weights(read, _option(key, "weights"))
     except MapindError as error:
         text.notice(error.labelled, "warning")
         return None

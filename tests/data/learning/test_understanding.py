@@ -31,7 +31,8 @@ def kind(heading, cells):
         ("boat", [*range(1, 17), *"ABCD"] * 3, "states"),
         ("uric acid", LONG, "numbers"),
         ("number of visits", RNG.permutation(900)[:60], "numbers"),
-        ("chol", ["<100", "n.d.", "2o0", *CHOL[3:]], "numbers"),
+        ("chol", ["n.d.", "2o0", *CHOL[2:]], "numbers"),
+        ("chol", ["<100", "n.d.", "2o0", *CHOL[3:]], "bins"),
     ],
 )
 def test_an_identifier_is_left_out_and_a_measurement_is_not(heading, cells, expected):
@@ -71,7 +72,7 @@ def test_named_codes_are_gaps_in_every_call():
     assert learned["smoker"].states == ("0", "1") and learned["chol"].intercept == pytest.approx(CHOL[10:].mean())
     assert mi.fit(learned, rows, missing=["-9"]).checksum == learned.checksum
     with pytest.warns(UserWarning, match="-9 in 'chol'"):
-        mi.fit(learned, rows, missing={"smoker": -9})
+        mi.fit(learned.with_origin(None), rows, missing={"smoker": -9})
     data = mi.understand(rows, missing=["-9", "99,999"])
     assert data.to_frame()["gaps"].tolist() == [20, 10] and data.unused_codes == ("99,999",)
 

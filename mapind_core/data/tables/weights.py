@@ -1,0 +1,50 @@
+"""The column of a table that says how many cases each row stands for."""
+
+from mapind_core.base.errors import MapindError
+from mapind_core.base.numerals import Marks, marks_in, number
+from mapind_core.base.work import Pause, Work
+from mapind_core.data.tables.cells import GAPS, NOT_AVAILABLE
+from mapind_core.data.tables.missing import Codes
+from mapind_core.data.tables.pacing import CELLS_A_STEP
+from mapind_core.data.tables.table import Table
+from mapind_core.network.names import folded
+
+MOST_CASES = 1e15  # in one row. Beyond this a float cannot tell one more case from none.
+
+
+def weighing(table: Table) -> Work[dict[str, float]]:
+    """Return the number that each text in the column of counts stands for, or nothing if there is no such column."""
+    if (column := table.weights_column) is None:
+        yield {}
+        return
+    first_rows: dict[str, int] = {}
+    for done, (row, cells) in enumerate(table.rows()):
+        if any(cells):
+            first_rows.setdefault(cells[column], row)
+        if done % (CELLS_A_STEP // table.width + 1) == 0:
+            yield Pause(done / table.count)
+    (marks,) = table.settled([marks_in(first_rows)])
+    weights, codes, heading = {}, table.codes(column), table.headings[column]
+    for text, row in first_rows.items():
+        try:
+            weights[text] = _weight(text, marks, codes)
+        except MapindError as error:
+            raise MapindError(f"Row {row:,}, in the column of counts {heading!r}: ", *error.args) from None
+    if not any(weights.values()):
+        raise MapindError(f"Every count in the column {heading!r} is 0, so the table holds no case.")
+    yield weights
+
+
+def weights_note(table: Table) -> tuple[str, ...]:
+    """Say that the rows are weighted, if they are."""
+    return (f"Each row counts as often as its column {table.counts!r} says.",) if table.counts else ()
+
+
+def _weight(text: str, marks: Marks, codes: Codes) -> float:
+    if folded(text) in GAPS + NOT_AVAILABLE or codes.match(text, marks):
+        raise MapindError("The count is missing. Give every row one, and 0 to leave a row out.")
+    if (weight := number(text, marks)) < 0:
+        raise MapindError(f"A count cannot be negative, and this one is {text.strip()}.")
+    if weight > MOST_CASES:
+        raise MapindError(f"{text.strip()[:60]} is too large a count. The limit is {MOST_CASES:g}.")
+    return weight
