@@ -35,7 +35,7 @@ def downloaded(page, title, kind):
     page.get_by_role("button", name=f"Download as {kind}: {title}").focus()
     with page.expect_download() as download:
         page.keyboard.press("Enter")
-    assert download.value.suggested_filename.endswith(f".{kind.lower()}")
+    assert download.value.suggested_filename.endswith(f".{kind[-3:].lower()}")
     return download.value.path()
 
 
@@ -56,6 +56,11 @@ def test_each_kind_of_figure_downloads_as_a_drawing_on_white(new_dashboard):
     odd = replace(asia, network=asia.network.replaced(nodes, name="Chest clinic\x01"))
     dashboard = new_dashboard(color_scheme="dark").open().upload("odd.json", saved.write(odd))
     page = dashboard.page
+
+    plain = ElementTree.parse(downloaded(page, "The network", "plain SVG")).getroot()
+    words = " ".join(plain.itertext())
+    assert "to be explained" in words and "Bronchitis" in words
+    assert not any(said in words for said in ("The network", "Network:", "Each bar"))
 
     words, heatmap = picture(page, "What further observations could do to the answer")
     assert ODD in words and "93.5%" in words and "Cannot change it" in words

@@ -24,10 +24,11 @@ function redraw(figure, place) {
   return 1;
 }
 
-/** @param {HTMLElement} buttons */
-async function picture(buttons) {
+/** @param {HTMLElement} buttons @param {boolean} plain  Whether to keep only the figure and its key, as a journal wants. */
+async function picture(buttons, plain) {
   // Python has escaped all the names in this markup.
   const sheet = element("div", document.body, { className: "mi-picture", inert: true, innerHTML: buttons.dataset.sheet });
+  if (plain) sheet.querySelectorAll(".mi-picture-title, .mi-picture-note").forEach((words) => words.remove());
   /** @type {HTMLElement} */
   const place = sheet.querySelector(".mi-picture-figure");
   try {
@@ -35,7 +36,7 @@ async function picture(buttons) {
     await decodeBitmaps(place);
     const box = sheet.getBoundingClientRect(), [width, height] = [box.width, box.height].map(Math.ceil);
     const svg = shape("svg", null, { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": PAPER.font });
-    write(shape("title", svg), sheet.firstElementChild.textContent);
+    if (!plain) write(shape("title", svg), sheet.firstElementChild.textContent);
     shape("rect", svg, { width, height, fill: "#ffffff" });
     trace(sheet, shape("g", svg, { transform: `translate(${-box.x} ${-box.y})` }));
     const fineness = Math.min(FINENESS / zoom, Math.sqrt(MOST_PIXELS / (width * height)), LONGEST_SIDE / Math.max(width, height));
@@ -52,11 +53,12 @@ async function asPng(svg, fineness) {
   return new Promise((made) => canvas.toBlob(made));
 }
 
-/** @param {HTMLElement} buttons @param {string} format */
-async function download(buttons, format) {
-  const { svg, fineness } = await picture(buttons);
+/** @param {HTMLElement} buttons @param {string} kind  Such as "svg" or "plain png". */
+async function download(buttons, kind) {
+  const plain = kind.startsWith("plain"), format = kind.slice(-3);
+  const { svg, fineness } = await picture(buttons, plain);
   const file = format === "png" ? await asPng(svg, fineness) : svg;
-  if (file) saveFile(file, `${buttons.dataset.name}.${format}`);
+  if (file) saveFile(file, `${buttons.dataset.name}${plain ? "-plain" : ""}.${format}`);
   else alert("This picture is too large for the browser to paint. Download it as SVG.");
 }
 

@@ -47,7 +47,7 @@ def buttons(caption: str | Caption, *notes: str, key: Key = (), of: Workspace | 
     ]
     each = (
         text.tag("button", type="button", value=kind.lower(), **{"aria-label": f"Download as {kind}: {told.title}"})
-        for kind in ("SVG", "PNG")
+        for kind in ("SVG", "PNG", "plain SVG", "plain PNG")
     )
     # As plain text the sheet is escaped once more, which is what an attribute needs.
     held = {"data-name": picture_file(workspace, told.title), "data-sheet": "".join(sheet)}
