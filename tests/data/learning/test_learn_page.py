@@ -70,9 +70,11 @@ def test_cut_points_outlast_a_change_of_codes_and_wrong_ones_stop_the_work():
     assert network["chol"].states == ("<220", "220 to 240", ">=240")
 
 
-def test_a_columns_own_codes_go_with_the_table_to_cases_where_they_can_be_forgotten():
+def test_a_columns_own_codes_go_with_the_table_to_cases_and_with_the_network():
     page = learning_from(heart()).press("Count them as missing").press("Learn")
     page.app.session_state["history"] = History(page.workspace.with_hypothesis(["smoker"]))
     (judge,) = (button.label for button in page.go("cases").app.button if button.label.startswith("Judge it"))
     assert "And in single columns: -9 in smoker; -9 in chol" in page.press(judge).text
-    assert "no state '-9'" not in page.text and "no state '-9'" in page.press("Forget those codes").text
+    assert "no state '-9'" not in page.text and "As when the network was learned" not in page.text
+    said = page.press("Forget those codes").text
+    assert "no state '-9'" not in said and "As when the network was learned, -9 is a missing value" in said
