@@ -51,8 +51,7 @@ def folding(network: Network, table: Table, fixed: Collection[str] = (), count: 
     folds. They depend on what the rows hold, but not on their order.
     """
     origin = repeatable(network)
-    weights = origin.reading.weights if origin.reading.weights in table.headings else None
-    reading = replace(origin.reading, kinds=(), cuts=(), weights=weights, lenient=True)
+    reading = replace(origin.reading, kinds=(), cuts=(), weights=table.weights, lenient=True)
     data = yield from portion(understanding(table, network, reading), 0, _READING)
     if absent := [name for name in origin.nodes if name not in data.used or not data.filled((name,)).any()]:
         raise MapindError("The table has no values for ", network.mention(*absent), ".")

@@ -147,7 +147,7 @@ def _validation(question: Question, table: Table, cross_validate: bool, new_case
 
 def _run(run: TableRun, table: Table, validation: Validation, lead: DeltaGenerator) -> None:
     # The key leaves out the cards' positions, so that moving one does not run the table again.
-    key = run.key(), _looks(run.question.network), validation.basis, table.name, table.checksum
+    key = run.key(), _looks(run.question.network), validation.basis, table.name, table.checksum, table.notes
     job = progress.job("cases", key, partial(accumulating, run, table, validation), wait=3 * SLICE)
     progress.show(job, "Running the cases", lambda cases: f"{len(cases):,} of {table.count:,}.")
     if not (cases := job.latest):
