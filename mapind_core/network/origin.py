@@ -26,6 +26,9 @@ class Reading:
     missing_in: tuple[tuple[str, tuple[str, ...]], ...] = ()  # and in one column alone
     weights: str | None = None  # the heading of the column that says how many cases each row stands for
     lenient: bool = False  # whether a cell that cannot be read counts as a gap
+    layout: tuple[
+        tuple[str, str], ...
+    ] = ()  # the sheet, header and decimal mark, by those names, if the user gave them
 
 
 DEFAULT_READING = Reading()
@@ -57,6 +60,7 @@ class Origin:
     smoothing: float = 1.0
     reading: Reading = DEFAULT_READING
     nodes: tuple[str, ...] = ()  # those that the table had values for
+    from_columns: bool = False  # whether the nodes were made from the columns, and not taken from a network
     binned: tuple[str, ...] = ()  # the nodes whose cut points were made from the rows
     earlier: tuple[str, ...] = ()  # the names of the tables that the arcs or some numbers had come from before
     start: "Network | None" = None  # the network before, if a hidden node made the fit depend on its numbers

@@ -6,6 +6,7 @@ from mapind_core.session.named_cases import is_unchanged
 from mapind_core.session.workspace import Workspace
 
 LONGEST = 60  # characters taken from each name
+SAVED = ".mapind.json"
 
 
 def network_file(workspace: Workspace, suffix: str) -> str:

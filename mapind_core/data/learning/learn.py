@@ -139,6 +139,7 @@ def learning(data: Dataset, search: Search | None, smoothing: float = 1.0) -> Wo
         smoothing,
         data.reading,
         nodes=tuple(name for name in network.nodes if name in data.used and data.filled((name,)).any()),
+        from_columns=data.network is None,
         binned=tuple(name for name, column in data.used.items() if column.cuts and column.heading not in given),
         earlier=_earlier(base.origin, some_kept) if search is None else (),
         start=base.with_origin(None) if fit.hidden and search is None else None,

@@ -32,6 +32,7 @@ def reading_of(
         missing_in=tuple((heading, codes.texts) for heading, codes in table.missing_in),
         weights=with_weights(table, weights).weights,
         lenient=bool(lenient),
+        layout=table.layout,
     )
 
 

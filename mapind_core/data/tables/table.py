@@ -47,6 +47,7 @@ class Table:
     places: tuple[int, ...] | None = None  # of the columns in the blocks' records, if some were left out
     weights: str | None = None  # the heading of the column of counts, or "" for none, if the user has said
     orders: Orders = ()  # of a frame's ordered categories
+    layout: tuple[tuple[str, str], ...] = ()  # the sheet, header and decimal mark that the user gave for a file
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -200,7 +201,9 @@ def reading(
             table = yield from portion(_gathering(filename, source, decimal, header), 0, 1)
     except MapindError as error:
         raise type(error)(f"Cannot read {filename!r}. ", *error.args) from None
-    yield table
+    rows = "-".join(map(str, header)) if isinstance(header, tuple | list) else header
+    layout = {"sheet": sheet, "header": rows, "decimal": decimal}
+    yield replace(table, layout=tuple((option, str(given)) for option, given in layout.items() if given))
 
 
 def _gathering(name: str, source: Source, decimal: str | None, header: Header | None) -> Work[Table]:

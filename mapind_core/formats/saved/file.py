@@ -40,7 +40,7 @@ Schema = TypeVar("Schema", bound="BaseModel")
 Sizes = Mapping[str, int | None]  # the number of states of each node, or None for a continuous one
 
 _ABOUT = {"label", "units", "description", "position", "entered"}
-_BY_HEADING = ("kinds", "cuts", "columns", "missing_in")  # the fields of a reading that are saved as objects
+_PAIRS = ("kinds", "cuts", "columns", "missing_in", "layout")  # the fields of a reading that are saved as objects
 
 
 def write(workspace: Workspace) -> str:
@@ -67,7 +67,7 @@ def _origin_text(origin: Origin) -> str:
     plain_origin = vars(origin) | {
         "search": origin.search and asdict(origin.search),
         "start": origin.start and json.loads(network_text(origin.start)),
-        "reading": asdict(origin.reading) | {key: dict(getattr(origin.reading, key)) for key in _BY_HEADING},
+        "reading": asdict(origin.reading) | {key: dict(getattr(origin.reading, key)) for key in _PAIRS},
         "confidence": [{"arc": arc, "share": share} for arc, share in origin.confidence],
     }
     return _json(plain_origin)

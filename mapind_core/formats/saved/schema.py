@@ -49,6 +49,7 @@ class Reading(Part):
     missing_in: dict[str, Names] = Field(default_factory=dict)
     weights: str | None = None
     lenient: bool = False
+    layout: dict[Literal["sheet", "header", "decimal"], str] = Field(default_factory=dict)
 
 
 class Search(version_2.Search):
@@ -69,6 +70,7 @@ class Origin(Part):
     checksum: str
     smoothing: Annotated[float, Field(gt=0)]
     nodes: Names
+    from_columns: bool = False
     binned: Names = Field(default_factory=list)
     earlier: Names = Field(default_factory=list)
     start: PlainNetwork | None = None

@@ -19,11 +19,12 @@ from mapind_core.network.findings import Findings
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.cases.output import Output
+from mapind_core.present.scripts import cases_script
 from mapind_core.question import Question
 from mapind_core.session.jobs import SLICE
 from mapind_core.session.workspace import Workspace
 from pages.parts.cases import case_results
-from pages.parts.widgets import bindings, column_choices, pickers, progress, table_upload, text
+from pages.parts.widgets import as_python, bindings, column_choices, pickers, progress, table_upload, text
 
 AS_ON_EXPLAIN = 0
 SIZES = {AS_ON_EXPLAIN: "As on Explain", 2: "Only single nodes and pairs", 1: "Only single nodes"}
@@ -45,7 +46,11 @@ def show(workspace: Workspace) -> None:
         # An opened row leaves its own interventions in the sidebar, and those must not spread to the other rows.
         question = for_every_row(workspace.question, own=set_columns(network, table))
         run = _with_tests_hidden(TableRun.of(question, size), table)
-        if validation := _validation(run.question, table, cross_validate, _are_new(question, table)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            new_cases = _are_new(question, table)
+            if not _is_sampled():  # A script needs a file to read.
+                as_python.control("cases", partial(cases_script, run, table, cross_validate, new_cases))
+        if validation := _validation(run.question, table, cross_validate, new_cases):
             _run(run, table, validation, lead)
 
 

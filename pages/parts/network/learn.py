@@ -11,12 +11,13 @@ from mapind_core.data.learning.learn import Learning, learning
 from mapind_core.network.origin import Search
 from mapind_core.present.network import edits
 from mapind_core.present.network.layout import laid_out
+from mapind_core.present.scripts import learning_script
 from mapind_core.present.sentences import count
 from mapind_core.session import editing
 from mapind_core.session.workspace import Workspace
 from pages.parts.network import column_preview
 from pages.parts.shell import state
-from pages.parts.widgets import bindings, column_choices, pickers, progress, table_upload, text
+from pages.parts.widgets import as_python, bindings, column_choices, pickers, progress, table_upload, text
 
 NEW, NUMBERS = "A new network from the columns", "Only its numbers"
 AIMS = NEW, "This network's arcs and numbers", NUMBERS
@@ -96,3 +97,4 @@ def _run(key: tuple[object, ...], data: Dataset, search: Search | None) -> None:
             text.notice(lost, "warning")
         if done.cautions:
             text.notice(" ".join(caution.labelled for caution in done.cautions), "warning")
+        as_python.control("learning", partial(learning_script, state.workspace().network))

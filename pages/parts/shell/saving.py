@@ -15,7 +15,7 @@ from mapind_core import formats
 from mapind_core.base.errors import MapindError, TooLarge
 from mapind_core.base.limits import MAX_FILE_BYTES
 from mapind_core.formats import saved
-from mapind_core.session.file_names import network_file
+from mapind_core.session.file_names import SAVED, network_file
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import keeper, state
 from pages.parts.widgets import actions, bindings, pickers, text
@@ -87,7 +87,7 @@ def _saved_file(workspace: Workspace) -> Download:
     content = saved.write(workspace)
     if len(content.encode()) > MAX_FILE_BYTES:
         raise TooLarge(f"The file would pass the limit of {MAX_FILE_BYTES // 10**6} MB. Shrink a table.")
-    return Download(network_file(workspace, ".mapind.json"), content, saves=workspace)
+    return Download(network_file(workspace, SAVED), content, saves=workspace)
 
 
 def _exported_file(workspace: Workspace) -> Download:

@@ -7,11 +7,12 @@ import streamlit as st
 from mapind_core.base import marks
 from mapind_core.formats.examples import catalogue
 from mapind_core.present import sentences
+from mapind_core.present.scripts import question_script
 from mapind_core.session.named_cases import new_case
 from mapind_core.session.workspace import Workspace
 from pages.parts.lessons import lesson_files
 from pages.parts.shell import deciding, links, named_cases, report, saving, stakes, state
-from pages.parts.widgets import bindings, evidence_picker, file_box, pickers, question_pickers, text
+from pages.parts.widgets import as_python, bindings, evidence_picker, file_box, pickers, question_pickers, text
 
 SHORT = 100  # characters of the network's description that show unasked
 
@@ -46,6 +47,9 @@ def show(workspace: Workspace) -> None:
         report.control(workspace)
         links.control(workspace)
     saving.save("save")
+    if workspace.subject:
+        page = st.session_state.page
+        as_python.control("question", partial(question_script, workspace, page == "Plan", page == "Sensitivity"))
     network = workspace.network
     if network.description:  # It comes last, so that no control moves under the pointer when it is edited.
         _description(marks.literal(network.description))

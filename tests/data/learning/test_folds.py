@@ -112,3 +112,28 @@ def test_rows_with_the_same_identifier_share_a_fold(heading, cells, grouped):
     shared = fold_of.groupby(rows[heading].replace("", None)).nunique().max() == 1
     assert found.identifier == (heading if grouped else "") and (shared or not grouped)
     assert fold_of.value_counts().min() >= 30
+
+
+def cases_learned_from(fold):
+    return fold.network["smoke"].counts.sum() - 2  # The smoothing adds one for each state.
+
+
+def test_the_cases_of_a_table_of_counts_are_dealt_among_the_folds():
+    counts = pd.DataFrame({"smoke": ["yes", "yes", "no", "no"], "bronc": ["yes", "no"] * 2, "n": [900, 100, 200, 800]})
+    found = validation(mi.fit(ASIA, counts, weights="n"), counts, 4)
+    assert found.dealt and sum(map(cases_learned_from, found.folds)) == pytest.approx(3 * 2000)
+    for fold in found.folds:  # Were a row held out whole, one of these would be near 0 or 1.
+        assert fold.network["bronc"].table[:, 0] == pytest.approx([0.9, 0.2], abs=0.03)
+
+
+@pytest.mark.parametrize("more", [{"n": np.arange(40) + 0.5}, {"n": np.arange(40), "patient_id": np.arange(40) // 2}])
+def test_a_row_with_a_fraction_or_an_identifier_is_held_out_whole(more):
+    rows = mi.sample(ASIA, 40, ["smoke", "bronc"]).assign(**more)
+    for fold in validation(mi.fit(ASIA, rows, weights="n"), rows).folds:
+        assert cases_learned_from(fold) == pytest.approx(rows.n.drop([row - 2 for row in fold.rows]).sum())
+
+
+def test_cut_points_are_made_again_in_a_table_of_counts():
+    rows = ROWS.assign(n=np.arange(120) % 4)
+    found = validation(mi.learn(rows, weights="n"), rows)
+    assert found.dealt and "flow" in found.cut_again
