@@ -1,7 +1,7 @@
 """Running a table of cases from a script."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.disk import FilePath
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import watched
-from mapind_core.data.cases.results import Results, prepared, tallied
+from mapind_core.data.cases.results import Results, add_baseline, prepared, tallied
 from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.cases.tally import Tally
 from mapind_core.data.tables.matching import Columns, read_table
@@ -102,6 +102,7 @@ def run_cases(
     do: Findings | None = None,
     new_cases: bool = False,
     weights: str | None = None,
+    positive: str | Mapping[str, str] | None = None,
 ) -> Cases:
     """Explain or decide each row of a file or a pandas frame, and survey that answer.
 
@@ -114,6 +115,8 @@ def run_cases(
 
     A learned network may have seen these rows. So each row with a known answer is answered by a network learned again
     from this table without it, unless `cross_validate` is off. `new_cases` says that it has seen none of them.
+
+    `positive` is the state that sensitivity and the ROC curve are about, or maps hypothesis nodes to theirs.
     """
     question = Question(checked_network(network), criterion=Criterion.of(distance, epsilon, standardise=standardise))
     question = question.with_choices(choices).with_goal(goal).intervene(do)
@@ -128,6 +131,8 @@ def run_cases(
     sheet = prepared(run, read, hidden, cross_validate, new_cases)
     for caution in sheet.cautions:
         warnings.warn(caution, stacklevel=2)
-    tally = WordedTally(sheet.run, sheet.validation.basis)
+    tally = WordedTally(sheet.run, sheet.validation.basis, positive)
     with watched("Running the cases", at_once=progress) as watch:
-        return Cases(sheet, [case for _, case in tallied(sheet, tally, jobs, watch)], tally)
+        results = [case for _, case in tallied(sheet, tally, jobs, watch)]
+    add_baseline(sheet, tally)
+    return Cases(sheet, results, tally)

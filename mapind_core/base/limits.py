@@ -100,6 +100,10 @@ EM_WORK = 2e7  # floats for one exact round, about half a second. Past it, the g
 EM_ROW_WORK = 3_000  # floats for each row, up to which a round is exact however long the table is
 GIBBS_ROUNDS, GIBBS_BURN_IN = 100, 30
 
+# Judging.
+LEAST_OF_A_CLASS = 5  # cases of each of the two classes, for an AUC to have an interval
+MOST_REGRESSION_ENTRIES = 5_000_000  # rows times terms of the logistic regression, so that each fit is a short step
+
 # Effort, in seconds.
 SILENT_SECONDS = 3.0  # before a call shows its progress in a terminal or a notebook
 PAGE_SECONDS = 30.0  # before a page's work pauses, and offers to go on

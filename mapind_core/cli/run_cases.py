@@ -36,6 +36,9 @@ def cases(
         list[str] | None,
         typer.Option("--hidden", metavar="COLUMN", help="A test to treat as not yet measured. Repeat for more."),
     ] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="STATE", help="The state that sensitivity and the ROC curve are about.")
+    ] = None,
     max_size: Annotated[
         int | None, typer.Option(min=1, max=2, help="Try only single nodes (1), or only those and pairs (2).")
     ] = None,
@@ -78,7 +81,7 @@ def cases(
     from mapind_core.base.typed_text import words
     from mapind_core.base.work import Watch, watched
     from mapind_core.cli import reading
-    from mapind_core.data.cases.results import prepared, tallied
+    from mapind_core.data.cases.results import add_baseline, prepared, tallied
     from mapind_core.data.cases.running import check_jobs
     from mapind_core.data.cases.table_run import TableRun, for_every_row
     from mapind_core.data.tables.matching import read_table, set_columns, with_missing
@@ -107,7 +110,7 @@ def cases(
     asked = reading.with_case(for_every_row(asked, own=set_columns(model, read)), None, do)
     run = TableRun.of(reading.with_candidates(asked, candidates).question, max_size)
     matched = prepared(run, read, reading.headings(model, read.headings, hidden or ()), cross_validate, new_cases)
-    tally, results = WordedTally(matched.run, matched.validation.basis), Output.of(matched)
+    tally, results = WordedTally(matched.run, matched.validation.basis, positive), Output.of(matched)
 
     def rows(watch: Watch) -> Iterator[Sequence[object]]:
         # The notes are printed from here, so that they come only once the output file is known to be writable.
@@ -119,6 +122,7 @@ def cases(
 
     with _unwinding_on_signals(), watched("Running the cases") as watch:
         save_rows(output, rows(watch))
+    add_baseline(matched, tally)
     for line in tally.lines("name its column with --hidden"):
         say(line)
     say(f"Wrote {count(matched.table.count, 'row')} to {output}.")

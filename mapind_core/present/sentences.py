@@ -11,12 +11,11 @@ from mapind_core.base.phrases import count as count
 from mapind_core.base.phrases import joined as joined
 from mapind_core.network.findings import Finding, Findings
 from mapind_core.network.goals import is_chance
+from mapind_core.network.meanings import ABSENT, WELL
 from mapind_core.network.model import Network
 from mapind_core.network.names import folded
 from mapind_core.stability.row import Row
 
-ABSENT = frozenset({"no", "false", "absent", "not present", "none", "negative"})
-WELL = frozenset({"normal", "ok", "okay", "healthy", "working", "fine"})
 YES_OR_NO = {True: "yes", False: "no", None: "not known"}
 
 

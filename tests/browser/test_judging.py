@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -34,6 +35,13 @@ def test_from_a_file_with_gaps_and_a_code_to_the_rows_that_needed_a_test(dashboa
         expect(dashboard.plot(f"case-{key}")).to_contain_text("Cross-validated")
 
     dashboard.choose("cases-hidden", "dysp")
+    network, regression = expected.judgement.nodes["bronc"], expected.judgement.logistic_regression
+    sensitivity = main.get_by_role("row").filter(has_text="Sensitivity")
+    for state, figure in [("yes", "sensitivity"), ("no", "specificity")]:
+        shares = (f"{getattr(model, figure).value:.1%}" for model in (network, regression))
+        expect(sensitivity).to_contain_text(re.compile(".*".join([f"{state} cases", *shares])))
+        expect(dashboard.plot("case-roc")).to_contain_text(f"“{state}” found")
+        dashboard.choose("cases-positive", "no")
     frame = expected.to_frame()
     could, did = (frame.could_change == "yes").sum(), (frame.did_change == "yes").sum()
     expect(main.get_by_text(seen(judgements.headline(expected.judgement)))).to_be_visible()

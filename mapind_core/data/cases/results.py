@@ -8,6 +8,7 @@ from mapind_core.base.arguments import whole
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import Pause, Watch, Work, finish, inside
 from mapind_core.data.cases.answers import Case, surveying_row
+from mapind_core.data.cases.baseline import regressing
 from mapind_core.data.cases.running import Done, running
 from mapind_core.data.cases.sheet import Sheet, hiding, matching
 from mapind_core.data.cases.table_run import TableRun
@@ -103,6 +104,12 @@ def tallied(sheet: Sheet, tally: Tally, jobs: int | None, watch: Watch) -> Itera
             tally.add(case)
             watch.progress = tally.groups.total() / sheet.table.count
             yield cells, case
+
+
+def add_baseline(sheet: Sheet, tally: Tally) -> None:
+    """Do what comes after the last row, for a script or the command."""
+    if tally.judgement:
+        tally.set_baseline(finish(regressing(sheet, tally.judgement), label="Fitting logistic regression"))
 
 
 def accumulating(run: TableRun, table: Table, validation: Validation) -> Work[Results]:

@@ -3,12 +3,14 @@
 import math
 from array import array
 from bisect import bisect
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
+from mapind_core.data.judging.auc import Flags
 from mapind_core.network.findings import Finding, states_left
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
@@ -36,8 +38,19 @@ class Band(IntEnum):
         return cls(bisect((0.7, 0.9, 0.99), strength + 1e-9))
 
 
+class Scored(NamedTuple):
+    """What is kept of a row's answer as a whole."""
+
+    row: int  # as a spreadsheet numbers it
+    band: Band
+    score: float  # 1 if right and 0 if wrong, or else the distance from the known answer
+    strength: float | None  # of the weakest set that was tried
+    probability: float | None  # of a discrete answer
+    weight: float  # how many cases the row stands for
+
+
 class ScoredCases:
-    """For each case, its band and its score; and for each hypothesis node in it, four entries:
+    """For each case, what `Scored` holds; and for each hypothesis node in it, four entries:
 
     known       the state's number, or the value. NaN where it is missing, or allows several states
     answer      likewise
@@ -51,33 +64,31 @@ class ScoredCases:
         self.network, self.hypothesis = network, hypothesis
         self.discrete = network.is_discrete(hypothesis[0])
         self._states = [network.discrete(name).states for name in hypothesis if self.discrete]
-        self.allowed = Counter[Allowed]()
-        self._bands, self._scores, self._entries = array("b"), array("d"), array("d")
+        self.allowed = defaultdict[Allowed, float](float)  # the cases with each known answer
+        self._scored, self._entries = array("d"), array("d")
 
     def __len__(self) -> int:
-        return len(self._scores)
+        return len(self._scored) // len(Scored._fields)
 
     def copy(self) -> "ScoredCases":
         """Return a copy. Only whole cases are taken, since another thread may be adding one."""
         other, cases = ScoredCases(self.network, self.hypothesis), len(self)
         other.allowed = self.allowed.copy()
-        other._bands, other._scores = self._bands[:cases], self._scores[:cases]
+        other._scored = self._scored[: cases * len(Scored._fields)]
         other._entries = self._entries[: cases * len(self.hypothesis) * self.ENTRIES]
         return other
 
     def add(
         self,
-        band: Band,
-        score: float,
+        scored: Scored,
         known: Sequence[Finding | None],
         answer: Sequence[str | float],
         chances: Sequence[Sequence[float]],
         spreads: Sequence[float],
     ) -> None:
         """Add a case. The last four go by hypothesis node; discrete nodes have `chances`, and others `spreads`."""
-        self._bands.append(band)
         if self.discrete:
-            self.allowed[allowed := allowed_by(known)] += 1
+            self.allowed[allowed := allowed_by(known)] += scored.weight
             for states, right, given, shares in zip(self._states, allowed, answer, chances, strict=True):
                 own = states.index(str(given))
                 truth = states.index(right[0]) if len(right) == 1 else math.nan
@@ -85,15 +96,16 @@ class ScoredCases:
         else:
             for value, given, spread in zip(known, answer, spreads, strict=True):
                 self._entries.extend((value if isinstance(value, float) else math.nan, float(given), spread, math.nan))
-        self._scores.append(score)  # It comes last, since it is what counts the case.
+        # This comes last, since it is what counts the case.
+        self._scored.extend([math.nan if value is None else value for value in scored])
 
-    @property
-    def bands(self) -> Array:
-        return np.array(self._bands)
+    def field(self, name: str) -> Array:
+        """Return one field of `Scored` for every case, with NaN for None."""
+        return np.array(self._scored[Scored._fields.index(name) :: len(Scored._fields)])
 
-    @property
-    def scores(self) -> Array:
-        return np.array(self._scores)
+    def has_known(self, name: str) -> Flags:
+        """Tell for each case whether one state or value of this hypothesis node is known to be right."""
+        return np.asarray(~np.isnan(self.entries()[0, self.hypothesis.index(name)]))
 
     def entries(self) -> Array:
         """Return the entries, with the axes (entry, hypothesis node, case)."""

@@ -32,6 +32,7 @@ class Fold:
 
     rows: frozenset[int]  # by their numbers in `Table.rows`
     network: Network
+    left: dict[int, float] | None = None  # if counts were dealt, the cases of each row that it was learned from
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ def folding(network: Network, table: Table, fixed: Collection[str] = (), count: 
         except MapindError as error:
             raise MapindError("Too little is left to learn from once some rows are held out. ", *error.args) from None
         assert learned.network is not None
-        folds.append(Fold(frozenset(data.numbers[fold_of == fold].tolist()), learned.network))
+        by_row = dict(zip(data.numbers.tolist(), left.tolist(), strict=True)) if dealt else None
+        folds.append(Fold(frozenset(data.numbers[fold_of == fold].tolist()), learned.network, by_row))
     yield CrossValidation(tuple(folds), heading, dealt, cut_again)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from mapind_core.base import marks
+from mapind_core.data.judging.auc import Area, Comparison
 from mapind_core.data.judging.judgement import STRONG, WEAK, Basis, Judgement
 from mapind_core.data.judging.metrics import Classified, Estimated, Mean
 from mapind_core.data.judging.record import Band
@@ -147,27 +148,43 @@ def measure(judgement: Judgement) -> str:
 
 
 def strength_lesson(judgement: Judgement) -> str:
-    """Say whether stability means anything for this model."""
-    strong, weak = judgement.among(*STRONG), judgement.among(*WEAK)
-    if strong is None and weak is None:
-        return "No case with a known answer has a strength, so this table cannot show whether stability means anything."
-    name = sentences.strength_name(judgement.discrete)
-    if strong is None or weak is None:
-        side = "below 90%" if strong is None else "90% or more"
-        return f"Every {name} here is {side}, so this table cannot show whether stability means anything."
-    better, worse = ("were right more often", "were right less often")
-    if not judgement.discrete:
-        better, worse = "missed by less", "missed by more"
-    lesson, caveat = {
-        True: (f"Stronger answers {better}", ""),
-        False: (f"Stronger answers {worse}", ""),
-        None: (f"This table does not show that stronger answers {better}", " The two intervals overlap."),
-    }[judgement.strength_helps]
-    of_strong, of_weak = figures(judgement, strong.value, weak.value)
-    return (
-        f"{tagged(lesson, judgement.basis)}: {of_strong} in {count(strong.cases, 'case')} with "
-        f"{name} 90% or more, and {of_weak} in {count(weak.cases, 'case')} below.{caveat}"
+    """Say whether strength tells good answers from bad ones any better than the answer's own probability does."""
+    name, unknown = (
+        sentences.strength_name(judgement.discrete),
+        "so this table cannot show whether stability adds anything.",
     )
+    if (rated := judgement.among(*STRONG, *WEAK)) is None:
+        return f"No case with a known answer has a strength, {unknown}"
+    if (found := judgement.strength_against_probability) is None:
+        if judgement.discrete:
+            return f"Every answer that has a strength was {'right' if rated.value else 'wrong'}, {unknown}"
+        if len(judgement.hypothesis) == 1:
+            return f"Half or more of the answers that have a strength share the largest miss, {unknown}"
+        return "Whether stability adds anything to the answer's own spread is tested only for a single continuous node."
+    kinds = "right answers from wrong ones" if judgement.discrete else "the closer half of the answers from the rest"
+    control = f"the answer's own {_control(judgement)}"
+    lesson = {
+        True: f"Here {name} tells {kinds} better than {control} does",
+        False: f"Here {name} tells {kinds} less well than {control} does",
+        None: f"This table does not show that {name} tells {kinds} any better than {control} does",
+    }[found.first_is_better]
+    least, _ = found.first.interval or (found.first.value, 1)
+    if found.first_is_better and least <= 0.5:
+        # To beat a probability that misleads is not yet to tell anything.
+        lesson = f"This table does not show that {name} tells {kinds}, though {control} does worse"
+    cases = tagged(count(rated.cases, "case"), judgement.basis)
+    return f"{lesson}: AUC {found.first.value:.3f} against {found.second.value:.3f} in {cases}. {_difference(found)}"
+
+
+def control_table(judgement: Judgement) -> list[list[str]]:
+    """Return the AUC of strength beside that of its control, under a row of headings."""
+    found = judgement.strength_against_probability
+    assert found is not None
+    return [
+        ["Told by", tagged("AUC", judgement.basis) + ", with 95% interval"],
+        [marks.capitalised(sentences.strength_name(judgement.discrete)), _area(found.first)],
+        [f"The answer's {_control(judgement)}", _area(found.second)],
+    ]
 
 
 def strength_table(judgement: Judgement) -> list[list[str]]:
@@ -203,18 +220,57 @@ def calibration(node: Classified) -> str:
     return f"It expected to be right in {hoped} of cases, and was in {was}. {lesson}"
 
 
+def against_regression(judgement: Judgement) -> str:
+    """Say how the network's AUC compares with that of logistic regression, or why that is left out."""
+    if (found := judgement.network_against_regression) is None:
+        obstacle = judgement.baseline.obstacle
+        return obstacle and f"Logistic regression is left out. {obstacle}"
+    lesson = {
+        True: "The network ranks the cases better than logistic regression on the same folds",
+        False: "The network ranks the cases less well than logistic regression on the same folds",
+        None: "This table does not show that the network ranks the cases better or worse than logistic regression",
+    }[found.first_is_better]
+    areas = f"{tagged('AUC', judgement.basis)} {found.first.value:.3f} against {found.second.value:.3f}"
+    return f"{lesson}: {areas}. {_difference(found)}"
+
+
+def figures_table(judgement: Judgement, node: Classified) -> list[list[str]]:
+    """Return the figures of a node of two states, and those of logistic regression, under a row of headings."""
+    models = {tagged("Network", judgement.basis): node}
+    if regression := judgement.logistic_regression:
+        models["Logistic regression (same folds)"] = regression
+    columns = [_written_figures(model) for model in models.values()]
+    return [["Figure (95% interval)", *models], *([name, *(each[name] for each in columns)] for name in columns[0])]
+
+
+def figure_meanings(network: Network, node: Classified) -> dict[str, str]:
+    """Say in plain words what each row of `figures_table` is."""
+    assert node.positive is not None
+    (other,) = (state for state in node.states if state != node.positive)
+    positive, negative = (named_state(network, node.name, state) for state in (node.positive, other))
+    return {
+        "Accuracy": "answers that were right",
+        "Sensitivity": f"{positive} cases that were found",
+        "Specificity": f"{negative} cases that were found",
+        "Positive predictive value": f"{positive} answers that were right",
+        "Negative predictive value": f"{negative} answers that were right",
+        "AUC": "area under the ROC curve; guessing gives 0.5",
+        "Brier score": "squared error of the probabilities; lower is better",
+    }
+
+
 def roc(network: Network, node: Classified, staked: bool) -> str:
     """Say what the area under the ROC curve is, and where the answers lie on it."""
-    if node.sought is None:
+    if node.positive is None:
         return ""
-    sought = named_state(network, node.name, node.states[node.sought])
     if node.roc is None:
         return "An ROC curve needs known answers of both states, and this table has only one."
     false_alarms, found = node.operating_point
     where = "As answered" if node.threshold is None else f"At {threshold(node.threshold, staked)}"
     return (
         f"The area under the curve is {node.roc.area:.3f}, where guessing gives 0.5. {where}, it finds {chance(found)} "
-        f"of the {sought} cases, and raises a false alarm in {chance(false_alarms)} of the others."
+        f"of the {named_state(network, node.name, node.positive)} cases, and raises a false alarm in "
+        f"{chance(false_alarms)} of the others."
     )
 
 
@@ -243,11 +299,58 @@ def lines(judgement: Judgement) -> list[str]:
             curve = roc(judgement.network, node, bool(judgement.stakes))
             own = [confusion(judgement.network, node), calibration(node), curve]
         said += [f"{name}: {line}" for line in own if line]
+        if isinstance(node, Classified) and node.positive:
+            said += [f"{name}: {_positive_note(judgement.network, node)}", *_figure_lines(judgement, node)]
+    if judgement.two_state_nodes:
+        said.append(against_regression(judgement))
     said.append(strength_lesson(judgement))
     if judgement.among(*STRONG, *WEAK):
         (_, _, heading, _), *rows = strength_table(judgement)
         said += [f"  {band}: {heading.lower()} {mean} of {cases} ({ends})." for band, cases, mean, ends in rows]
     return list(filter(None, said))
+
+
+def _positive_note(network: Network, node: Classified) -> str:
+    assert node.positive is not None
+    return f"The positive state is {named_state(network, node.name, node.positive)}. In brackets are 95% intervals."
+
+
+def _figure_lines(judgement: Judgement, node: Classified) -> list[str]:
+    """Return `figures_table` as lines of text, each of which can be quoted alone."""
+    _, *rows = figures_table(judgement, node)
+    return [f"  {tagged(name, judgement.basis)}: {'; logistic regression '.join(cells)}." for name, *cells in rows]
+
+
+def _written_figures(node: Classified) -> dict[str, str]:
+    return {
+        "Accuracy": _share(node.accuracy),
+        "Sensitivity": _share(node.sensitivity),
+        "Specificity": _share(node.specificity),
+        "Positive predictive value": _share(node.positive_predictive_value),
+        "Negative predictive value": _share(node.negative_predictive_value),
+        "AUC": _area(node.auc) if node.auc else "needs both states",
+        "Brier score": f"{node.brier_score:#.3g}",
+    }
+
+
+def _share(mean: Mean | None) -> str:
+    return f"{chance(mean.value)} ({' to '.join(apart(*mean.interval))})" if mean else "no such cases"
+
+
+def _area(area: Area) -> str:
+    ends = " to ".join(f"{end:.3f}" for end in area.interval) if area.interval else "no interval"
+    return f"{area.value:.3f} ({ends})"
+
+
+def _difference(found: Comparison) -> str:
+    value, ends = found.difference
+    if ends is None:
+        return "There are too few cases of one kind to give the difference an interval."
+    return f"The difference is {value:+.3f} (95% interval {ends[0]:+.3f} to {ends[1]:+.3f})."
+
+
+def _control(judgement: Judgement) -> str:
+    return "probability" if judgement.discrete else "spread"
 
 
 def _answer(judgement: Judgement, assignment: Mapping[str, str]) -> str:

@@ -80,8 +80,8 @@ def confusion(judgement: Judgement, node: Classified) -> go.Figure:
 def calibration(judgement: Judgement, node: Classified) -> go.Figure:
     """Plot how often each event happened against the probability that it was given."""
     bins = node.calibration
-    event = "the answer" if node.sought is None else _sought(judgement, node)
-    outcome = "right" if node.sought is None else event
+    event = "the answer" if node.positive is None else _positive(judgement, node)
+    outcome = "right" if node.positive is None else event
     hovers = [
         f"Given {chance(said)} on average, {mean.hits:,} of {count(mean.cases, 'case')} were {outcome}"
         for said, mean in bins
@@ -132,8 +132,8 @@ def roc(judgement: Judgement, node: Classified) -> go.Figure:
     return _figure(
         judgement,
         [_line([0, 1], [0, 1]), curve, mark],
-        xaxis=_axis("False alarms among the others", **_SHARES),
-        yaxis=_axis(f"Share of {_sought(judgement, node)} found", **_SHARES),
+        xaxis=_axis("False alarms (1 − specificity)", **_SHARES),
+        yaxis=_axis(f"{_positive(judgement, node)} found (sensitivity)", **_SHARES),
         annotations=[label],
     )
 
@@ -235,9 +235,9 @@ def _points(x: Iterable[float], means: Sequence[Mean], hovers: Sequence[str], co
     }
 
 
-def _sought(judgement: Judgement, node: Classified) -> str:
-    assert node.sought is not None
-    title = judgement.network.state_title(node.name, node.states[node.sought])
+def _positive(judgement: Judgement, node: Classified) -> str:
+    assert node.positive is not None
+    title = judgement.network.state_title(node.name, node.positive)
     return f"“{title if len(title) <= _LABEL else title[: _LABEL - 1] + '…'}”"
 
 

@@ -61,7 +61,8 @@ def details(tally: Tally) -> list[str]:
     if judgement and needs.scored:
         before, after = judgements.figures(judgement, needs.before / needs.scored, needs.after / needs.scored)
         measure = judgements.tagged(judgements.measure(judgement), judgement.basis)
-        lines.append(f"{measure} is {before} without {which} and {after} with, in {count(needs.scored, 'case')}.")
+        scored, risen, fallen = round(needs.scored), round(needs.risen), round(needs.fallen)
+        lines.append(f"{measure} is {before} without {which} and {after} with, in {count(scored, 'case')}.")
         if judgement.discrete and needs.did(True):
-            lines.append(f"{they.capitalize()} put {count(needs.risen, 'answer')} right, and {needs.fallen:,} wrong.")
+            lines.append(f"{they.capitalize()} put {count(risen, 'answer')} right, and {fallen:,} wrong.")
     return lines

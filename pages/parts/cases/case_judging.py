@@ -1,18 +1,22 @@
-"""How a table's answers compare with the known ones: a card, the pictures, and whether strength tells."""
+"""How a table's answers compare with the known ones: a card, the figures, the pictures, and whether strength tells."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
 
 import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
+from mapind_core.data.cases.baseline import regressing
+from mapind_core.data.cases.sheet import Sheet
 from mapind_core.data.judging.judgement import STRONG, WEAK, Judgement
 from mapind_core.data.judging.metrics import Classified, Estimated
 from mapind_core.present import sentences
 from mapind_core.present.cases import judgements
 from mapind_core.present.cases import judging as figures
 from mapind_core.present.stability import verdicts
-from pages.parts.widgets import bindings, charts, pickers, pictures, text
+from pages.parts.widgets import bindings, charts, pickers, pictures, table_upload, text
 
 Plot = Callable[..., None]  # takes a figure, its key, and notes for its download
 
@@ -25,14 +29,17 @@ def card(judgement: Judgement, extent: str, sampled: bool) -> Markup:
     return text.card(kicker + extent, judgements.headline(judgement), details, note and _muted(note), tone=tone)
 
 
-def show(judgement: Judgement, source: str) -> None:
-    """`source` says which cases these are, for the pictures that are downloaded."""
+def show(sheet: Sheet, judgement: Judgement, run_key: Hashable, source: str) -> None:
+    """`run_key` stands for the cases. `source` says which cases these are, for the pictures that are downloaded."""
 
     def plot(figure: go.Figure, key: str, *notes: str) -> None:
         charts.show(figure, key, picture=pictures.buttons(key, *notes, source, judgements.basis_note(judgement.basis)))
 
     if judgement.nodes:
         node = judgement.nodes[_chosen(judgement)]
+        if isinstance(node, Classified) and node.positive:
+            judgement = _figures(sheet, judgement, node, run_key)
+            node = judgement.nodes[node.name]
         with st.container(key="judging-panels"):
             if isinstance(node, Classified):
                 _classified(judgement, node, plot)
@@ -54,8 +61,36 @@ def _chosen(judgement: Judgement) -> str:
     with st.container(horizontal=True, vertical_alignment="center"):
         node, title = bindings.local("judged-node", nodes[0]), judgement.network.title
         chosen: str = pickers.select("Node", nodes, node, title, label_visibility="collapsed", width=280)
-        text.caption("The pictures are for this one node of the hypothesis.")
+        text.caption("The figures and pictures are for this one node of the hypothesis.")
     return chosen
+
+
+def _figures(sheet: Sheet, judgement: Judgement, node: Classified, run_key: Hashable) -> Judgement:
+    """Show the table of figures, and return the judgement with the positive state that the user has chosen."""
+    network = judgement.network
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.heading("The figures")
+        with st.container(width="content"):
+            text.show(text.tag("b", "Positive state"))
+        # The name of the binding holds the states, so that a choice does not pass to another network's node.
+        chosen = bindings.local(f"cases-positive-{node.name}-{node.states}", node.positive)
+        title = partial(network.state_title, node.name)
+        with st.container(key="cases-positive", width=220):
+            positive = pickers.select("Positive state", node.states, chosen, title, label_visibility="collapsed")
+    # The regression is a job of its own, so that the network's figures need not wait for it.
+    key, start = (run_key, len(judgement.record)), partial(regressing, sheet, judgement)
+    baseline = table_upload.result("case-baseline", key, "Fitting logistic regression", start)
+    judgement = replace(judgement, positive={node.name: positive}, baseline=baseline or judgement.baseline)
+    shown = judgement.nodes[node.name]
+    assert isinstance(shown, Classified)
+    if judgement.logistic_regression:
+        text.paragraph(judgements.against_regression(judgement))
+    (headings, *rows), meanings = judgements.figures_table(judgement, shown), judgements.figure_meanings(network, shown)
+    named = [[text.tag("span", name, _muted(f" · {meanings[name]}")), *cells] for name, *cells in rows]
+    text.table([headings, *named], figures=True)
+    if judgement.baseline.obstacle:
+        text.caption(judgements.against_regression(judgement))
+    return judgement
 
 
 def _classified(judgement: Judgement, node: Classified, plot: Plot) -> None:
@@ -98,5 +133,7 @@ def _by_strength(judgement: Judgement, plot: Plot) -> None:
     with left:
         plot(figures.by_strength(judgement), "case-strength", judgements.strength_lesson(judgement))
     with right:
+        if judgement.strength_against_probability:
+            text.table(judgements.control_table(judgement), figures=True)
         text.table(judgements.strength_table(judgement), figures=True)
         text.caption(f"The dotted line is all the cases together. {verdicts.CAUTION}")

@@ -51,7 +51,7 @@ def details(cases: Results, key: Hashable, sampled: bool) -> None:
     _errors(cases)
     _needed(cases, which)
     if cases.judgement:
-        case_judging.show(cases.judgement, which)
+        case_judging.show(cases.sheet, cases.judgement, key, which)
     _plots(cases, key, which)
     _table(cases)
 

@@ -126,7 +126,8 @@ def test_each_long_call_on_a_table_is_watched(monkeypatch):
     monkeypatch.setattr(work, "_tick", tick)
     mi.run_cases(ASIA, rows, "lung", jobs=1)
     mi.fit(ASIA, rows)
-    assert shown.keys() == {"Reading the table", "Reading the columns", "Running the cases", "Learning"}
+    running = {"Cross-validating", "Reading the columns", "Running the cases", "Fitting logistic regression"}
+    assert shown.keys() == {"Reading the table", *running, "Learning"}
     assert shown["Running the cases"] == shown["Learning"] == 1
 
 

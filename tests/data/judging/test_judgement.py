@@ -9,9 +9,7 @@ import pytest
 from scipy import stats
 
 import mapind_core as mi
-from mapind_core.data.judging.judgement import STRONG, WEAK
 from mapind_core.data.judging.record import Band
-from mapind_core.present.cases import judgements
 
 ASIA, CHILD, RIVER = map(mi.example, ["asia", "child", "river"])
 ROWS = mi.sample(ASIA, 500, ["smoke", "xray", "dysp", "asia", "bronc", "lung"], gaps=0.2, seed=3)
@@ -38,7 +36,7 @@ def test_the_figures_of_two_states(stake, threshold):
 
     pairs = stats.mannwhitneyu(chance[ill], chance[~ill]).statistic
     assert node.roc.area == pytest.approx(pairs / ill.sum() / (~ill).sum())
-    assert node.threshold == pytest.approx(threshold) and node.states[node.sought] == "yes"
+    assert node.threshold == pytest.approx(threshold) and node.positive == "yes"
     point = (chance[~ill] >= threshold).mean(), (chance[ill] >= threshold).mean()
     assert node.operating_point == pytest.approx(point)
     *_, mark = mi.case_plot(cases, "roc").data
@@ -67,26 +65,6 @@ def test_accuracy_by_strength_has_every_judged_row_once():
     assert len(groups) >= 4 and groups.size().sum() == len(frame)
     expected = {band: (right.mean(), len(right), wilson(right.sum(), len(right))) for band, right in groups}
     assert cases.judgement.by_strength == expected
-
-
-@pytest.mark.parametrize(
-    ("strong", "weak", "lesson"),
-    [
-        ((60, 60), (30, 60), "Stronger answers were right more often"),
-        ((30, 60), (60, 60), "Stronger answers were right less often"),
-        ((3, 3), (1, 3), "This table does not show"),
-        ((3, 3), (0, 0), "Every strength here is 90% or more"),
-    ],
-)
-def test_the_lesson_on_strength_claims_only_what_the_counts_show(strong, weak, lesson):
-    rows = [
-        {"smoke": smoke, "lung": "no" if i < right else "yes"}
-        for smoke, (right, total) in [("no", strong), ("yes", weak)]
-        for i in range(total)
-    ]
-    judgement = run(ASIA, pd.DataFrame(rows), "lung", candidates="xray")[0].judgement
-    assert judgement.among(*STRONG).cases == strong[1] and bool(judgement.among(*WEAK)) == bool(weak[1])
-    assert judgements.strength_lesson(judgement).startswith(lesson)
 
 
 def test_each_state_has_its_probability_however_many_there_are():
