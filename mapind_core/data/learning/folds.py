@@ -62,8 +62,9 @@ def folding(network: Network, table: Table, fixed: Collection[str] = (), count: 
     if (count := min(count, int(groups.max()) + 1)) < 2:
         raise MapindError("Cross-validation takes at least two rows.")
     random = np.random.default_rng(0)
+    if dealt := not heading and data.weights is not None and not (data.weights % 1).any():
+        groups = _by_findings(data, origin.nodes, fixed)
     fold_of = random.permutation(groups.max() + 1)[groups] % count
-    dealt = not heading and data.weights is not None and not (data.weights % 1).any()
     cut_again = tuple(name for name in origin.binned if name not in fixed)
     search = origin.search and replace(origin.search, bootstrap=0)
     folds = []
@@ -90,6 +91,19 @@ def repeatable(network: Network) -> Origin:
     if network.origin.checksum != network.checksum:
         raise MapindError("It has been edited since, and learning again would not repeat the edits.")
     return network.origin
+
+
+def _by_findings(data: Dataset, nodes: Collection[str], answers: Collection[str]) -> Indices:
+    """Number the rows so that those which differ only in `answers` share a number. Rows that repeat are kept apart.
+
+    Such rows must get the same probability. The noise between two folds would else rank all their cases at once.
+    """
+    import pandas as pd
+
+    rows = pd.DataFrame({name: data.values[name] for name in nodes})
+    repeat = rows.groupby(list(nodes), dropna=False).cumcount()
+    findings = [rows[name] for name in nodes if name not in answers]
+    return np.asarray(rows.groupby([repeat, *findings], dropna=False).ngroup())
 
 
 def _training_weights(
