@@ -47,7 +47,7 @@ class Question:
         return seen.intervene(do)
 
     @classmethod
-    def typed(cls, network: Network, evidence: Findings | None, do: Findings | None) -> "Question":
+    def as_typed(cls, network: Network, evidence: Findings | None, do: Findings | None) -> "Question":
         """Check it as `of` does, and refuse a code for a missing value too. A saved question is taken as it stands."""
         question = cls.of(network, evidence, do)
         refuse_codes(network, evidence or {})

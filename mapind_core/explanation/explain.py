@@ -28,7 +28,7 @@ def explain(
     `stakes` weigh the states of discrete hypothesis nodes, by how bad it is to miss each. The answer is then the
     assignment with the lowest expected loss. `do` sets nodes by intervention, which takes the arcs as causal.
     """
-    question = replace(Question.typed(network, evidence, do), hypothesis=network.known(hypothesis))
+    question = replace(Question.as_typed(network, evidence, do), hypothesis=network.known(hypothesis))
     return explained(question.with_stakes(stakes))
 
 
@@ -45,7 +45,7 @@ def decide(
     nodes can be named as `choices`, and a `goal` gives a worth to some states in the utilities' place. Both `choices`
     and `do` cut a node from its parents, which takes the arcs as causal.
     """
-    given = Question.typed(network, evidence, do)
+    given = Question.as_typed(network, evidence, do)
     question = replace(given, deciding=True, choices=given.with_choices(choices).choices)
     return decided(question.with_goal(goal))
 

@@ -44,7 +44,7 @@ class Marginals(dict[str, Marginal]):
 
 def marginals(network: Network, evidence: Findings | None = None, do: Findings | None = None) -> Marginals:
     """Return each node's posterior. `[node][state]` is a probability, and a continuous node has `.mean` and `.std`."""
-    question = Question.typed(network, evidence, do)
+    question = Question.as_typed(network, evidence, do)
     network = question.causal_network
     posterior = Posterior(network, Evidence.of(network, question.given))
     with watched("Computing the probabilities"):

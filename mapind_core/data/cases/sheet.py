@@ -137,14 +137,15 @@ class Sheet:
         for role, reason in _LEFT_OUT.items():
             if columns := listed(self.table.headings[column] for column in self.having[role]):
                 cautions.append(f"These columns are not used, since {reason}: {columns}.")
-        return [*cautions, self.doubt] if self.doubt else cautions
+        if self.doubt:
+            cautions.append(f"{self.doubt} If they stand for a missing value, name them (the option 'missing').")
+        return cautions
 
     @property
     def doubt(self) -> str:
         """That some cells may be codes for a missing value, or nothing."""
         found = "; ".join(f"{listed(texts, 5, quote=str)} in {heading!r}" for heading, texts in self.suspects.items())
-        advice = "If they stand for a missing value, name them (the option 'missing')."
-        return f"These lie far outside what the network expects: {found}. {advice}" if found else ""
+        return f"These lie far outside what the network expects: {found}." if found else ""
 
     @cached_property
     def having(self) -> dict[Role, dict[int, Reader]]:

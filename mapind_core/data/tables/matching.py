@@ -80,8 +80,8 @@ def as_learned(table: Table, network: Network) -> Table:
     for heading, node in column_nodes(network, table).items():
         had = table.codes(table.headings.index(heading)).texts
         if node and (codes := tuple(code for code in missing_codes(network, node) if code not in had)):
-            table = with_missing(table, {heading: codes})
             coded.setdefault(codes, []).append(heading)
+    table = with_missing(table, {heading: codes for codes, where in coded.items() for heading in where})
     said += [f"{' or '.join(codes)} is a missing value in {listed(where)}" for codes, where in coded.items()]
     note = f"As when the network was learned, {'; '.join(said)}."
     return replace(table, notes=(*table.notes, note)) if said else table

@@ -166,7 +166,8 @@ def _run(run: TableRun, table: Table, validation: Validation, lead: DeltaGenerat
                 )
         case_results.conclusion(cases, _is_sampled())
     about = f"{table.name}: {sentences.count(table.count, 'row')}. The sidebar's findings are not used here."
-    notes = [note for note in Output.of(cases.sheet).notes() if note != cases.sheet.doubt]
+    doubt = cases.sheet.doubt  # It is shown above, with its button.
+    notes = [note for note in Output.of(cases.sheet).notes() if not (doubt and doubt in note)]
     text.caption(" ".join([about, *map(labelled, notes)]))
     if not job.running:
         case_results.details(cases, key, _is_sampled())

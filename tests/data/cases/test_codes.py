@@ -6,6 +6,7 @@ import pytest
 
 import mapind_core as mi
 from mapind_core.cli import reading
+from mapind_core.formats import saved
 from mapind_core.network.edits.structure import rename_node
 from tests.pages.app import Page
 from tests.pages.controls import control
@@ -30,8 +31,10 @@ def answers(network, chol, heading="chol", **options):
 
 @BOTH
 @pytest.mark.parametrize("missing", [["-9"], {"chol": [-9], "smoker": [-9]}])
-def test_a_code_stays_a_gap_in_later_tables(numeric, missing):
-    network = mi.learn(clinic(), numeric=numeric, missing=missing)
+def test_a_code_stays_a_gap_in_later_tables(numeric, missing, tmp_path):
+    learned = mi.Workspace(mi.learn(clinic(), numeric=numeric, missing=missing))
+    (tmp_path / "clinic.json").write_text(saved.write(learned))
+    network = mi.load(tmp_path / "clinic.json")
     (coded, empty), sheet = answers(network, ["-9.0", ""])
     assert coded == empty and coded.assignment == ("yes",)
     assert "-9 is a missing value in 'chol'" in sheet.cautions[0] and not sheet.doubt

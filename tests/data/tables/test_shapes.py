@@ -21,6 +21,10 @@ def test_a_column_of_counts_weighs_the_rows_and_is_no_node(heading, weights):
     assert list(data.used) == ["flu", "cough"] and data.weights.tolist() == [70, 10, 5, 15]
     cases = mi.run_cases(mi.learn(counted()), counted(heading), "flu", weights=weights, cross_validate=False)
     assert [case.weight for case in cases.results] == [70, 10, 5, 15]
+    written_out = counted().loc[counted().index.repeat([70, 10, 5, 15]), ["flu", "cough"]]
+    assert mi.marginals(mi.learn(counted(heading), weights=weights))["flu"] == pytest.approx(
+        mi.marginals(mi.learn(written_out))["flu"]
+    )
 
 
 def test_neticas_heading_can_be_overruled():
