@@ -97,9 +97,15 @@ class DiscreteNode(_Node):
     def state_at(self, value: float) -> str | None:
         """The state whose interval holds the value, if any does. One named as in (2, 10] lacks its lower bound."""
         index = interval_at(self.edges, value)
-        if index is not None and re.fullmatch(r"\(.+,.+]", self.interval_owners[index]):
+        if index is not None and self.interval_owners[index] in self._open_below:
             index = interval_at(self.edges, math.nextafter(value, -math.inf))
         return None if index is None else self.interval_owners[index] or None
+
+    @cached_property
+    def _open_below(self) -> set[str]:
+        """The states that are named as in (2, 10], or labelled so where a format does not allow that name."""
+        words = [*zip(self.states, self.states, strict=True), *zip(self.states, self.state_labels, strict=False)]
+        return {state for state, text in words if re.fullmatch(r"\(.+,.+]", text)}
 
     @property
     def interval_owners(self) -> tuple[str, ...]:

@@ -70,15 +70,18 @@ def test_a_limit_that_spans_bins_is_never_put_in_one():
 
 
 @pytest.mark.parametrize("right", [True, False])
-def test_pandas_intervals_are_in_order_and_take_numbers_as_pandas_does(right):
+def test_pandas_intervals_are_in_order_and_take_numbers_as_pandas_does(right, tmp_path):
     edges, ages = [-np.inf, -5, 2, 10, 100], np.random.default_rng(0).integers(-9, 30, 200)
     bands = pd.cut(ages, edges, right=right)
     network = mi.learn(pd.DataFrame({"age": bands.astype(str), "old": ages > 10}))
     assert network["age"].states == tuple(map(str, bands.categories))
+    mi.save(network, tmp_path / "ages.xdsl")
+    exported = mi.load(tmp_path / "ages.xdsl")
     for age in (-7, -5, 2, 2.5, 10, 11):
         band = str(pd.cut([age], edges, right=right)[0])
         assert Reader(network, "age").cell(str(age)) == band
         assert mi.explain(network, {"age": age}, "old").evidence == {"age": band}
+        assert exported.state_title("age", exported["age"].state_at(age)) == band
 
 
 def test_ordered_categories_and_bands_keep_their_order():
