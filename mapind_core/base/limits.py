@@ -98,6 +98,7 @@ EM_ROUNDS = 1_000  # from one start
 EM_STARTS, EM_TRIAL_ROUNDS = 8, 60  # for a network with a hidden node
 EM_WORK = 2e7  # floats for one exact round, about half a second. Past it, the gaps are sampled
 EM_ROW_WORK = 3_000  # floats for each row, up to which a round is exact however long the table is
+EM_ROW_CASES = 32  # combinations of states that a row leaves open above its missing numbers, for the same
 GIBBS_ROUNDS, GIBBS_BURN_IN = 100, 30
 
 # Judging.

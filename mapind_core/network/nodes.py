@@ -74,8 +74,8 @@ class DiscreteNode(_Node):
     interval_states: tuple[str, ...] = ()
     choice: bool = False  # a decision, which has no parents and which the user sets as a finding
     shown: tuple[str, ...] = ()  # for a choice, what is known when it is made: the arcs into it
-    # (*parents): how many cases each row rests on, if it was learned. Under EM they are expected counts. The smoothing
-    # is included, so each is above zero, and a count times its row gives the parameters of that row's Dirichlet.
+    # (*parents): for a learned row, the cases in which the node and all its parents were recorded. The smoothing is
+    # included, so each is above zero, and a count times its row gives the parameters of that row's Dirichlet.
     counts: Array | None = None
 
     def __post_init__(self) -> None:

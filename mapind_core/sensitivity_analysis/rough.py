@@ -78,6 +78,9 @@ class Doubt:
     verdict: VerdictDoubt | None  # None if no candidate was tried
     unwatched: Subset  # candidates that could matter alone, and are continuous or would have taken too long
     progress: float = 1.0
+    thinnest: tuple[str, float] | None = (
+        None  # of the `counted` rows that the findings leave in use: its node and count
+    )
 
     @property
     def value_range(self) -> Interval:
@@ -98,10 +101,13 @@ class _Networks:
         network, observed, wanted = solution.network, solution.evidence.states, (*solution.hypothesis, *nodes)
         self.rng = np.random.default_rng(len(nodes))
         self.drawn, self.untried = bearing(solution.posterior, wanted, solution.objective.definitions)
-        self.counted = tuple(name for name in self.drawn if cases is None and network.discrete(name).counts is not None)
+        self.least_counts: dict[str, float] = {}  # for each node that is drawn by its counts
         self.shapes: list[tuple[Subset, Array, int | None]] = []  # the scope, the Dirichlet parameters, the finding
         for node in map(network.discrete, self.drawn):
-            worth = node.counts[..., None] if node.counts is not None and cases is None else cases or DOUBT_CASES
+            worth: Array | float = cases or DOUBT_CASES
+            if node.counts is not None and cases is None:
+                worth = node.counts[..., None]
+                self.least_counts[node.name] = float(worth[rows_in_use(node, observed)].min())
             table = np.where(node.table > 0, np.maximum(worth * node.table, LEAST_SHAPE), 0)
             shapes = table[rows_in_use(node, observed)]
             self.shapes.append((unobserved_family(node, observed), shapes, observed.get(node.name)))
@@ -203,12 +209,13 @@ def doubting(gauge: DiscreteGauge, cases: float | None) -> Work[Doubt]:
             interval=wilson_interval(kept, wanted),
             probability_range=(low, high),
             cases=cases or DOUBT_CASES,
-            counted=networks.counted,
+            counted=tuple(networks.least_counts),
             drawn=networks.drawn,
             untried=networks.untried,
             verdict=singles.result() if singles else None,
             unwatched=tuple(name for name in candidates if name not in watched),
             progress=min(1.0, wanted / goal),
+            thinnest=min(networks.least_counts.items(), key=lambda item: item[1], default=None),
         )
         wanted = min(2 * wanted, wanted + longest_round, goal)
 

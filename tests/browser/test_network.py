@@ -54,6 +54,20 @@ def test_the_burglary_network_is_drawn_typed_refreshed_saved_and_reopened(dashbo
     assert drawing.belief(other, "Burglary") == pytest.approx(0.01 * 0.99 / (0.01 * 0.99 + 0.99 * 0.8))
 
 
+def test_a_learned_table_shows_its_counts_until_it_is_edited(dashboard, tmp_path):
+    fitted = mi.fit(ASIA, mi.sample(ASIA, 3000))
+    mi.save_workspace(mi.Workspace(fitted), path := tmp_path / "fitted.mapind.json")
+    dashboard.open("network").upload(path.name, path.read_bytes()).click_card("dysp", key=KEY)
+    counts = dashboard.page.locator(".mi-sheet td.mi-row-count")
+    expect(counts).to_have_text([f"{count:,.0f}" for count in fitted["dysp"].counts.flat])
+    drawing.cells(dashboard).first.click()
+    dashboard.page.keyboard.type("0.5\n0.5\n0.25\n0.75\n", delay=150)
+    dashboard.settle()
+    expect(counts).to_have_count(0)
+    expect(dashboard.page.locator(".mi-sheet-note")).to_be_hidden()
+    expect(drawing.cells(dashboard).nth(3)).to_have_value("0.75")
+
+
 def test_a_cycle_is_refused_and_drawn(dashboard):
     dashboard.open("network").example("Chest")
     drawing.add_arc(dashboard, "either", "smoke")

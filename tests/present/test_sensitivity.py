@@ -83,6 +83,7 @@ def test_a_partly_learned_network_is_not_said_to_be_learned_throughout():
     _, every, _ = said(mi.explain(net, {}, "h"))
     assert "learned from, the answer held" in every.headline
     assert every.details[1] == "In none of 1,000 trials could one observation change the answer alone."
+    assert "The lowest count in use is 500, with the smoothing, in *h*." in starred(every.details[2])
 
 
 def test_findings_that_were_not_reached_are_not_cleared():

@@ -9,9 +9,10 @@ import { button, element, showLines } from "../dom.js";
  * @property {boolean} discrete
  * @property {boolean} utility
  * @property {boolean} entered  Whether its numbers have been entered, or are placeholders.
+ * @property {boolean} counted  Whether its rows were learned, so that each has a count.
  * @property {string[]} parents
  * @property {{ address: string, heading: string }[]} columns
- * @property {{ address: Record<string, string>, given: string[], texts: string[], inUse: string[], fault: string }[]} rows
+ * @property {{ address: Record<string, string>, given: string[], texts: string[], inUse: string[], count: string, fault: string }[]} rows
  * @property {string[]} advice
  */
 
@@ -31,6 +32,10 @@ export class Sheet {
     const root = element("div", parent, { className: "mi-sheet" });
     this.boxes = boxes;
     this.table = element("table", element("div", root, { className: "mi-sheet-frame" }));
+    this.countNote = element("div", root, {
+      className: "mi-sheet-note",
+      textContent: "Count: the cases in which this node and all its parents were recorded, plus the smoothing for each state.",
+    });
     const tools = element("div", root, { className: "mi-sheet-tools" });
     this.advice = element("div", root, { className: "mi-sheet-advice", role: "status" });
     /** @param {Kind} kind @param {string} textContent @param {string} title */
@@ -44,19 +49,21 @@ export class Sheet {
   update(node, sheet) {
     this.node = node;
     const addresses = [sheet.columns, sheet.rows].map((parts) => parts.map(({ address }) => address));
-    this.boxes.rebuild(this.table, [node, addresses], () => this.build(sheet));
+    this.boxes.rebuild(this.table, [node, addresses, sheet.counted], () => this.build(sheet));
     this.fill(sheet);
   }
 
   /** @param {Grid} sheet */
-  build({ parents, columns, rows }) {
+  build({ parents, columns, rows, counted }) {
     const head = this.table.createTHead().insertRow(), body = this.table.createTBody();
     parents.forEach(() => element("th", head, { scope: "col", className: "mi-given" }));
+    if (counted) element("th", head, { scope: "col", className: "mi-row-count" });
     columns.forEach(() => element("th", head, { scope: "col" }));
     element("td", head);
     this.inputs = rows.map((row, i) => {
       const line = body.insertRow();
       parents.forEach(() => element("th", line, { scope: "row", className: "mi-given" }));
+      if (counted) line.insertCell().className = "mi-row-count";
       const inputs = columns.map((column, j) =>
         this.addCell(line.insertCell(), { node: this.node, row: row.address, column: column.address }, i, j));
       line.insertCell().className = "mi-sign";
@@ -87,14 +94,14 @@ export class Sheet {
   }
 
   /** @param {Grid} sheet */
-  fill({ parents, columns, rows, advice, discrete, entered }) {
+  fill({ parents, columns, rows, advice, discrete, entered, counted }) {
     /** @param {HTMLTableRowElement} line @param {string[]} texts */
     const head = (line, texts) => texts.forEach((text, i) => Object.assign(line.cells[i], { textContent: text, title: text }));
     const headings = columns.map(({ heading }) => heading);
-    head(this.table.tHead.rows[0], [...parents, ...headings]);
-    rows.forEach(({ given, texts, inUse, fault }, i) => {
+    head(this.table.tHead.rows[0], [...parents, ...(counted ? ["Count"] : []), ...headings]);
+    rows.forEach(({ given, texts, inUse, count, fault }, i) => {
       const line = this.table.tBodies[0].rows[i], tick = texts.every(Boolean) ? "✓" : "";
-      head(line, given);
+      head(line, counted ? [...given, count] : given);
       line.className = fault ? "mi-marked" : "";
       line.title = fault;
       line.lastChild.textContent = fault ? "!" : tick;
@@ -107,6 +114,7 @@ export class Sheet {
         this.boxes.show(input, texts[j]);
       });
     });
+    this.countNote.hidden = !counted;
     showLines(this.advice, advice);
     this.normalise.hidden = !discrete;
     this.discard.hidden = !advice.length;

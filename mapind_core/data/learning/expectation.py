@@ -2,35 +2,43 @@
 
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from mapind_core.base.limits import EM_ROW_WORK, EM_WORK, room
+from mapind_core.base.limits import EM_ROW_CASES, EM_ROW_WORK, EM_WORK, room
 from mapind_core.base.work import Pause
-from mapind_core.data.learning.families import Family
-from mapind_core.inference.factors import BATCH, Factor, Indices
+from mapind_core.data.learning.families import Arrays, Family
+from mapind_core.data.learning.linked import LinkedLines
+from mapind_core.inference.factors import BATCH, Factor, Indices, Mask
 from mapind_core.inference.plan import make_plan
-from mapind_core.inference.scopes import tables_over
+from mapind_core.inference.scopes import Scope, tables_over
 from mapind_core.network.nodes import Array
 
-Arrays = dict[str, Array]  # a tally, or numbers, for each family
 GAP = -1  # in place of a state
-FLOATS_A_BATCH = 2**20
+FLOATS_A_BATCH = 2**22  # With fewer, a large network spends its time in calls and not in sums.
 MOST_COPIES = 100  # of one row that are sampled, however many cases it stands for
 
 
 @dataclass(frozen=True)
 class Gaps:
-    """The rows in which a state that matters is not known."""
+    """The rows in which a value that matters is not known."""
 
     families: Mapping[str, Family]
+    linked: list[LinkedLines]
     sizes: Mapping[str, int]
     states: Mapping[str, Indices]  # each as (row of the whole table,)
     times: Array  # (row of the whole table,): how many cases each stands for
     rows: Indices
 
+    @cached_property
+    def unlinked(self) -> dict[str, Family]:
+        """The families in which no number is missing."""
+        linked = {name for lines in self.linked for name in lines.families}
+        return {name: family for name, family in self.families.items() if name not in linked}
+
     def nodes(self) -> list[str]:
-        """Those with a gap in any of these rows."""
+        """The discrete ones with a gap in any of these rows."""
         return [name for name, states in self.states.items() if (states[self.rows] == GAP).any()]
 
 
@@ -39,14 +47,23 @@ class Exact:
 
     def __init__(self, gaps: Gaps) -> None:
         self.gaps, unknown = gaps, set(gaps.nodes())
-        self.scopes = {name: tuple(filter(unknown.__contains__, each.scope)) for name, each in gaps.families.items()}
-        self.plan = make_plan(self.scopes.values(), gaps.sizes)
-        self.floats = self.plan.peak + 4 * self.plan.total + len(self.scopes)  # for each row
+        self.scopes = {name: tuple(filter(unknown.__contains__, each.scope)) for name, each in gaps.unlinked.items()}
+        self.linked = {lines: tuple(filter(unknown.__contains__, lines.scope)) for lines in gaps.linked}
+        self.plan = make_plan([*self.scopes.values(), *self.linked.values()], gaps.sizes)
+        self.floats = self.plan.peak + 4 * self.plan.total + len(gaps.families)  # for each row
+        self.floats += sum(lines.floats for lines in gaps.linked)
 
     @property
     def affordable(self) -> bool:
         quick = self.plan.total <= max(EM_ROW_WORK, EM_WORK / len(self.gaps.rows))
-        return quick and self.floats <= room()
+        return (
+            quick and self.floats <= room() and all(self._cases_a_row(s) <= EM_ROW_CASES for s in self.linked.values())
+        )
+
+    def _cases_a_row(self, scope: Scope) -> float:
+        """Return how many combinations of these nodes' states a row leaves open, on average."""
+        sizes = [self._possible(name, self.gaps.rows).sum(axis=0) for name in scope]
+        return float(np.prod(sizes, axis=0, dtype=float).mean())
 
     def expecting(self, numbers: Arrays) -> Generator[Pause, None, tuple[Arrays, float]]:
         """The expected tallies, and the log likelihood of these rows up to a constant."""
@@ -60,15 +77,35 @@ class Exact:
         return totals, likelihood
 
     def _batch(self, numbers: Arrays, rows: Indices) -> tuple[Arrays, float]:
-        families, times = self.gaps.families, self.gaps.times[rows]
+        families, times = self.gaps.unlinked, self.gaps.times[rows]
         cells = {name: self._cells(name, rows) for name in families}
-        factors = [self._finding(name, rows) for name in self.plan.cliques]
+        factors = [
+            Factor((name, BATCH), np.where(self._possible(name, rows), 0, -np.inf)) for name in self.plan.cliques
+        ]
         for name, family in families.items():
             factors.append(Factor((*self.scopes[name], BATCH), family.logs(numbers[name], cells[name], rows)))
-        logs, tables = tables_over(factors, self.plan, set(filter(None, self.scopes.values())))
-        shares = {name: tables[scope] if scope else np.ones(1) for name, scope in self.scopes.items()}
-        tallies = {name: family.tally(cells[name], rows, shares[name] * times) for name, family in families.items()}
+        cases = {lines: self._cases(lines, rows) for lines in self.linked}
+        for lines, (possible, states, their_rows) in cases.items():
+            logs = np.full(possible.shape, -np.inf)
+            logs[possible] = lines.logs(numbers, states, their_rows)
+            factors.append(Factor((*self.linked[lines], BATCH), logs))
+        logs, tables = tables_over(factors, self.plan, {*self.scopes.values(), *self.linked.values()} - {()})
+        tables[()] = np.ones(1)
+        tallies = {
+            name: each.tally(cells[name], rows, tables[self.scopes[name]] * times) for name, each in families.items()
+        }
+        for lines, (possible, states, their_rows) in cases.items():
+            tallies |= lines.tallies(numbers, states, their_rows, (tables[self.linked[lines]] * times)[possible])
         return tallies, float(logs @ times)
+
+    def _cases(self, lines: LinkedLines, rows: Indices) -> tuple[Mask, dict[str, Indices], Indices]:
+        """Return which combinations each row leaves open, as (*scope, row), and the states and the row of each."""
+        scope, possible = self.linked[lines], np.ones(len(rows), bool)
+        for name in scope:
+            possible = possible[..., None, :] & self._possible(name, rows)
+        *states, places = np.nonzero(possible)
+        known = {name: self.gaps.states[name][rows[places]] for name in lines.scope}
+        return possible, known | dict(zip(scope, states, strict=True)), rows[places]
 
     def _cells(self, name: str, rows: Indices) -> Indices:
         """With an axis for each node of the family that has gaps, and then one for the rows."""
@@ -77,17 +114,18 @@ class Exact:
         known = {node: self.gaps.states[node][rows] for node in family.scope}
         return family.cells(known | dict(zip(scope, axes, strict=False)))
 
-    def _finding(self, name: str, rows: Indices) -> Factor:
+    def _possible(self, name: str, rows: Indices) -> Mask:
+        """(state, row)"""
         states = self.gaps.states[name][rows]
-        possible = (states == GAP) | (states == np.arange(self.gaps.sizes[name])[:, None])
-        return Factor((name, BATCH), np.where(possible, 0, -np.inf))
+        return np.asarray((states == GAP) | (states == np.arange(self.gaps.sizes[name])[:, None]))
 
 
 class Sampled:
-    """By Gibbs sampling, for a network that is too densely linked. Each call draws every gap once more."""
+    """By Gibbs sampling, for a network that is too densely linked. Each call draws every missing state anew."""
 
     def __init__(self, gaps: Gaps, rng: np.random.Generator) -> None:
         self.families, self.sizes, self.rng = gaps.families, gaps.sizes, rng
+        self.unlinked, self.linked = gaps.unlinked, gaps.linked
         times = gaps.times[gaps.rows]
         copies = np.minimum(np.ceil(times), MOST_COPIES).astype(int)  # Equal rows are drawn apart.
         self.rows, self.times = np.repeat(gaps.rows, copies), np.repeat(times / copies, copies)
@@ -97,11 +135,22 @@ class Sampled:
     def expecting(self, numbers: Arrays) -> Generator[Pause, None, Arrays]:
         for name, at in self.gaps.items():
             logs = self.rng.gumbel(size=(self.sizes[name], len(at)))  # With this noise, the largest log is a fair draw.
-            for other, family in self.families.items():
+            for other, family in self.unlinked.items():
                 if name in family.scope:
                     states = {node: self.drawn[node][at] for node in family.scope}
                     cells = family.cells(states | {name: np.arange(self.sizes[name])[:, None]})
                     logs += family.logs(numbers[other], cells, self.rows[at])
+            for lines in self.linked:
+                if name in lines.scope:
+                    states = {node: self.drawn[node][at] for node in lines.scope}
+                    for state in range(self.sizes[name]):
+                        logs[state] += lines.logs(numbers, states | {name: np.full(len(at), state)}, self.rows[at])
             self.drawn[name][at] = logs.argmax(axis=0)
             yield Pause()
-        return {name: each.tally(each.cells(self.drawn), self.rows, self.times) for name, each in self.families.items()}
+        tallies = {
+            name: each.tally(each.cells(self.drawn), self.rows, self.times) for name, each in self.unlinked.items()
+        }
+        for lines in self.linked:
+            tallies |= lines.tallies(numbers, self.drawn, self.rows, self.times)
+            yield Pause()
+        return tallies

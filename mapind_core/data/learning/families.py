@@ -7,11 +7,14 @@ belong to, so each call takes `cells` and `weights` as (..., row), with the rows
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import combinations_with_replacement
 
 import numpy as np
 
 from mapind_core.inference.factors import Indices, Mask
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode
+
+Arrays = dict[str, Array]  # a tally, or numbers, for each family
 
 DOUBT = 0.01  # the share of a typed row that is spread evenly in its prior, so that no row of data is impossible
 NO_SPREAD = 1e-14  # of a node's own variance: less than this is round-off
@@ -30,6 +33,8 @@ class _Family:
         return cells
 
     def _sums(self, cells: Indices, weights: Array) -> Array:
+        if cells.shape[-1] == 1:  # Every row is shared among the same cells, and a plain sum is far quicker.
+            weights = weights.sum(axis=-1, keepdims=True)
         cells, weights = np.broadcast_arrays(cells, weights)
         return np.bincount(cells.ravel(), weights.ravel(), math.prod(self.shape)).astype(float)
 
@@ -67,30 +72,38 @@ class TableFamily(_Family):
         """The squared distance from the present numbers to those of this tally."""
         return float(((self.numbers(tally) - self.present) ** 2).sum())
 
-    def fitted(self, tally: Array) -> DiscreteNode:
-        counts = (tally + self.prior).sum(-1).reshape(self.shape[:-1])
+    def fitted(self, tally: Array, recorded: Array) -> DiscreteNode:
+        """The counts come from the tally of the `recorded` rows alone, since a gap that EM filled in is no case."""
+        counts = (recorded + self.prior).sum(-1).reshape(self.shape[:-1])
         return replace(self.node, table=self.numbers(tally).reshape(self.shape), counts=counts, entered=True)
 
 
 class LineFamily(_Family):
     """A continuous node, in standard units so that no scale is too small or too large.
 
-    Its tally is (combination, term, term), the sums of products of a constant, its continuous parents and itself. Its
-    numbers are (combination, term): the intercept, the coefficients, and last the variance.
+    Its tally is (combination, term, term), the sums of products of a constant, its continuous parents and itself, with
+    one more place on the diagonal for the cases in which it is known. Its numbers are (combination, term): the
+    intercept, the coefficients, and last the variance.
     """
 
     def __init__(
         self, node: ContinuousNode, sizes: Mapping[str, int], counted: Mask, values: Mapping[str, Array], times: Array
     ) -> None:
         super().__init__(node.discrete_parents, sizes, counted)
-        self.node = node
-        columns = np.array([values[name] for name in (*node.continuous_parents, node.name)])  # (column, row)
-        self.mean, std = columns[:, counted].mean(axis=1), columns[:, counted].std(axis=1)
-        self.varies = (np.ptp(columns[:, counted], axis=1) > 0) & (std > 0)  # Round-off can give a constant a spread.
+        self.node, self.nodes = node, (*node.continuous_parents, node.name)
+        columns = np.array([values[name] for name in self.nodes])  # (column, row)
+        known = ~np.isnan(columns)
+        # A column whose gaps are filled in has the same units in every family, which come from all its known rows.
+        basis = np.where((counted & ~known).any(axis=1, keepdims=True), known, counted)
+        samples = [column[rows] for column, rows in zip(columns, basis, strict=True)]
+        self.mean, std, extent = np.array([(sample.mean(), sample.std(), np.ptp(sample)) for sample in samples]).T
+        self.varies = (extent > 0) & (std > 0)  # Round-off can give a constant a spread.
         self.scale = np.where(self.varies, std, 1)
-        standard = np.where(counted & self.varies[:, None], (columns - self.mean[:, None]) / self.scale[:, None], 0)
-        self.terms = np.vstack([counted, standard])  # (term, row), all zero in a row that is not counted
-        self.pooled = _regressions(((self.terms * times) @ self.terms.T)[None])[0]
+        matters = counted & self.varies[:, None]
+        self.gaps: Mask = matters & ~known  # (column, row)
+        standard = np.where(matters & known, (columns - self.mean[:, None]) / self.scale[:, None], 0)
+        self.terms = np.vstack([counted, standard])  # (term, row), zero in a gap and in a row that is not counted
+        self.pooled = _regressions(((self.terms * times * ~self.gaps.any(axis=0)) @ self.terms.T)[None])[0]
 
     @property
     def present(self) -> Array:
@@ -99,11 +112,15 @@ class LineFamily(_Family):
         lines = np.column_stack([intercepts, slopes * self.scale[:-1]]) / self.scale[-1]
         return np.column_stack([lines, np.maximum(self.node.variance.ravel() / self.scale[-1] ** 2, NO_SPREAD)])
 
-    def tally(self, cells: Indices, rows: Indices, weights: Array) -> Array:
-        terms = self.terms[:, rows]
-        sums = np.empty((math.prod(self.shape), len(terms), len(terms)))
-        for i, j in zip(*np.triu_indices(len(terms)), strict=True):
-            sums[:, i, j] = sums[:, j, i] = self._sums(cells, weights * (terms[i] * terms[j]))
+    def tally(self, cells: Indices, rows: Indices, weights: Array, filled: tuple[Array, Array] | None = None) -> Array:
+        """Rows with gaps need those `filled`: the means as (term, row), and the covariances as (term, term, row)."""
+        terms = self.terms[:, rows] if filled is None else self.terms[:, rows] + filled[0]
+        weights = weights * self.counted[rows]  # A parent may be filled in for the sake of another child.
+        sums = np.zeros((math.prod(self.shape), len(terms) + 1, len(terms) + 1))
+        for i, j in combinations_with_replacement(range(len(terms)), 2):
+            products = terms[i] * terms[j] if filled is None else terms[i] * terms[j] + filled[1][i, j]
+            sums[:, i, j] = sums[:, j, i] = self._sums(cells, weights * products)
+        sums[:, -1, -1] = self._sums(cells, weights * ~self.gaps[-1, rows])
         return sums
 
     def numbers(self, tally: Array) -> Array:
@@ -117,7 +134,7 @@ class LineFamily(_Family):
     def score(self, numbers: Array, tally: Array) -> float:
         """The log likelihood of a tally, up to a constant."""
         residual = np.column_stack([-numbers[:, :-1], np.ones(len(numbers))])
-        squares = np.einsum("ci,cij,cj->c", residual, tally, residual)
+        squares = np.einsum("ci,cij,cj->c", residual, tally[:, :-1, :-1], residual)
         spread = numbers[:, -1] > NO_SPREAD  # Without any, the squares are round-off, and would swamp the score.
         return float(-(spread * squares / numbers[:, -1] + tally[:, 0, 0] * np.log(numbers[:, -1])).sum() / 2)
 
@@ -148,8 +165,8 @@ class LineFamily(_Family):
     def _numbers(self, tally: Array) -> tuple[Array, int]:
         """A combination of too few rows gets the line of all rows, and one without any spread gets their variance."""
         numbers = np.tile(self.pooled, (len(tally), 1))
-        enough = tally[:, 0, 0] >= len(self.terms)
-        numbers[enough] = _regressions(tally[enough])
+        enough = tally[:, -1, -1] >= len(self.terms)
+        numbers[enough] = _regressions(tally[enough, :-1, :-1])
         flat = enough & (numbers[:, -1] <= NO_SPREAD) & (self.pooled[-1] > NO_SPREAD)
         numbers[flat, -1] = self.pooled[-1]
         return numbers, int((~enough | flat).sum())

@@ -4,8 +4,8 @@ Each round shares a row among the states that its gaps may hide, by the numbers 
 those shares. Unlike leaving such rows out, that is fair when whether a value is missing depends on the known ones. A
 hidden node is a discrete one that is a gap in every row.
 
-A gap with nothing known below it says nothing of its node, and is not filled in, so that it adds nothing to the counts.
-A gap in a continuous node is never filled in. The continuous nodes below it then say nothing of the row's other gaps.
+A gap with nothing known below it says nothing of its node, and is not filled in. A gap among numbers is filled with a
+Gaussian (see `linked`), unless the node or a continuous ancestor has no values at all: nothing would fix its scale.
 """
 
 import math
@@ -18,8 +18,9 @@ from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import EM_ROUNDS, EM_SETTLED, EM_STARTS, EM_TRIAL_ROUNDS, GIBBS_BURN_IN, GIBBS_ROUNDS
 from mapind_core.base.work import Pause, Work
 from mapind_core.data.learning.dataset import Dataset
-from mapind_core.data.learning.expectation import GAP, Arrays, Exact, Gaps, Sampled
-from mapind_core.data.learning.families import Family, LineFamily, TableFamily
+from mapind_core.data.learning.expectation import GAP, Exact, Gaps, Sampled
+from mapind_core.data.learning.families import Arrays, Family, LineFamily, TableFamily
+from mapind_core.data.learning.linked import linked_lines
 from mapind_core.data.tables.pacing import portion
 from mapind_core.inference.factors import Mask
 from mapind_core.network.model import Network
@@ -56,7 +57,8 @@ def fitting(data: Dataset, network: Network, smoothing: float) -> Work[Fit]:
     for node in network:
         has_values = all(known[name].any() for name in (node.name, *node.parents))
         if isinstance(node, ContinuousNode) and (node.name in counted or has_values):
-            _check_rows(data, node, int(times[counted[node.name]].sum()) if node.name in counted else 0)
+            recorded = np.all([known[name] for name in (node.name, *node.continuous_parents)], axis=0)
+            _check_rows(data, node, int(times @ (recorded & counted[node.name])) if node.name in counted else 0)
             families[node.name] = LineFamily(node, network.sizes, counted[node.name], values, times)
         elif isinstance(node, DiscreteNode) and node.name in counted:
             anchored = node.entered and not {node.name, *node.parents}.isdisjoint(hidden)
@@ -66,18 +68,27 @@ def fitting(data: Dataset, network: Network, smoothing: float) -> Work[Fit]:
     uncertain = np.zeros(len(times), bool)
     for name in states:
         uncertain |= counted[name] & ~known[name]
-    gaps = Gaps(families, network.sizes, states, times, np.flatnonzero(uncertain))
-    run, sampled = _Run(_known_tallies(gaps, ~uncertain)), False
+    linked = linked_lines(families)
+    for group in linked:
+        uncertain |= group.gaps.any(axis=0)
+    gaps = Gaps(families, linked, network.sizes, states, times, np.flatnonzero(uncertain))
+    recorded_tallies = _known_tallies(gaps, np.ones(len(times), bool))
+    run, sampled = _Run(_known_tallies(gaps, ~uncertain) if uncertain.any() else recorded_tallies), False
     if uncertain.any():
         rng, exact = np.random.default_rng(0), Exact(gaps)
-        starts = list(_starts(gaps, hidden, rng))
+        starts = list(_starts(families, recorded_tallies, hidden, rng))
         if sampled := not exact.affordable:
             run = yield from _sampling(Sampled(gaps, rng), run.tallies, starts[0])
         else:
             run = yield from _best(exact, run.tallies, starts)
     lines = {name: family for name, family in families.items() if isinstance(family, LineFamily)}
     borrowing = {name: family.borrowing(run.tallies[name]) for name, family in lines.items()}
-    nodes = {name: family.fitted(run.tallies[name]) for name, family in families.items()}
+    nodes: dict[str, Node] = {}
+    for name, family in families.items():
+        tally = run.tallies[name]
+        nodes[name] = (
+            family.fitted(tally) if isinstance(family, LineFamily) else family.fitted(tally, recorded_tallies[name])
+        )
     yield Fit(nodes, hidden, borrowing, sampled, run.settled)
 
 
@@ -97,13 +108,15 @@ def _distinct(data: Dataset, network: Network) -> tuple[dict[str, Array], Array]
 
 def _counted(network: Network, known: Mapping[str, Mask]) -> dict[str, Mask]:
     """For each node, the rows that say something of its numbers."""
-    counted, unbroken = dict[str, Mask](), dict[str, Mask]()  # The second has no gap in a continuous ancestor.
+    unfilled = set[str]()  # the continuous nodes whose gaps stay gaps
     for node in map(network.__getitem__, network.order):
-        if isinstance(node, ContinuousNode):
-            unbroken[node.name] = np.all([known[node.name], *(unbroken[n] for n in node.continuous_parents)], axis=0)
-            counted[node.name] = unbroken[node.name] | np.all([known[n] for n in (node.name, *node.parents)], axis=0)
+        if isinstance(node, ContinuousNode) and (not known[node.name].any() or unfilled.intersection(node.parents)):
+            unfilled.add(node.name)
+    counted = dict[str, Mask]()
     for name in reversed(network.order):
-        if network.is_discrete(name):
+        if name in unfilled:
+            counted[name] = np.all([known[member] for member in (name, *network[name].parents)], axis=0)
+        else:
             counted[name] = np.any([known[name], *map(counted.__getitem__, network.graph.successors(name))], axis=0)
     return counted
 
@@ -120,23 +133,26 @@ def _check_rows(data: Dataset, node: ContinuousNode, rows: int) -> None:
 
 
 def _known_tallies(gaps: Gaps, among: Mask) -> Arrays:
-    """Each family's tally of those of these rows in which all its states are known."""
+    """Each family's tally of those of these rows in which all its values are known."""
     tallies = {}
     for name, family in gaps.families.items():
-        rows = np.flatnonzero(np.all([among, *(gaps.states[node] != GAP for node in family.scope)], axis=0))
+        known = np.all([among, *(gaps.states[node] != GAP for node in family.scope)], axis=0)
+        rows = np.flatnonzero(known & ~family.gaps.any(axis=0) if isinstance(family, LineFamily) else known)
         cells = family.cells({node: gaps.states[node][rows] for node in family.scope})
         tallies[name] = family.tally(cells, rows, gaps.times[rows])
     return tallies
 
 
-def _starts(gaps: Gaps, hidden: tuple[str, ...], rng: np.random.Generator) -> Iterator[Arrays]:
+def _starts(
+    families: Mapping[str, Family], recorded: Arrays, hidden: tuple[str, ...], rng: np.random.Generator
+) -> Iterator[Arrays]:
     """A family starts from the rows where it is known. One with a hidden node has none, and several starts are tried.
 
     The first has the present numbers, if they were entered. The others are random, since EM never leaves a start in
     which a hidden node's states are all alike.
     """
-    plain = _numbers(gaps.families, _known_tallies(gaps, np.ones(len(gaps.times), bool)))
-    unseen = {name: family for name, family in gaps.families.items() if not set(family.scope).isdisjoint(hidden)}
+    plain = _numbers(families, recorded)
+    unseen = {name: family for name, family in families.items() if not set(family.scope).isdisjoint(hidden)}
     yield plain | {
         name: family.present if family.node.entered else family.guess(rng) for name, family in unseen.items()
     }

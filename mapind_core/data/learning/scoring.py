@@ -21,6 +21,10 @@ from mapind_core.inference.factors import Indices, Mask
 from mapind_core.network.nodes import Array
 
 NO_SPREAD = 1e-9  # the least share of its variance that a node is taken to keep, so that a copy scores finitely
+# Of two graphs that say the same, the one with a selective column as the child is better: the rows that lack it then
+# need no filling in, and smoothing spreads nothing over combinations that were never recorded.
+HANDICAP = 1e-3
+SELDOM = 0.1  # of the cases: a family that is recorded in no more than this share has a lower price
 RIDGE = 1e-12  # keeps a regression solvable when two parents are the same
 
 
@@ -39,9 +43,22 @@ class Bic:
             np.nan_to_num(column, nan=size).astype(np.intp) if size else _standardised(column, self.weights)
             for column, size in zip(columns, sizes, strict=True)
         ]
-        # A parameter costs the same however few rows a family has. Otherwise the gappiest columns get chance arcs.
-        self.price = math.log(max(1, self.weights @ np.any(self.known, axis=0))) / 2
+        self.cases = float(self.weights @ np.any(self.known, axis=0))
+        self.price = math.log(max(1, self.cases)) / 2  # of a parameter
         self._selective: dict[int, bool] = {}
+
+    def cost(self, parameters: int, cases: float) -> float:
+        """Return the penalty for an arc that adds these parameters, and is judged on so many cases.
+
+        The price is that of the whole table, or the gappiest columns would get chance arcs. But a few recorded cases
+        could never pay it, and a missing arc would then pass for proof of independence. There the first parameter pays
+        for the pairs of columns that were tried, and each further one has the price of those cases alone.
+        """
+        full = parameters * self.price
+        if cases > SELDOM * self.cases:
+            return full
+        first = math.log(1 + math.comb(len(self.sizes), 2))
+        return min(full, first + (parameters - 1) * math.log(cases) / 2) if parameters else 0.0
 
     def selective(self, node: int) -> bool:
         """Return whether the node's gaps follow another column. As many are tried, that must pay one price more."""
@@ -67,16 +84,16 @@ class Family:
         """Minus infinity if the larger family cannot be, or has too few rows to be judged."""
         added = self.bic.columns[parent], self.bic.sizes[parent]
         gain = self.recorded.gain(*added)
-        if self.passed_over is None or gain == -math.inf:
-            return gain
-        return max(gain, self.passed_over.gain(*added))
+        if self.passed_over is not None and gain > -math.inf:
+            gain = max(gain, self.passed_over.gain(*added))
+        return gain - HANDICAP if self.bic.selective(parent) else gain
 
 
 class _Rows:
     """Those `among` some rows in which a child and its parents are all known, grouped by the discrete parents."""
 
     def __init__(self, bic: Bic, child: int, parents: Collection[int], among: Mask) -> None:
-        self.price, self.size = bic.price, bic.sizes[child]
+        self.bic, self.size = bic, bic.sizes[child]
         self.rows = np.flatnonzero(np.all([among, *(bic.known[member] for member in (child, *parents))], axis=0))
         self.child, self.weights = bic.columns[child][self.rows], bic.weights[self.rows]
         self.regressors = [bic.columns[parent][self.rows] for parent in sorted(parents) if not bic.sizes[parent]]
@@ -95,30 +112,31 @@ class _Rows:
         if (self.size and not states) or self.combinations * (states or 1) * width > MAX_TABLE_ENTRIES:
             return -math.inf
         added = column[self.rows]
-        rise, parameters = self._table(added, states) if self.size else self._lines(added, states)
-        return rise - self.combinations * parameters * self.price
+        return self._table_gain(added, states) if self.size else self._line_gain(added, states)
 
-    def _table(self, added: Indices, states: int) -> tuple[float, int]:
-        """Return the rise in the log likelihood, and the parameters that each combination needs for it."""
+    def _table_gain(self, added: Indices, states: int) -> float:
         cells = self.groups * self.size
         counts = np.bincount(added * cells + self.cells, self.weights, (states + 1) * cells)
         known = counts.reshape(states + 1, self.groups, self.size)[:-1].astype(float)
-        rise = _discrete(known) - _discrete(known.sum(0)) if known.sum() >= LEAST_ROWS else -math.inf
-        return rise, (states - 1) * (self.size - 1)
+        if (cases := known.sum()) < LEAST_ROWS:
+            return -math.inf
+        parameters = self.combinations * (states - 1) * (self.size - 1)
+        return _discrete(known) - _discrete(known.sum(0)) - self.bic.cost(parameters, cases)
 
-    def _lines(self, added: NDArray[Any], states: int) -> tuple[float, int]:
-        """Return the same for a continuous child."""
+    def _line_gain(self, added: NDArray[Any], states: int) -> float:
         known = added < states if states else ~np.isnan(added)
         added, child, group, weights = added[known], self.child[known], self.group[known], self.weights[known]
-        if weights.sum() < LEAST_ROWS + ROWS_A_COEFFICIENT * len(self.regressors):
-            return -math.inf, 0
+        if (cases := weights.sum()) < LEAST_ROWS + ROWS_A_COEFFICIENT * len(self.regressors):
+            return -math.inf
         regressors = [column[known] for column in self.regressors]
         if states:
             moments = _moments([*regressors, child], weights, group * states + added, self.groups * states)
             merged = moments.reshape(self.groups, states, *moments.shape[1:]).sum(1)
-            return _gaussian(moments) - _gaussian(merged), (states - 1) * (len(regressors) + 2)
-        moments = _moments([*regressors, added, child], weights, group, self.groups)
-        return _gaussian(moments) - _gaussian(np.delete(np.delete(moments, -2, 1), -2, 2)), 1
+            parameters = (states - 1) * (len(regressors) + 2)
+        else:
+            moments = _moments([*regressors, added, child], weights, group, self.groups)
+            merged, parameters = np.delete(np.delete(moments, -2, 1), -2, 2), 1
+        return _gaussian(moments) - _gaussian(merged) - self.bic.cost(self.combinations * parameters, cases)
 
 
 def _standardised(column: Array, weights: Array) -> Array:

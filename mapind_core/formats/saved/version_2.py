@@ -153,6 +153,21 @@ class Link(Question):
     place: Place = Place()
 
 
+def _whole_cases(counts: list[float], table: list[float], smoothing: float) -> bool:
+    """Return whether a learned table was tallied from recorded cases alone.
+
+    Version 2 also counted the shares that EM gave to rows with gaps, which can make 20 cases look like 5,000. The
+    recorded cases cannot be had back from such counts, but those shares show as fractions of a case.
+    """
+    states = len(table) // len(counts)
+    cases = (
+        count * entry - smoothing
+        for row, count in enumerate(counts)
+        for entry in table[row * states : (row + 1) * states]
+    )
+    return all(min(number % 1, -number % 1) < 1e-6 for number in cases)
+
+
 def migrated(file: File | Link) -> dict[str, Any]:
     """The same work as a document of version 3."""
     document = file.model_dump()
@@ -161,6 +176,9 @@ def migrated(file: File | Link) -> dict[str, Any]:
         document["tests_done"] = document["place"].pop("followed")
         document["measured"] = document["place"].pop("measured") or None
     elif origin := document["network"]["origin"]:  # Of a fingerprint, only the names and the number of rows are kept.
+        for node in document["network"]["nodes"]:
+            if node.get("counts") and not _whole_cases(node["counts"], node["table"], origin["smoothing"]):
+                node["counts"] = None
         fingerprint = origin.pop("fingerprint")
         origin["table"], origin["rows"] = fingerprint["table"], fingerprint["rows"]
         origin["nodes"] = [column["node"] for column in fingerprint["columns"]]

@@ -12,6 +12,7 @@ from mapind_core.base import marks
 from mapind_core.base.errors import MapindError
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.model import Network
+from mapind_core.network.nodes import DiscreteNode
 from mapind_core.present import sentences
 from mapind_core.session import cells, tables
 from mapind_core.session.handles import Handles
@@ -30,6 +31,7 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
     grid, faults = Grid.of(network, name), tables.faults(workspace, name)
     height, nodes = _page_height(grid), handles.of(network.elements)
     states = {parent: handles.states(nodes[parent]).of(its) for parent, its in grid.parents.items()}
+    counts = grid.node.counts if isinstance(grid.node, DiscreteNode) else None
 
     def place(row: int) -> str:
         if not grid.parents:
@@ -44,6 +46,7 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
             "given": [network.state_title(parent, state) for parent, state in given],
             "texts": tables.texts(workspace, grid, row),
             "inUse": list(map(cells.shown, grid.numbers(row))),
+            "count": "" if counts is None else f"{round(counts.flat[row], 2):,.12g}",
             "fault": faults.get(row, ""),
         }
 
@@ -55,6 +58,7 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
         "discrete": grid.discrete,
         "utility": name in network.utilities,
         "entered": grid.node.entered,
+        "counted": counts is not None,
         "parents": list(map(network.title, grid.parents)),
         "columns": [{"address": address, "heading": heading} for address, heading in columns],
         "rows": [line(row) for row in range(page * height, min(grid.height, (page + 1) * height))],

@@ -48,6 +48,7 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
             f"Without counts, and so taken as {number(found.cases)} cases a row: {names(network, rest)}."
             if rest
             else "",
+            _thinnest(network, *found.thinnest) if found.thinnest else "",
             untried(network, found.untried),
         )
 
@@ -83,6 +84,15 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
     def _record(self, doubt: NodeDoubt) -> Record:
         title, (low, high) = self.network.title(doubt.node), doubt.strength_range
         return {"Node": title, "Share of the trials": doubt.overturns, "Strength: from": low, "Strength: to": high}
+
+
+def _thinnest(network: Network, node: str, cases: float) -> str:
+    """Say what a learned row rests on, and which of those in use rests on least."""
+    return (
+        "A learned row rests only on the cases in which its node and all its parents were recorded. "
+        f"The lowest count in use is {number(cases)}, with the smoothing, in {names(network, [node])}. "
+        "The arcs were not varied."
+    )
 
 
 def _unwatched(network: Network, found: Doubt, most: int) -> str:

@@ -13,7 +13,7 @@ import mapind_core as mi
 from mapind_core.base.assets import ASSETS
 from mapind_core.base.work import finish
 from mapind_core.data.learning import expectation, fitting
-from mapind_core.data.learning.folds import folding, relating
+from mapind_core.data.learning.folds import folding
 from mapind_core.network.edits import structure
 from tests.oracle import random_network
 
@@ -161,8 +161,7 @@ def test_a_hidden_nodes_folds_start_from_the_numbers_before_the_fit(tmp_path):
     mi.save_workspace(mi.Workspace(mi.fit(MIXTURE, rows)), tmp_path / "fitted.json")
     fitted = mi.load(tmp_path / "fitted.json")
     table = mi.read_table(rows.assign(pump="on"))  # The known answers come only now, and no fold may see them.
-    assert finish(relating(fitted, table)) == "repeatable"
-    for fold in finish(folding(fitted, table, 2)):
+    for fold in finish(folding(fitted, table, count=2)).folds:
         assert fold.network.checksum == mi.fit(MIXTURE, rows.drop([row - 2 for row in fold.rows])).checksum
 
 

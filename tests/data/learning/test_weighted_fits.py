@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mapind_core as mi
@@ -33,6 +34,14 @@ def test_weights_give_the_numbers_and_counts_of_repeated_rows(monkeypatch, gaps,
     monkeypatch.setattr(expectation.Exact, "affordable", exact)
     weighted, repeated = weighted_and_repeated(gaps)
     assert fitted(weighted) == fitted(repeated)
+
+
+def test_a_table_of_four_counts_gives_the_network_of_its_thousand_cases():
+    rows = pd.DataFrame({"rain": ["no", "no", "yes", "yes"], "wet": ["no", "yes"] * 2, "n": [790, 30, 20, 160]})
+    counted = mi.learn(rows, weights="n")
+    repeated = mi.learn(rows.loc[rows.index.repeat(rows["n"]), ["rain", "wet"]].reset_index(drop=True))
+    assert counted.arcs and counted.checksum == repeated.checksum
+    assert mi.marginals(counted, {})["rain"]["yes"] == pytest.approx(0.18, abs=0.002)
 
 
 def test_weights_give_the_gains_of_repeated_rows():
