@@ -59,10 +59,17 @@ def learning_script(network: Network) -> str:
     return _script([*_making(network), "print(network.arcs)", *confidence])
 
 
-def cases_script(run: TableRun, table: Table, cross_validate: bool = True, new_cases: bool = False) -> str:
+def cases_script(
+    run: TableRun,
+    table: Table,
+    cross_validate: bool = True,
+    new_cases: bool = False,
+    positive: dict[str, str] | None = None,
+) -> str:
     """Write how the network was learned, if it was, and how it answers a table of cases."""
     question, network = run.question, run.question.network
     options = _asked(question) | _criterion(question) | _filled(max_size=run.max_size, hidden=run.hidden)
+    options |= _filled(positive=positive)
     if question.unobservable:
         options["candidates"] = [name for name in network.nodes if name not in question.unobservable]
     if network.origin:

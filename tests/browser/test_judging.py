@@ -9,12 +9,13 @@ from playwright.sync_api import expect
 
 import mapind_core as mi
 from mapind_core.present.cases import judgements
+from tests.browser.test_as_python import ran
 from tests.browser.test_data import learn, open_learning, send
 from tests.reading import seen
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_from_a_file_with_gaps_and_a_code_to_the_rows_that_needed_a_test(dashboard):
+def test_from_a_file_with_gaps_and_a_code_to_the_rows_that_needed_a_test(dashboard, tmp_path, monkeypatch):
     clean = mi.sample(mi.example("asia"), 300, ["smoke", "bronc", "dysp", "xray"], gaps=0.1, seed=4)
     coded = clean.fillna({"dysp": "-9"})
     coded.insert(0, "patient", [f"P{i:03}" for i in range(len(clean))])
@@ -42,6 +43,9 @@ def test_from_a_file_with_gaps_and_a_code_to_the_rows_that_needed_a_test(dashboa
         expect(sensitivity).to_contain_text(re.compile(".*".join([f"{state} cases", *shares])))
         expect(dashboard.plot("case-roc")).to_contain_text(f"“{state}” found")
         dashboard.choose("cases-positive", "no")
+    monkeypatch.chdir(tmp_path)
+    coded.to_csv("clinic.csv", index=False, sep=";")
+    assert ran(dashboard, "cases")["cases"].judgement.nodes["bronc"].sensitivity == network.specificity
     frame = expected.to_frame()
     could, did = (frame.could_change == "yes").sum(), (frame.did_change == "yes").sum()
     expect(main.get_by_text(seen(judgements.headline(expected.judgement)))).to_be_visible()

@@ -131,6 +131,14 @@ def test_cases_writes_each_row_and_sums_up(mapind):
     assert (second["id"], second["lung"], second["probability"]) == ("007", "", "") and "maybe" in second["error"]
 
 
+def test_the_positive_state_can_be_chosen(mapind):
+    Path("in.csv").write_text("xray,lung\nno,no\nno,yes\n")
+    command = "cases", "asia", "in.csv", "-H", "lung", "-o", "out.csv"
+    assert "Sensitivity: 0% " in mapind(*command).out
+    assert "Sensitivity: 100% " in mapind(*command, "--positive", "no").out
+    assert "no state 'ill'" in mapind(*command, "--positive", "ill").err
+
+
 def test_a_near_heading_is_settled_by_an_option(mapind):
     Path("in.csv").write_text("smoke,x_ray,a=b\nyes,yes,no\n")
     command = "cases", "asia", "in.csv", "-H", "lung", "-o", "out.csv"

@@ -209,7 +209,7 @@ def _line(x: Sequence[float], y: Sequence[float]) -> dict[str, Any]:
 
 def _points(x: Iterable[float], means: Sequence[Mean], hovers: Sequence[str], colour: Any) -> dict[str, Any]:
     """Means with their intervals. A mark's size tells how many cases it stands for."""
-    most = max(mean.cases for mean in means)
+    most = max(1, *(mean.cases for mean in means))  # Small weights can round to no case at all.
     # A single miss has no interval, and so gets no bar.
     ends = [mean.interval if math.isfinite(mean.interval[1]) else (mean.value, mean.value) for mean in means]
     return {

@@ -12,10 +12,12 @@ from mapind_core.data.cases.baseline import regressing
 from mapind_core.data.cases.sheet import Sheet
 from mapind_core.data.judging.judgement import STRONG, WEAK, Judgement
 from mapind_core.data.judging.metrics import Classified, Estimated
+from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.cases import judgements
 from mapind_core.present.cases import judging as figures
 from mapind_core.present.stability import verdicts
+from mapind_core.question import Question
 from pages.parts.widgets import bindings, charts, pickers, pictures, table_upload, text
 
 Plot = Callable[..., None]  # takes a figure, its key, and notes for its download
@@ -49,6 +51,18 @@ def show(sheet: Sheet, judgement: Judgement, run_key: Hashable, source: str) -> 
         _by_strength(judgement, plot)
 
 
+def chosen_positive(question: Question) -> dict[str, str]:
+    """Return the positive states that the user has chosen, by hypothesis node."""
+    network = question.network
+    chosen = {name: _positive_binding(network, name).read() for name in question.hypothesis if name in network.sizes}
+    return {name: state for name, state in chosen.items() if state}
+
+
+def _positive_binding(network: Network, name: str, default: str | None = None) -> bindings.Binding:
+    # The states are in its name, so that a choice does not pass to a node that lacks the state.
+    return bindings.local(f"cases-positive-{name}-{network.discrete(name).states}", default)
+
+
 def _muted(words: str) -> Markup:
     return text.tag("span", words, cls="mi-muted")
 
@@ -72,8 +86,7 @@ def _figures(sheet: Sheet, judgement: Judgement, node: Classified, run_key: Hash
         text.heading("The figures")
         with st.container(width="content"):
             text.show(text.tag("b", "Positive state"))
-        # The name of the binding holds the states, so that a choice does not pass to another network's node.
-        chosen = bindings.local(f"cases-positive-{node.name}-{node.states}", node.positive)
+        chosen = _positive_binding(network, node.name, node.positive)
         title = partial(network.state_title, node.name)
         with st.container(key="cases-positive", width=220):
             positive = pickers.select("Positive state", node.states, chosen, title, label_visibility="collapsed")

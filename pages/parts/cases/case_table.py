@@ -23,7 +23,7 @@ from mapind_core.present.scripts import cases_script
 from mapind_core.question import Question
 from mapind_core.session.jobs import SLICE
 from mapind_core.session.workspace import Workspace
-from pages.parts.cases import case_results
+from pages.parts.cases import case_judging, case_results
 from pages.parts.widgets import as_python, bindings, column_choices, pickers, progress, table_upload, text
 
 AS_ON_EXPLAIN = 0
@@ -49,7 +49,8 @@ def show(workspace: Workspace) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             new_cases = _are_new(question, table)
             if not _is_sampled():  # A script needs a file to read.
-                as_python.control("cases", partial(cases_script, run, table, cross_validate, new_cases))
+                positive = case_judging.chosen_positive(run.question)
+                as_python.control("cases", partial(cases_script, run, table, cross_validate, new_cases, positive))
         if validation := _validation(run.question, table, cross_validate, new_cases):
             _run(run, table, validation, lead)
 
