@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from mapind_core.present.answer.presenters import AllNumbersPresenter, Exhibit, Listing, OneNumberPresenter
-from mapind_core.present.sensitivity import findings, what_ifs
-from mapind_core.present.sensitivity.three_doubts import A_FINDING, ALL_NUMBERS, ONE_NUMBER
+from mapind_core.present.sensitivity import findings, resampled, what_ifs
+from mapind_core.present.sensitivity.three_doubts import A_FINDING, ALL_NUMBERS, DOUBTS, ONE_NUMBER
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
 from pages.parts.sensitivity import doubts, tipping
 from pages.parts.shell import frame, surveys
@@ -18,7 +18,7 @@ workspace = frame.enter()
 frame.explanation(workspace)
 network, voice = workspace.network, doubts.voice(workspace)
 one, every, recorded = doubts.one_number(workspace), doubts.all_numbers(workspace), doubts.findings(workspace)
-survey = surveys.current(workspace)
+other_cases, survey = doubts.other_cases(workspace), surveys.current(workspace)
 
 
 def show_one_number(found: OneNumberPresenter[Any]) -> None:
@@ -97,6 +97,8 @@ said = {
     ALL_NUMBERS: doubts.told(every, lambda found: voice.all_numbers(found).told(survey)),
     A_FINDING: doubts.told(recorded, partial(findings.told, voice)),
 }
+if other_cases:
+    said[resampled.OTHER_CASES] = doubts.told(other_cases, resampled.told)
 text.caption(f"{voice.HEADING}: ", text.tag("b", voice.answer(4)), " Would it change if…")
 with st.container(key="doubts"):
     text.conclusion(*(doubts.card(doubt, told) for doubt, told in said.items()))
@@ -108,9 +110,11 @@ with st.container(horizontal=True, vertical_alignment="center", key="doubts-term
     progress.show(one, "Moving each number")
     progress.show(every, "Drawing other numbers")
     progress.show(recorded, "Changing each finding")
+    if other_cases:
+        progress.show(other_cases, "Asking each resample")
     surveys.show_progress(workspace)
 
-first, second, third = st.tabs(list(said), key="doubt", on_change="rerun")
+first, second, third = st.tabs(list(DOUBTS), key="doubt", on_change="rerun")
 with first:
     if first.open and one.latest is not None:
         show_one_number(voice.one_number(one.latest))

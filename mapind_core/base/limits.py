@@ -90,6 +90,7 @@ SEARCH_SIZE = 3  # the largest sets that are searched unasked
 FOLDS = 10  # of a cross-validation
 MOST_COLUMNS = 100  # among which arcs are learned, since each move looks at every pair
 MOST_BINS = 50
+MOST_RESAMPLES = 1_000  # of a bootstrap, whose networks are all kept
 LEAST_ROWS = 5  # in which a family is known, for an arc to be judged
 ROWS_A_COEFFICIENT = 5  # more of them for each continuous parent, since a few points always lie near some line
 LEVEL_MOVES = 100  # in a row that gain nothing, before a climb ends

@@ -163,6 +163,11 @@ class BaseExplanation(ABC, Generic[P]):
     def what_if(self, changes: Changes) -> WhatIf:
         """Ask again with these findings changed. It raises `ImpossibleEvidence` if they cannot all be true."""
 
+    def holds_in(self, network: Network) -> bool:
+        """Return whether this is a best answer too in another network of the same nodes and states."""
+        then = self.of(replace(self.question, network=network))
+        return self.assignment in (then.assignment, *then.ties)
+
     def changed(self, changes: Changes) -> Posterior:
         """Return the posterior with these findings changed, unless the answer would then hang on a choice."""
         return posterior_of(self.question.changed(changes))

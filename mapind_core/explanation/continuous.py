@@ -16,6 +16,7 @@ from mapind_core.base.work import Work, finish, watched
 from mapind_core.explanation.base import BaseExplanation, checked_error, posterior_of
 from mapind_core.inference.continuous.mixture import count_components
 from mapind_core.inference.posterior import Posterior
+from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
 from mapind_core.planning.measurements import measuring
 from mapind_core.planning.planner import worth_testing
@@ -217,6 +218,11 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
 
     def what_if(self, changes: Changes) -> WhatIf:
         return replace(moved(self.belief, self.question.criterion, self.changed(changes)), changes=changes)
+
+    def holds_in(self, network: Network) -> bool:
+        """A value holds if it moves by no more than ε."""
+        then = posterior_of(replace(self.question, network=network))
+        return not moved(self.belief, self.question.criterion, then).overturns
 
     def __repr__(self) -> str:
         return f"<Explanation {self.assignment}>"

@@ -64,7 +64,7 @@ class Origin:
     binned: tuple[str, ...] = ()  # the nodes whose cut points were made from the rows
     earlier: tuple[str, ...] = ()  # the names of the tables that the arcs or some numbers had come from before
     start: "Network | None" = None  # the network before, if a hidden node made the fit depend on its numbers
-    confidence: tuple[tuple[Arc, float], ...] = ()  # each arc's share of the resamples, if there were any
+    confidence: tuple[tuple[Arc, float], ...] = ()  # each arc's share of the resamples, in either direction
 
 
 _CREDIT = re.compile(r"(Learned from|[Nn]umbers fitted to) (.{1,300}?) \((\d[\d,]{0,20}) rows?\)\.", re.DOTALL)

@@ -87,7 +87,8 @@ def with_network(workspace: Workspace, network: Network) -> Workspace:
 def with_learned(workspace: Workspace, network: Network) -> Workspace:
     """Put a learned network in place, and keep whatever still fits it. One with no node in common starts afresh."""
     if not any(name in network for name in workspace.network.nodes):
-        return Workspace(network)
+        target = network.origin.search.target if network.origin and network.origin.search else None
+        return Workspace(network, hypothesis=() if target is None else (target,))
     unlearned = (name for name in workspace.typed if network.elements.get(name) is workspace.network.element(name))
     return with_network(replace(workspace, typed={name: workspace.typed[name] for name in unlearned}), network)
 

@@ -5,17 +5,20 @@ elsewhere. Such gains are not differences of one score, and could lead in a circ
 
 Many reversals leave the score as it is, since the two graphs say the same. The climb takes those too when nothing
 better is left, because an arc that was turned the wrong way early on otherwise has to be made up for by false ones.
+
+BIC drops weak predictors, which together still say much. So a climb for a target keeps an arc from it to each other
+node, as in an augmented naive Bayes classifier. At the end, those go that do not pay even the milder price of AIC.
 """
 
 from collections.abc import Generator, Sequence
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from mapind_core.base.errors import MapindError, TooLarge
 from mapind_core.base.limits import LEAST_ROWS, LEVEL_MOVES, MOST_COLUMNS
 from mapind_core.base.work import Pause, Work
+from mapind_core.data.learning.constraints import constraints_of
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.scoring import Bic, Family
 from mapind_core.network.nodes import Array
@@ -24,25 +27,21 @@ from mapind_core.network.origin import Arc, Search
 Graph = NDArray[np.bool_]  # (parent, child)
 
 DECIMALS = 6  # of a gain, so that round-off does not break a tie. The seed does, by the order of the nodes.
+AIC_PRICE = 1.0  # of a parameter, in log likelihood
 
 
 def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[Arc]]:
     """The arcs after each move. The last are the answer."""
-    # No arc may close a cycle with the arcs into a diagram's choices, which are not learned.
-    shown = (
-        [(start, name) for name in data.network.choices for start in data.network.discrete(name).shown]
-        if data.network
-        else []
-    )
-    _check(data, search, shown)
+    _check_size(data)
+    asked = constraints_of(data, nodes, search)
     names = [nodes[i] for i in np.random.default_rng(search.seed).permutation(len(nodes))]
     bic = Bic([data.values[name] for name in names], [len(data.used[name].states) for name in names], data.weights)
-    graph, into_choices = _graph(names, search.required), _graph(names, shown)
-    fixed = graph | _graph(names, search.forbidden) | np.eye(len(names), dtype=bool)
+    graph, into_choices = _graph(names, asked.required + asked.from_target), _graph(names, asked.into_choices)
+    fixed = graph | _graph(names, asked.forbidden) | np.eye(len(names), dtype=bool)
     scored: dict[tuple[int, bytes], Array] = {}
     visited, level_moves = set(), 0
     while True:
-        yield [(names[parent], names[child]) for parent, child in np.argwhere(graph)]
+        yield _arcs(names, graph)
         visited.add(_key(graph))
         gains = np.empty(graph.shape)
         for child, parents in enumerate(graph.T):
@@ -53,8 +52,13 @@ def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[A
         gain, better = next((move for move in moves if _key(move[1]) not in visited), (0, None))
         level_moves = 0 if gain > 0 else level_moves + 1
         if better is None or level_moves > LEVEL_MOVES:
-            return
+            break
         graph = better
+    bic.price = AIC_PRICE
+    for target, child in np.argwhere(_graph(names, asked.from_target)).tolist():
+        graph[target, child] = False
+        graph[target, child] = Family(bic, child, np.flatnonzero(graph[:, child]).tolist()).gain(target) > 0
+        yield _arcs(names, graph)
 
 
 def _gains(bic: Bic, child: int, parents: Graph, fixed: Graph, most: int) -> Generator[Pause, None, Array]:
@@ -103,22 +107,13 @@ def _key(graph: Graph) -> bytes:
     return np.packbits(graph).tobytes()
 
 
-def _check(data: Dataset, search: Search, shown: Sequence[Arc]) -> None:
+def _arcs(names: list[str], graph: Graph) -> list[Arc]:
+    return [(names[parent], names[child]) for parent, child in np.argwhere(graph)]
+
+
+def _check_size(data: Dataset) -> None:
     if len(data.used) > MOST_COLUMNS:
         raise TooLarge(f"Arcs can be learned among {MOST_COLUMNS} columns, not {len(data.used):,}. Leave some out.")
-    if (rows := data.rows if data.weights is None else data.weights.sum()) < LEAST_ROWS:
-        raise MapindError(f"Learning arcs takes {LEAST_ROWS} rows, and the table has {rows:g}.")
-    for parent, child in search.required:
-        arc = "The arc from ", data.mention(parent), " to ", data.mention(child)
-        if (parent, child) in search.forbidden:
-            raise MapindError(*arc, " is both required and forbidden.")
-        if data.used[child].states and not data.used[parent].states:
-            raise MapindError(
-                *arc,
-                " cannot be required: a discrete node cannot be the child of a continuous one. Turn it round, or bin ",
-                data.mention(parent),
-                ".",
-            )
-    if not nx.is_directed_acyclic_graph(graph := nx.DiGraph([*search.required, *shown])):
-        cycle = [parent for parent, _ in nx.find_cycle(graph)]
-        raise MapindError("The required arcs form a cycle, through ", data.mention(*cycle), ".")
+    cases = data.rows if data.weights is None else data.weights.sum()
+    if cases < LEAST_ROWS:
+        raise MapindError(f"Learning arcs takes {LEAST_ROWS} cases, and the table has {cases:g}.")

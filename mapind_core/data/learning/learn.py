@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mapind_core.base.arguments import positive, whole
-from mapind_core.base.errors import MapindError, Mention, did_you_mean
+from mapind_core.base.errors import MapindError, Mention, TooLarge, did_you_mean
+from mapind_core.base.limits import MOST_RESAMPLES
 from mapind_core.base.phrases import count
 from mapind_core.base.work import Pause, Work, finish
 from mapind_core.data.learning import account
@@ -16,6 +17,7 @@ from mapind_core.data.learning.cuts import Cuts
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.fitting import fitting
 from mapind_core.data.learning.reading import reading_of
+from mapind_core.data.learning.resamples import resample, with_confidence
 from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.intervals import with_named_intervals
 from mapind_core.data.tables.matching import Columns, read_table
@@ -36,8 +38,9 @@ class Learning:
 
     stage: str
     progress: float | None = None  # None while there is no telling
-    network: Network | None = None  # at the end
+    network: Network | None = None  # once its numbers are fitted
     cautions: tuple[Mention, ...] = ()
+    resampled: tuple[Network, ...] = ()  # those learned from the bootstrap's resamples so far
 
 
 def understand(
@@ -119,6 +122,8 @@ def learning(data: Dataset, search: Search | None, smoothing: float = 1.0) -> Wo
             f"{data.fault} Mend the table, name its codes for a missing value (the option 'missing'), "
             "or let all such cells count as gaps (the option 'lenient')."
         )
+    if search and search.bootstrap > MOST_RESAMPLES:
+        raise TooLarge(f"A bootstrap takes at most {MOST_RESAMPLES:,} resamples, not {search.bootstrap:,}.")
     yield Learning("Starting")
     base = data.network or Network()
     shape = base if search is None else (yield from _searching(data, search))
@@ -144,7 +149,29 @@ def learning(data: Dataset, search: Search | None, smoothing: float = 1.0) -> Wo
         earlier=_earlier(base.origin, some_kept) if search is None else (),
         start=base.with_origin(None) if fit.hidden and search is None else None,
     )
-    yield Learning("Done", 1.0, network.with_origin(origin), tuple(account.cautions(data, fit, kept, search)))
+    done = Learning("Done", 1.0, network.with_origin(origin), tuple(account.cautions(data, fit, kept, search)))
+    yield from _bootstrapping(done, data, search, smoothing) if search and search.bootstrap else [done]
+
+
+def _bootstrapping(done: Learning, data: Dataset, search: Search, smoothing: float) -> Work[Learning]:
+    """Learn again from each resample. Every step has the network, so the work can be stopped at any of them."""
+    assert done.network is not None
+    wanted, resampled = search.bootstrap, list[Network]()
+    while True:
+        tried = len(resampled)
+        stage, network = f"{tried:,} of {count(wanted, 'resample')}", with_confidence(done.network, resampled)
+        yield (step := Learning(stage, tried / wanted, network, done.cautions, tuple(resampled)))
+        if tried == wanted:
+            return
+        work = learning(*resample(data, search, tried), smoothing)
+        try:
+            again = yield from portion(work, tried / wanted, (tried + 1) / wanted)
+        except MapindError as error:
+            ended = f"The bootstrap ended after {stage}, since the next could not be learned from. "
+            yield replace(step, cautions=(*done.cautions, Mention.of(f"{ended}{error}", ended + error.labelled)))
+            return
+        assert again.network is not None
+        resampled.append(again.network)
 
 
 def _earlier(origin: Origin | None, some_kept: bool) -> tuple[str, ...]:

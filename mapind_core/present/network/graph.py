@@ -10,6 +10,7 @@ from mapind_core.explanation.beliefs import Beliefs
 from mapind_core.network.choices import hanging
 from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Position
+from mapind_core.network.origin import Arc, Origin
 from mapind_core.present import sentences, theme
 from mapind_core.present.network import cards, layout
 from mapind_core.present.network.detours import detours
@@ -71,7 +72,10 @@ def scene(
     wanted = whole if overlay.nodes is None else overlay.nodes
     shown = {name: place for name, place in places.items() if name in wanted}
     restyled = {frozenset((edge.source, edge.target)) for edge in overlay.edges}
-    arcs = [Edge(*arc) for arc in network.drawn_arcs if overlay.arcs and frozenset(arc) not in restyled]
+    # Where the page draws edges of its own, a width or a figure could not be told from theirs.
+    confidence = dict(network.origin.confidence) if network.origin and not overlay.edges else {}
+    plain_arcs = network.drawn_arcs if overlay.arcs else ()
+    arcs = [_arc(arc, confidence.get(arc)) for arc in plain_arcs if frozenset(arc) not in restyled]
     dashed = []
     # Where the page gives dashes a meaning of its own, they cannot also stand for detours.
     if len(shown) < len(whole) and overlay.arcs and not any(edge.dashed for edge in overlay.edges):
@@ -91,6 +95,8 @@ def scene(
         notes.append("Short gold dashes show what a choice will know.")
     if any(edge.kind == "cut" for edge in edges):
         notes.append("An arc with × is cut, since its end is set or chosen.")
+    if network.origin and any((edge.source, edge.target) in confidence for edge in edges):
+        notes.append(_about_confidence(network.origin, all(edge.label for edge in edges)))
     return {
         "card": {"width": layout.WIDTH, "header": layout.HEADER, "row": layout.ROW, "maxRows": layout.MAX_ROWS},
         "nodes": nodes,
@@ -105,6 +111,20 @@ def asked_about(question: Question) -> list[str]:
         return list(question.hypothesis)
     aims = [name for each in question.network.utilities.values() for name in (each.name, *each.parents)]
     return [*question.subject, *(question.goal or aims[:MOST_AIMS])]
+
+
+def _arc(arc: Arc, confidence: float | None) -> Edge:
+    if confidence is None:
+        return Edge(*arc)
+    # Only an arc that every resample has may read 100%.
+    figure = f"{min(confidence, 0.99):.0%}" if confidence < 1 else "100%"
+    return Edge(*arc, width=1 + 2 * confidence, label=figure)
+
+
+def _about_confidence(origin: Origin, on_every_arc: bool) -> str:
+    resamples = sentences.count(origin.search.bootstrap if origin.search else 0, "resample")
+    key = f"An arc's figure is the share of {resamples} that join its ends, in either direction."
+    return key if on_every_arc else f"{key} An arc without one was required, or has been edited since."
 
 
 def _with_kind(question: Question, edge: Edge) -> Edge:

@@ -1,4 +1,4 @@
-"""The user's three doubts, which the Sensitivity page and the taxonomy show, each as a job."""
+"""The user's doubts, which the Sensitivity page and the taxonomy show, each as a job."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.base.work import Work
+from mapind_core.data.learning.resamples import Recurrence, asking_again
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.answer.voices import voice_of_modes
 from mapind_core.present.stability.verdicts import Told
@@ -16,6 +17,7 @@ from mapind_core.sensitivity_analysis.findings import FindingDoubts
 from mapind_core.session import results
 from mapind_core.session.jobs import Job
 from mapind_core.session.workspace import Workspace
+from pages.parts.network import learn
 from pages.parts.widgets import progress, text
 
 T = TypeVar("T")
@@ -39,6 +41,14 @@ def all_numbers(workspace: Workspace) -> Job[AllNumbers]:
 
 def findings(workspace: Workspace) -> Job[FindingDoubts]:
     return _job("findings", workspace, results.explanation(workspace).doubting_findings)
+
+
+def other_cases(workspace: Workspace) -> Job[Recurrence] | None:
+    """Ask the networks of the bootstrap, if the session has them. They are the user's own, so nothing is shared."""
+    if not (networks := learn.resampled(workspace.network)):
+        return None
+    start = partial(asking_again, results.explanation(workspace), networks)
+    return progress.job("other-cases", (workspace.key(), workspace.network.origin), start, budget=PAGE_SECONDS)
 
 
 def told(job: Job[T], word: Callable[[T], Told]) -> Told:

@@ -16,6 +16,7 @@ from weakref import WeakValueDictionary
 import streamlit as st
 
 from mapind_core.base.limits import CLOSED_TABS_BYTES
+from mapind_core.data.learning.learn import Learning
 from mapind_core.data.tables.table import Table
 from mapind_core.lessons.visit import Visit
 from mapind_core.session.cache import Cache, Sizes
@@ -38,6 +39,7 @@ LASTING = (
     *("cases-view", "cases-not-compared", "report-compares"),
     *("learn-aim", "learn-numeric", "learn-bins", "learn-lenient-*"),
     *("learn-required", "learn-forbidden", "learn-parents", "learn-seed", "learn-asked", "learn-runs", "learn-done"),
+    *("learn-target", "learn-tier-*", "learn-bootstrap", "learn-weights-*"),
     *("visits", lesson_files.KEPT),
 )
 LASTING_JOBS = ("case", "learn")  # how the names of the jobs on those tables begin
@@ -106,6 +108,8 @@ def _sizes(kept: ServerCopy) -> Sizes:
     for value in kept.values.values():
         if isinstance(value, Upload):
             sizes[id(value)] = len(value.data)
+        elif isinstance(value, Learning):
+            sizes |= {id(network): network.nbytes for network in value.resampled}
     sizes |= {id(lesson): LESSON_BYTES for lesson in kept.values.get(lesson_files.KEPT, {}).values()}
     for job in kept.jobs.values():
         if isinstance(table := job.latest, Table):

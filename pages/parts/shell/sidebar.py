@@ -11,6 +11,7 @@ from mapind_core.present.scripts import question_script
 from mapind_core.session.named_cases import new_case
 from mapind_core.session.workspace import Workspace
 from pages.parts.lessons import lesson_files
+from pages.parts.network import learn
 from pages.parts.shell import deciding, links, named_cases, report, saving, stakes, state
 from pages.parts.widgets import as_python, bindings, evidence_picker, file_box, pickers, question_pickers, text
 
@@ -70,8 +71,9 @@ def _network(workspace: Workspace) -> None:
             placeholder="Open an example",
             label_visibility="collapsed",
         )
-        file_box.show("File", "Open a network, a saved file or a lesson", "file", _open_file)
+        file_box.show("File", "Open a network, a saved file, a lesson, or a table to learn from", "file", _open_file)
     lesson_files.follow()
+    learn.follow()
 
 
 def _description(whole: str) -> None:
@@ -85,5 +87,7 @@ def _description(whole: str) -> None:
 def _open_file(data: bytes, filename: str) -> None:
     if lesson_files.is_lesson(filename):
         lesson_files.take(data, filename)
+    elif learn.is_table(filename):
+        learn.take(data, filename)
     else:
         state.act(lambda _: state.opened(data, filename))
