@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -61,6 +62,23 @@ def test_from_a_file_to_a_network_to_cases_to_one_heatmap(dashboard):
     expect(dashboard.main.get_by_text(f"lung: no ({float(written[0]['probability']):.1%})")).to_be_visible()
     assert dashboard.card("smoke")["role"] == dashboard.card("dysp")["role"] == "evidence"
     expect(dashboard.go("Cases").main.get_by_text("today.csv: 3 rows")).to_be_visible()
+
+
+def test_a_table_in_the_file_box_leads_to_learning_and_a_stopped_bootstrap_is_kept(dashboard):
+    rows = mi.sample(mi.example("pump"), 600)
+    dashboard.open().upload("pumps.csv", rows.to_csv(index=False))
+    expect(dashboard.main.get_by_text("What to learn")).to_be_in_viewport()
+    dashboard.page.locator(".st-key-learn-start").click(trial=True)
+    dashboard.page.mouse.wheel(0, 2000)
+    dashboard.settle().choose("learn-target", "fault").choose("learn-tier-1", "room", "load")
+    dashboard.choose("learn-bootstrap", "1,000").page.locator(".st-key-learn-start button").click()
+    dashboard.main.get_by_text(re.compile(r"[1-9]\d+ of 1,000 resamples")).wait_for()
+    stopped = dashboard.press("Stop").main.get_by_text("The bootstrap stopped early")
+    used = re.search(r"used (\d+) of 1,000", stopped.inner_text())[1]
+    expect(dashboard.canvas("drawing").get_by_text(f"the share of {used} resamples")).to_be_attached()
+    expect(
+        dashboard.go("Sensitivity").main.get_by_text(re.compile(rf"held in \d+ of {used} resamples"))
+    ).to_be_visible()
 
 
 def test_fitting_keeps_the_question_waits_for_mistyped_cells_and_can_be_undone(dashboard):

@@ -7,7 +7,7 @@ Many reversals leave the score as it is, since the two graphs say the same. The 
 better is left, because an arc that was turned the wrong way early on otherwise has to be made up for by false ones.
 
 BIC drops weak predictors, which together still say much. So a climb for a target keeps an arc from it to each other
-node, as in an augmented naive Bayes classifier. At the end, those go that do not pay even the milder price of AIC.
+node, as in an augmented naive Bayes classifier. At the end, only those go that add little more than noise would.
 """
 
 from collections.abc import Generator, Sequence
@@ -27,7 +27,8 @@ from mapind_core.network.origin import Arc, Search
 Graph = NDArray[np.bool_]  # (parent, child)
 
 DECIMALS = 6  # of a gain, so that round-off does not break a tie. The seed does, by the order of the nodes.
-AIC_PRICE = 1.0  # of a parameter, in log likelihood
+# What a parameter of an arc from the target must add to the log likelihood. Noise adds 1/2 on average, and AIC asks 1.
+TARGET_PRICE = 0.75
 
 
 def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[Arc]]:
@@ -54,7 +55,7 @@ def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[A
         if better is None or level_moves > LEVEL_MOVES:
             break
         graph = better
-    bic.price = AIC_PRICE
+    bic.price = TARGET_PRICE
     for target, child in np.argwhere(_graph(names, asked.from_target)).tolist():
         graph[target, child] = False
         graph[target, child] = Family(bic, child, np.flatnonzero(graph[:, child]).tolist()).gain(target) > 0

@@ -39,7 +39,7 @@ LASTING = (
     *("cases-view", "cases-not-compared", "report-compares"),
     *("learn-aim", "learn-numeric", "learn-bins", "learn-lenient-*"),
     *("learn-required", "learn-forbidden", "learn-parents", "learn-seed", "learn-asked", "learn-runs", "learn-done"),
-    *("learn-target", "learn-tier-*", "learn-bootstrap", "learn-weights-*"),
+    *("learn-target", "learn-tier-*", "learn-bootstrap"),
     *("visits", lesson_files.KEPT),
 )
 LASTING_JOBS = ("case", "learn")  # how the names of the jobs on those tables begin

@@ -2,6 +2,8 @@ import pandas as pd
 import pytest
 
 import mapind_core as mi
+from mapind_core.network.edits.structure import remove_arc
+from mapind_core.session import editing
 from mapind_core.session.history import History
 from tests.pages.app import Page
 from tests.pages.controls import control
@@ -21,6 +23,22 @@ def learning_from(rows):
 def test_a_new_network_is_named_for_its_table():
     network = learning_from(mi.sample(ASIA.network, 50)).press("Learn").workspace.network
     assert (network.name, network.credit) == ("clinic", "Learned from clinic.csv (50 rows).")
+
+
+def test_the_page_learns_with_a_target_tiers_and_a_bootstrap_that_sensitivity_then_asks():
+    rows = mi.sample(ASIA.network, 200, ["smoke", "lung", "xray"])
+    page = learning_from(rows)
+    for key, value in {"target": "lung", "tier-1": ["xray"], "tier-2": ["smoke"], "bootstrap": 20}.items():
+        control(page, f"learn-{key}").set_value(value)
+        page.run()
+    learned = page.press("Learn").workspace
+    expected = mi.learn(rows, target="lung", tiers=[["xray"], ["smoke"]], bootstrap=20).origin
+    assert (learned.network.origin.search, learned.network.origin.confidence) == (expected.search, expected.confidence)
+    asked = learned.clear_evidence().with_hypothesis(["lung"])
+    page.app.session_state["history"] = History(asked)
+    assert "the answer held in 20 of 20 resamples" in page.go("sensitivity").text
+    page.app.session_state["history"] = History(editing.apply(asked, remove_arc, *learned.network.arcs[0]))
+    assert "resamples." not in page.run().text
 
 
 def test_fitting_waits_for_a_word_on_a_near_heading():
