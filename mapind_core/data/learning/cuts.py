@@ -72,8 +72,8 @@ def even_cuts(values: Array, bins: int | None = None, weights: Array | None = No
 
 
 def _default_bins(cases: float) -> int:
-    """Return the fourth root of the cases, rounded up, from 3 to 8. Finer bins follow a trend, but need more cases."""
-    return min(max(math.ceil(math.pow(cases, 1 / 4)), 3), 8)
+    """Return the fourth root of the cases, rounded up, from 3 to 7. Finer bins follow a trend, but need more cases."""
+    return min(max(math.ceil(math.pow(cases, 1 / 4)), 3), 7)
 
 
 def _roundest(below: float, above: float) -> float:

@@ -64,7 +64,7 @@ def test_numbers_are_binned_beside_states(columns, options, discrete):
     assert set(mi.learn(rows[list(columns)], **options).sizes) == set(discrete)
 
 
-@pytest.mark.parametrize(("rows", "bins"), [(40, 3), (600, 5), (2000, 7), (100_000, 8)])
+@pytest.mark.parametrize(("rows", "bins"), [(40, 3), (600, 5), (1000, 6), (100_000, 7)])
 def test_more_cases_get_more_bins_of_the_same_size(rows, bins):
     values = np.random.default_rng(0).lognormal(size=rows)
     assert shares(values, even_cuts(values)) == pytest.approx([1 / bins] * bins, rel=0.12)
