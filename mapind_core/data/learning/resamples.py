@@ -20,7 +20,8 @@ def resample(data: Dataset, search: Search, number: int) -> tuple[Dataset, Searc
 
     Each resample breaks ties in its own way, or an arc whose direction the data leave open would always point alike.
     """
-    rng = np.random.default_rng([search.seed, number])
+    # A spawned stream, since the seed's own may be the very one that a simulated table was drawn from.
+    rng = np.random.default_rng(np.random.SeedSequence(search.seed, spawn_key=(number,)))
     weights = np.ones(data.rows) if data.weights is None else data.weights
     drawn = rng.multinomial(max(1, round(weights.sum())), weights / weights.sum())
     return replace(data, weights=drawn.astype(float)), replace(search, seed=int(rng.integers(2**32)), bootstrap=0)

@@ -48,6 +48,12 @@ def test_a_resample_draws_cases_and_not_rows():
     assert drawn.weights[0] == 0
 
 
+def test_a_resample_does_not_follow_a_table_that_was_simulated_with_the_same_seed():
+    values = np.random.default_rng(0).random(1000)
+    drawn, _ = resample(mi.understand(pd.DataFrame({"x": values})), SEARCH, 0)
+    assert np.average(values, weights=drawn.weights) == pytest.approx(values.mean(), abs=0.04)
+
+
 def test_a_run_that_is_stopped_is_one_of_fewer_resamples(tmp_path):
     steps = (step for step in learning(DATA, SEARCH) if isinstance(step, Learning))
     stopped = next(step for step in steps if len(step.resampled) == 7)
