@@ -113,8 +113,9 @@ def run_cases(
     has the codes for a gap, for every column or by heading. With `progress`, standard error shows from the start how
     far the run has come, even where it is not a terminal. `weights` heads a column of counts.
 
-    A learned network may have seen these rows. So each row with a known answer is answered by a network learned again
-    from this table without it, unless `cross_validate` is off. `new_cases` says that it has seen none of them.
+    A learned network may have seen these rows. So if the table is about as large as its own, each row with a known
+    answer is answered by a network learned again without it, unless `cross_validate` is off. `new_cases` says that it
+    has seen none of them.
 
     `positive` is the state that sensitivity and the ROC curve are about, or maps hypothesis nodes to theirs.
     """

@@ -13,7 +13,7 @@ from mapind_core.base import marks
 from mapind_core.base.errors import MapindError, Mention, NodeError, did_you_mean, listed
 from mapind_core.base.limits import check_node_count
 from mapind_core.network.checks import checked, checked_utility, repeated
-from mapind_core.network.nodes import ContinuousNode, DiscreteNode, Element, Node, Utility, arcs_into
+from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Utility, arcs_into
 from mapind_core.network.origin import Origin
 
 NODE_BYTES = 2_000  # of Python objects for each node, with its place in the graph
@@ -161,7 +161,11 @@ class Network:
     @cached_property
     def counted(self) -> bool:
         """Whether any table knows how many cases its rows rest on."""
-        return any(isinstance(node, DiscreteNode) and node.counts is not None for node in self)
+        return any(self.counts(name) is not None for name in self.sizes)
+
+    def counts(self, name: str) -> Array | None:
+        """Return how many recorded cases each row of a discrete node's table rests on, if that is known."""
+        return None if self.origin and self.origin.counts_overstated else self.discrete(name).counts
 
     def replaced(
         self, nodes: Iterable[Node] | None = None, utilities: Iterable[Utility] | None = None, **about: str

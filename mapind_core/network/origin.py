@@ -64,6 +64,7 @@ class Origin:
     binned: tuple[str, ...] = ()  # the nodes whose cut points were made from the rows
     earlier: tuple[str, ...] = ()  # the names of the tables that the arcs or some numbers had come from before
     start: "Network | None" = None  # the network before, if a hidden node made the fit depend on its numbers
+    counts_overstated: bool = False  # whether the tables' counts take in the gaps that EM filled, and so are not used
     confidence: tuple[tuple[Arc, float], ...] = ()  # each arc's share of the resamples, in either direction
 
 

@@ -105,8 +105,8 @@ class _Networks:
         self.shapes: list[tuple[Subset, Array, int | None]] = []  # the scope, the Dirichlet parameters, the finding
         for node in map(network.discrete, self.drawn):
             worth: Array | float = cases or DOUBT_CASES
-            if node.counts is not None and cases is None:
-                worth = node.counts[..., None]
+            if (counts := network.counts(node.name)) is not None and cases is None:
+                worth = counts[..., None]
                 self.least_counts[node.name] = float(worth[rows_in_use(node, observed)].min())
             table = np.where(node.table > 0, np.maximum(worth * node.table, LEAST_SHAPE), 0)
             shapes = table[rows_in_use(node, observed)]

@@ -129,11 +129,6 @@ class Sheet:
             cautions.append(f"Empty rows, first row {row:,}, count as cases with no findings.")
         if others := unmatched(self.question.network, self.table):
             cautions.append(f"These columns match no node, and are only copied: {others}.")
-        if (basis := self.validation.basis).folds and basis.rows != self.table.count:
-            cautions.append(
-                "Rows with a known answer are answered by networks learned again from this table. "
-                "If the cases are new, say so (the option 'new_cases'), and the network itself answers them."
-            )
         for role, reason in _LEFT_OUT.items():
             if columns := listed(self.table.headings[column] for column in self.having[role]):
                 cautions.append(f"These columns are not used, since {reason}: {columns}.")

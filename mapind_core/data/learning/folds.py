@@ -24,6 +24,7 @@ from mapind_core.network.nodes import Array
 from mapind_core.network.origin import Kind, Origin
 
 _READING = 0.1  # of the progress
+_LIKE_SIZE = 1.25  # The folds answer in the network's place, so their table must be within this ratio of its own.
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,11 @@ def folding(network: Network, table: Table, fixed: Collection[str] = (), count: 
     data = yield from portion(understanding(table, network, reading), 0, _READING)
     if absent := [name for name in origin.nodes if name not in data.used or not data.filled((name,)).any()]:
         raise MapindError("The table has no values for ", network.mention(*absent), ".")
+    if not 1 / _LIKE_SIZE <= data.rows / origin.rows <= _LIKE_SIZE:
+        raise MapindError(
+            f"Networks that are learned from these {data.rows:,} rows could not stand in for it. "
+            "To cross-validate on this table, learn from it first."
+        )
     heading, groups = yield from inside(identifier(data))
     if groups is None:  # Each row is a group of its own, numbered by its values.
         groups = np.argsort(np.lexsort([data.values[name] for name in origin.nodes]))

@@ -148,6 +148,7 @@ def learning(data: Dataset, search: Search | None, smoothing: float = 1.0) -> Wo
         binned=tuple(name for name, column in data.used.items() if column.cuts and column.heading not in given),
         earlier=_earlier(base.origin, some_kept) if search is None else (),
         start=base.with_origin(None) if fit.hidden and search is None else None,
+        counts_overstated=bool(kept and base.origin and base.origin.counts_overstated),
     )
     done = Learning("Done", 1.0, network.with_origin(origin), tuple(account.cautions(data, fit, kept, search)))
     yield from _bootstrapping(done, data, search, smoothing) if search and search.bootstrap else [done]

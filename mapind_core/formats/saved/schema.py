@@ -75,6 +75,7 @@ class Origin(Part):
     earlier: Names = Field(default_factory=list)
     start: PlainNetwork | None = None
     reading: Reading = Reading()
+    counts_overstated: bool = False
     confidence: Annotated[list[Confidence], Field(fail_fast=True, default_factory=list)]
 
 

@@ -176,9 +176,9 @@ def migrated(file: File | Link) -> dict[str, Any]:
         document["tests_done"] = document["place"].pop("followed")
         document["measured"] = document["place"].pop("measured") or None
     elif origin := document["network"]["origin"]:  # Of a fingerprint, only the names and the number of rows are kept.
-        for node in document["network"]["nodes"]:
-            if node.get("counts") and not _whole_cases(node["counts"], node["table"], origin["smoothing"]):
-                node["counts"] = None
+        counted = [node for node in document["network"]["nodes"] if node.get("counts")]
+        recorded = all(_whole_cases(node["counts"], node["table"], origin["smoothing"]) for node in counted)
+        origin["counts_overstated"] = not recorded
         fingerprint = origin.pop("fingerprint")
         origin["table"], origin["rows"] = fingerprint["table"], fingerprint["rows"]
         origin["nodes"] = [column["node"] for column in fingerprint["columns"]]

@@ -12,7 +12,6 @@ from mapind_core.base import marks
 from mapind_core.base.errors import MapindError
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.model import Network
-from mapind_core.network.nodes import DiscreteNode
 from mapind_core.present import sentences
 from mapind_core.session import cells, tables
 from mapind_core.session.handles import Handles
@@ -31,7 +30,7 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
     grid, faults = Grid.of(network, name), tables.faults(workspace, name)
     height, nodes = _page_height(grid), handles.of(network.elements)
     states = {parent: handles.states(nodes[parent]).of(its) for parent, its in grid.parents.items()}
-    counts = grid.node.counts if isinstance(grid.node, DiscreteNode) else None
+    counts = network.counts(name) if name in network.sizes else None
 
     def place(row: int) -> str:
         if not grid.parents:

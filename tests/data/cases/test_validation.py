@@ -64,8 +64,11 @@ def test_new_cases_are_answered_by_the_network_itself(fitted):
     cases = mi.run_cases(fitted, rows, "h", jobs=1, new_cases=True)
     assert cases.explanation(0).network is fitted and not {"basis", "fold"} & set(cases.to_frame())
     assert "You have said that these cases are new" in " ".join(cases.tally.lines())
-    with pytest.warns(UserWarning, match="'new_cases'"):
-        assert mi.run_cases(fitted, rows, "h", jobs=1).judgement.basis.folds == 10
+
+
+def test_a_few_labelled_cases_are_never_answered_by_networks_learned_from_those_few(fitted):
+    cases = mi.run_cases(fitted, mi.sample(DRAWN, 30, seed=2), "h", jobs=1)
+    assert cases.explanation(0).network is fitted and set(cases.to_frame().basis) == {POSSIBLY}
 
 
 def test_a_row_without_a_known_answer_is_answered_by_the_network_itself(fitted):

@@ -175,9 +175,13 @@ def test_nine_in_ten_ranges_hold_the_truth_about_that_often(labels, rows):
     assert 82 <= held <= 97  # Fair ranges would fall outside these bounds in under 1% of such runs.
 
 
-def test_a_file_of_version_2_keeps_its_tables_and_only_the_counts_of_recorded_cases():
+def test_a_file_of_version_2_keeps_its_overstated_counts_but_is_not_judged_by_them(tmp_path):
     path = Path(__file__).parents[2] / "formats" / "version2" / "few-labels.mapind.json"  # 20 labels in 1,000 rows
     opened = mi.load(path)
     for saved in json.loads(path.read_text("utf-8"))["network"]["nodes"]:
         assert opened[saved["name"]].table.ravel().tolist() == saved["table"] and sum(saved["counts"]) > 1000
-    assert (opened["ill"].counts, opened["test"].counts, opened["ward"].counts) == (None, None, 1002)
+        assert opened[saved["name"]].counts.ravel().tolist() == saved["counts"]
+    mi.save_workspace(mi.Workspace(opened), tmp_path / "again.json")
+    for network in (opened, mi.load(tmp_path / "again.json")):
+        doubt = mi.explain(network, {"test": "pos"}, "ill").under_doubt(standard_error=0.05)
+        assert doubt.counted == () and doubt.holds < 0.99
