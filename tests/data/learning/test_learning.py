@@ -122,7 +122,8 @@ def test_a_binned_network_takes_numbers_as_cases(tmp_path):
     learned = mi.load(tmp_path / "binned.json")
     assert list(mi.marginals(learned)[a].values()) == pytest.approx([1 / 3] * 3, abs=0.03)
     low, middle, high = learned[a].states
-    cases = mi.run_cases(learned, pd.DataFrame({a: [-99, float(low[1:]), float(high[2:]), middle]}), c)
+    with pytest.warns(UserWarning, match="far outside .* -99"):
+        cases = mi.run_cases(learned, pd.DataFrame({a: [-99, float(low[1:]), float(high[2:]), middle]}), c)
     assert [cases.evidence(i)[a] for i in range(4)] == [low, middle, high, middle]
 
 
