@@ -108,12 +108,11 @@ def open_cell(dashboard, row, across):
 
 
 def test_a_column_can_be_binned_and_cut_where_the_user_says(dashboard):
-    rows = mi.sample(mi.example("pump"), 200, ["flow", "load"])
+    rows = mi.sample(mi.example("pump"), 200, ["flow"])
     send(open_learning(dashboard), "learn", "pump.csv", rows.assign(age=range(0, 400, 2)).to_csv(index=False))
-    dashboard.main.get_by_text("Gaussian nodes").click()
-    open_cell(dashboard.settle(), 0, 0.2).get_by_role("option", name="bins").click()
+    open_cell(dashboard, 0, 0.2).get_by_role("option", name="bins").click()
     expect(dashboard.main.get_by_text("Guess each column again")).to_be_visible()
-    cell = open_cell(dashboard.settle(), 2, 0.95).locator(".gdg-input")
+    cell = open_cell(dashboard.settle(), 1, 0.95).locator(".gdg-input")
     cell.fill("40, 900")
     cell.press("Enter")
     expect(dashboard.main.get_by_text("no row falls in '>=900'")).to_be_visible()
