@@ -85,12 +85,18 @@ def with_network(workspace: Workspace, network: Network) -> Workspace:
 
 
 def with_learned(workspace: Workspace, network: Network) -> Workspace:
-    """Put a learned network in place, and keep whatever still fits it. One with no node in common starts afresh."""
-    if not any(name in network for name in workspace.network.nodes):
-        target = network.origin.search.target if network.origin and network.origin.search else None
-        return Workspace(network, hypothesis=() if target is None else (target,))
-    unlearned = (name for name in workspace.typed if network.elements.get(name) is workspace.network.element(name))
-    return with_network(replace(workspace, typed={name: workspace.typed[name] for name in unlearned}), network)
+    """Put a learned network in place, and keep whatever still fits it. One with no node in common starts afresh.
+
+    If nothing is then asked, the question is about the node that the network was learned to predict.
+    """
+    learned = Workspace(network)
+    if any(name in network for name in workspace.network.nodes):
+        same = (name for name in workspace.typed if network.elements.get(name) is workspace.network.element(name))
+        learned = with_network(replace(workspace, typed={name: workspace.typed[name] for name in same}), network)
+    target = network.origin.search.target if network.origin and network.origin.search else None
+    if target is None or learned.subject or learned.deciding or target in (*learned.given, *network.choices):
+        return learned
+    return learned.with_hypothesis([target])
 
 
 def rename_node(workspace: Workspace, old: str, new: str) -> Workspace:

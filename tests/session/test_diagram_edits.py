@@ -96,3 +96,10 @@ def test_learning_keeps_the_diagram_and_closes_no_cycle_through_what_is_shown(se
         assert (network.utilities, network["dig"].shown) == (WELL.network.utilities, ("echo",))
     losses = editing.losses(WELL, editing.with_learned(WELL, mi.learn(frame)))
     assert "fee and Net profit could not be kept" in marks.plain(edits.learned(WELL.network, losses))
+
+
+def test_a_network_that_was_learned_for_a_target_asks_about_it_unless_something_else_is_asked():
+    asia = mi.example_workspace("asia")
+    learned = mi.learn(mi.sample(asia.network, 200, ["smoke", "bronc", "dysp"]), target="smoke")
+    assert editing.with_learned(mi.Workspace(), learned).hypothesis == ("smoke",)
+    assert editing.with_learned(asia, learned).hypothesis == asia.hypothesis
