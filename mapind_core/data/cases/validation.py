@@ -12,6 +12,7 @@ from mapind_core.data.tables.cells import Reader
 from mapind_core.data.tables.matching import matched
 from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.data.tables.table import Table
+from mapind_core.network.origin import recalled
 from mapind_core.question import Question
 
 
@@ -32,7 +33,7 @@ class Validation(NamedTuple):
 
 def validating(question: Question, table: Table, cross_validate: bool, new_cases: bool = False) -> Work[Validation]:
     """Learn the folds, if they are wanted and can be had."""
-    network, origin = question.network, question.network.origin
+    network, origin = question.network, recalled(question.network).origin
     if origin is None or not (judged := (yield from inside(_with_known_answers(question, table)))):
         yield Validation()
         return

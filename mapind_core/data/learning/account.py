@@ -7,6 +7,7 @@ from pathlib import Path
 from mapind_core.base.errors import Mention, labelled
 from mapind_core.base.limits import EM_ROUNDS
 from mapind_core.base.phrases import count
+from mapind_core.data.learning.constraints import before_target
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.fitting import Fit
 from mapind_core.network.origin import Search
@@ -18,6 +19,13 @@ def cautions(data: Dataset, fit: Fit, kept: list[str], search: Search | None) ->
         fate = "were kept" if search is None else "are placeholders"
         yield _caution(
             "The numbers of ", data.mention(*kept), f" {fate}, since the table lacks the values to fit them."
+        )
+    if search and search.target and (before := before_target(data, search)):
+        yield _caution(
+            "The tiers put ",
+            data.mention(*before),
+            " before the target, whose table has room for only a few such causes. It may then predict far worse. "
+            "For prediction alone, learn without the tiers.",
         )
     if fit.hidden:
         yield _caution(

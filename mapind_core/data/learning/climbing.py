@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from mapind_core.base.errors import MapindError, TooLarge
 from mapind_core.base.limits import LEAST_ROWS, LEVEL_MOVES, MOST_COLUMNS
 from mapind_core.base.work import Pause, Work
-from mapind_core.data.learning.constraints import constraints_of
+from mapind_core.data.learning.constraints import before_target, constraints_of
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.scoring import Bic, Family
 from mapind_core.network.nodes import Array
@@ -60,6 +60,36 @@ def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[A
         graph[target, child] = False
         graph[target, child] = Family(bic, child, np.flatnonzero(graph[:, child]).tolist()).gain(target) > 0
         yield _arcs(names, graph)
+    allowed = ~(_graph(names, asked.forbidden) | np.eye(len(names), dtype=bool))
+    if search.target is not None:
+        causes = np.flatnonzero(np.isin(names, before_target(data, search)))
+        _add_causes(bic, graph, names.index(search.target), causes.tolist(), allowed, search.max_parents)
+        yield _arcs(names, graph)
+    for node in filter(bic.seldom, range(len(names))):
+        if not (whole := graph | into_choices)[node].any() and not whole[:, node].any():
+            _join(bic, graph, node, allowed & (graph.sum(axis=0) < search.max_parents))
+            yield _arcs(names, graph)
+
+
+def _add_causes(bic: Bic, graph: Graph, target: int, causes: list[int], allowed: Graph, most: int) -> None:
+    """Give the target those parents from earlier tiers that pay the present price, the best first."""
+    while graph[:, target].sum() < most:
+        family = Family(bic, target, np.flatnonzero(graph[:, target]).tolist())
+        gains = {node: family.gain(node) for node in causes if allowed[node, target] and not graph[node, target]}
+        if max(gains.values(), default=0) <= 0:
+            return
+        graph[max(gains, key=lambda node: round(gains[node], DECIMALS)), target] = True
+
+
+def _join(bic: Bic, graph: Graph, node: int, allowed: Graph) -> None:
+    """Give a node that has no arc its best one, whatever that costs.
+
+    A few recorded cases cannot show that a node is independent of all else, and no arc would say so with certainty.
+    """
+    arcs = [arc for other in range(len(graph)) for arc in ((other, node), (node, other)) if allowed[arc]]
+    gains = [Family(bic, child, np.flatnonzero(graph[:, child]).tolist()).gain(parent) for parent, child in arcs]
+    if max(gains, default=-np.inf) > -np.inf:
+        graph[arcs[int(np.argmax(np.round(gains, DECIMALS)))]] = True
 
 
 def _gains(bic: Bic, child: int, parents: Graph, fixed: Graph, most: int) -> Generator[Pause, None, Array]:

@@ -45,6 +45,11 @@ def constraints_of(data: Dataset, nodes: Sequence[str], search: Search) -> Const
     return Constraints(search.required, forbidden, tuple(from_target), into_choices)
 
 
+def before_target(data: Dataset, search: Search) -> list[str]:
+    """Return the nodes of the tiers before the target's, to which no arc may lead from it."""
+    return [child for parent, child in _against_tiers(data, tuple(data.used), search.tiers) if parent == search.target]
+
+
 def _against_tiers(data: Dataset, nodes: Sequence[str], tiers: Sequence[Sequence[str]]) -> list[Arc]:
     """Return the arcs that lead back to an earlier tier.
 

@@ -20,6 +20,7 @@ from mapind_core.data.tables.pacing import portion
 from mapind_core.data.tables.table import Table
 from mapind_core.inference.factors import Indices
 from mapind_core.network.model import Network
+from mapind_core.network.names import folded
 from mapind_core.network.nodes import Array
 from mapind_core.network.origin import Kind, Origin
 
@@ -68,7 +69,7 @@ def folding(network: Network, table: Table, fixed: Collection[str] = (), count: 
     if (count := min(count, int(groups.max()) + 1)) < 2:
         raise MapindError("Cross-validation takes at least two rows.")
     random = np.random.default_rng(0)
-    if dealt := not heading and data.weights is not None and not (data.weights % 1).any():
+    if dealt := not heading and _is_tally(data, origin.nodes):
         groups = _by_findings(data, origin.nodes, fixed)
     fold_of = random.permutation(groups.max() + 1)[groups] % count
     cut_again = tuple(name for name in origin.binned if name not in fixed)
@@ -97,6 +98,14 @@ def repeatable(network: Network) -> Origin:
     if network.origin.checksum != network.checksum:
         raise MapindError("It has been edited since, and learning again would not repeat the edits.")
     return network.origin
+
+
+def _is_tally(data: Dataset, nodes: Collection[str]) -> bool:
+    """Tell whether the weights count separate cases. If equal rows stand apart, each is rather one weighted case."""
+    if data.weights is None or (data.weights % 1).any():
+        return False
+    rows = np.nan_to_num([data.values[name] for name in nodes], nan=np.inf).T
+    return folded(data.table.counts or "") == "numcases" or len(np.unique(rows, axis=0)) == data.rows
 
 
 def _by_findings(data: Dataset, nodes: Collection[str], answers: Collection[str]) -> Indices:

@@ -52,6 +52,9 @@ def _identifies(cells: Cells) -> bool:
     distinct = len(texts) / cells.filled.total()
     if words & _ID_WORDS and distinct > 0.5:
         return True
+    of_a_person = words <= _ID_WORDS or names_subject(cells.heading)  # and not of a site, say
+    if words & _ID_WORDS and of_a_person and len(texts) > FEW_NUMBERS:
+        return True
     if distinct == 1 and _counts_up(texts):
         return True
     if len(texts) < MANY_ROWS or distinct <= 0.5:

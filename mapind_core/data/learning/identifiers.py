@@ -22,7 +22,7 @@ def identifier(data: Dataset) -> Work[tuple[str, Indices | None]]:
     wanted = set(data.numbers.tolist())
     for place in places:
         heading = data.table.headings[place]
-        if heading in nodes and not guesses.names_subject(heading):
+        if heading in nodes and not (guesses.names_subject(heading) or guesses.says_id(heading)):
             continue
         written = [folded(cells[place]) for number, cells in data.table.rows() if number in wanted]
         texts, codes = np.unique(np.array(written, object), return_inverse=True)

@@ -60,6 +60,10 @@ class Bic:
         first = math.log(1 + math.comb(len(self.sizes), 2))
         return min(full, first + (parameters - 1) * math.log(cases) / 2) if parameters else 0.0
 
+    def seldom(self, node: int) -> bool:
+        """Return whether the node is recorded in only a few of the cases."""
+        return bool(self.weights @ self.known[node] <= SELDOM * self.cases)
+
     def selective(self, node: int) -> bool:
         """Return whether the node's gaps follow another column. As many are tried, that must pay one price more."""
         if node not in self._selective:

@@ -10,6 +10,7 @@ from mapind_core.data.tables.table import Table
 from mapind_core.network.names import folded
 
 MOST_CASES = 1e15  # in one row. Beyond this a float cannot tell one more case from none.
+_SAY_COUNTS = ("count", "counts", "freq", "frequency", "n", "num cases", "num_cases", "n_cases")
 
 
 def weighing(table: Table) -> Work[dict[str, float]]:
@@ -36,8 +37,14 @@ def weighing(table: Table) -> Work[dict[str, float]]:
 
 
 def weights_note(table: Table) -> tuple[str, ...]:
-    """Say that the rows are weighted, if they are."""
-    return (f"Each row counts as often as its column {table.counts!r} says.",) if table.counts else ()
+    """Say that the rows are weighted, or that a column looks as if they should be."""
+    if table.counts:
+        return (f"Each row counts as often as its column {table.counts!r} says.",)
+    likely = [heading for heading in table.headings if folded(heading) in _SAY_COUNTS and table.weights is None]
+    return tuple(
+        f"Each row counts once. If {heading!r} says how many cases it stands for, name it (the option 'weights')."
+        for heading in likely[:1]
+    )
 
 
 def _weight(text: str, marks: Marks, codes: Codes) -> float:

@@ -76,6 +76,7 @@ def _procedure(basis: Basis) -> Iterator[str]:
         yield f"Rows with the same “{basis.identifier}” share a fold."
     if basis.dealt:
         yield "A row's count is taken as that many separate cases, which are dealt among the folds."
+        yield "If the counts are a survey's weights, the figures are too good."
     if basis.cut_again:
         but = f", except those of {joined(basis.cuts_kept)}" if basis.cuts_kept else ""
         yield f"Cut points were made inside each fold{but}."

@@ -95,3 +95,13 @@ def test_a_column_that_only_echoes_another_loses_its_arc_from_the_target():
     rows, echo = pd.DataFrame(cases, columns=["ill", "old", "grey"]), ("old", "grey")
     assert set(mi.learn(rows, target="ill", required=[echo]).arcs) == {("ill", "old"), echo}
     assert ("ill", "grey") in mi.learn(rows, target="ill", required=[echo, ("ill", "grey")]).arcs
+
+
+def test_a_target_in_the_last_tier_takes_its_causes_as_parents_and_the_cost_is_said():
+    rng = np.random.default_rng(1)
+    rows = pd.DataFrame(rng.normal(size=(600, 4)), columns=list("abcd"))
+    rows["y"] = np.where(rng.random(600) < expit(0.8 * rows.sum(axis=1)), "yes", "no")
+    tiers = [list("abcd"), ["y"]]
+    with pytest.warns(UserWarning, match="may then predict far worse"):
+        aimed = mi.learn(rows, target="y", tiers=tiers)
+    assert len(aimed["y"].parents) > len(mi.learn(rows, tiers=tiers)["y"].parents)

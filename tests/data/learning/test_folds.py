@@ -134,6 +134,34 @@ def test_a_row_with_a_fraction_or_an_identifier_is_held_out_whole(more):
 
 
 def test_cut_points_are_made_again_in_a_table_of_counts():
-    rows = ROWS.assign(n=np.arange(120) % 4)
-    found = validation(mi.learn(rows, weights="n"), rows)
+    rows = ROWS.assign(NumCases=np.arange(120) % 4)
+    found = validation(mi.learn(rows), rows)
     assert found.dealt and "flow" in found.cut_again
+
+
+NOISE = pd.DataFrame(np.random.default_rng(0).choice(["a", "b"], (40, 7)), columns=[*"rstuvx", "y"])
+
+
+@pytest.mark.parametrize("heading", ["id", "animal_id", "MRN", "patient_id"])
+def test_rows_that_repeat_an_identifier_share_a_fold_whatever_its_heading(heading):
+    rows = pd.concat([NOISE.assign(**{heading: range(1, 41)})] * 4, ignore_index=True)
+    network = mi.learn(rows)
+    found = validation(network, rows)
+    assert found.identifier == heading and (heading in network) == (heading == "animal_id")
+    assert all(len({(row - 2) % 40 for row in fold.rows}) * 4 == len(fold.rows) for fold in found.folds)
+
+
+def test_a_surveys_whole_weights_are_not_dealt_as_separate_cases():
+    rows = pd.concat([NOISE] * 2, ignore_index=True).assign(w=np.arange(20, 100))
+    network = mi.learn(rows, weights="w")
+    assert not validation(network, rows).dealt
+
+
+def test_a_network_whose_reading_is_cleared_is_still_known_to_be_learned():
+    cases = mi.run_cases(mi.learn(NOISE).with_origin(None), NOISE, "y", jobs=1)
+    assert set(cases.to_frame().basis) == {"possibly on training rows"}
+
+
+def test_a_column_that_looks_like_counts_is_pointed_out():
+    with pytest.warns(UserWarning, match="If 'Freq' says how many cases"):
+        mi.learn(NOISE.assign(Freq=np.arange(40) % 12))

@@ -185,3 +185,11 @@ def test_a_file_of_version_2_keeps_its_overstated_counts_but_is_not_judged_by_th
     for network in (opened, mi.load(tmp_path / "again.json")):
         doubt = mi.explain(network, {"test": "pos"}, "ill").under_doubt(standard_error=0.05)
         assert doubt.counted == () and doubt.holds < 0.99
+
+
+@pytest.mark.parametrize("target", [None, "ill"])
+def test_a_few_labels_never_pass_for_proof_that_a_test_says_nothing(target):
+    """Among these 20 labels the two columns are exactly independent."""
+    ill = ["yes"] * 10 + ["no"] * 10 + [None] * 980
+    network = mi.learn(pd.DataFrame({"ill": ill, "test": ["pos", "neg"] * 500}), target=target)
+    assert len(network.arcs) == 1
