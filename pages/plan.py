@@ -48,7 +48,8 @@ def show_singles(plan: PlanPresenter[Any]) -> None:
 
 with st.container(key="lead"):
     lead = plans.lead(workspace, job) if workspace.candidates else ["Stop here: nothing is left to observe."]
-    text.conclusion(text.card("What should we observe, and when do we stop?", *lead, tone="open"), cards.answer(voice))
+    advice = text.card("What should we observe, and when do we stop?", *lead, tone="open")
+    text.conclusion(advice, cards.answer(voice), cards.causality(voice))
 
 with st.container(horizontal=True, vertical_alignment="center", key="plan-controls"):
     costs.budget(workspace)

@@ -12,7 +12,7 @@ from mapind_core.present.sensitivity.three_doubts import A_FINDING, ALL_NUMBERS,
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
 from pages.parts.sensitivity import doubts, tipping
 from pages.parts.shell import frame, surveys
-from pages.parts.widgets import canvas, charts, pictures, progress, question_pickers, text
+from pages.parts.widgets import canvas, cards, charts, pictures, progress, question_pickers, text
 
 workspace = frame.enter()
 frame.explanation(workspace)
@@ -101,7 +101,7 @@ if other_cases:
     said[resampled.OTHER_CASES] = doubts.told(other_cases, resampled.told)
 text.caption(f"{voice.HEADING}: ", text.tag("b", voice.answer(4)), " Would it change if…")
 with st.container(key="doubts"):
-    text.conclusion(*(doubts.card(doubt, told) for doubt, told in said.items()))
+    text.conclusion(*(doubts.card(doubt, told) for doubt, told in said.items()), cards.causality(voice))
 with st.container(horizontal=True, vertical_alignment="center", key="doubts-terms"):
     if voice.ALL_NUMBERS.BY_SHARE:
         question_pickers.share()

@@ -30,7 +30,7 @@ def show_heuristic() -> None:
 
 
 with st.container(key="lead"):
-    text.conclusion(cards.verdict(voice, survey, with_answer=True), cards.search(survey))
+    text.conclusion(cards.verdict(voice, survey, with_answer=True), cards.search(survey), cards.causality(voice))
 if not candidates:
     canvas.show(workspace)
     st.stop()

@@ -24,6 +24,7 @@ from mapind_core.network.findings import Findings
 from mapind_core.network.goals import Goal
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.stakes import Weights
+from mapind_core.present.answer import causes
 from mapind_core.present.cases import judgements, needs, tallies
 from mapind_core.present.cases.output import Output, file_rows
 from mapind_core.question import Names, Question
@@ -42,6 +43,8 @@ class WordedTally(Tally):
         if self.needs.cases:
             lines += [needs.headline(self), *needs.details(self)]
         lines += [tallies.headline(self), *tallies.details(self, hiding), tallies.failures(self)]
+        if self.question.causal_network is not self.question.network:
+            lines.append(causes.of_cutting(self.question.network))
         return [marks.quoted(line) for line in lines if line]
 
 

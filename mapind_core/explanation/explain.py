@@ -47,7 +47,10 @@ def decide(
     """
     given = Question.as_typed(network, evidence, do)
     question = replace(given, deciding=True, choices=given.with_choices(choices).choices)
-    return decided(question.with_goal(goal))
+    question = question.with_goal(goal)
+    if goal and not question.goal:
+        raise MapindError("Every worth in the goal is 0, so it cannot rank the options. Give some state another worth.")
+    return decided(question)
 
 
 def answer(question: Question) -> Explanation:

@@ -58,7 +58,8 @@ def utility_tips(
                 states = zip(utility.parents, index, strict=True)
                 given = {name: objective.network.discrete(name).states[state] for name, state in states}
                 value, move = float(utility.table[index]), extent * (share if side else -share)
+                tips_at = 0.0 if abs(value + move) <= TIE * abs(value) else value + move  # The rest is round-off.
                 option = objective.named(objective.options_at(order[rivals[side, row]]))
-                tips.append(UtilityTip(utility.name, given, value, value + move, share, option, rising=side == 1))
+                tips.append(UtilityTip(utility.name, given, value, tips_at, share, option, rising=side == 1))
         yield Pause(1.0)
     yield tips

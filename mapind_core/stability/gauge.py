@@ -71,6 +71,10 @@ class Gauge(ABC):
         """Return whether Theorems 3.1 and 3.2 are proved for `Row.changes`."""
         return True
 
+    def is_worthwhile(self, row: Row) -> bool:
+        """Return whether the set is worth enough to be recommended."""
+        return row.worthwhile
+
     def extremes(self, nodes: Subset) -> Interval | None:
         """Return how low and how high the outcomes can take the answer's probability, if it has one."""
         return None

@@ -29,7 +29,7 @@ from mapind_core.inference.plan import in_parts
 from mapind_core.stability.estimate import estimate
 from mapind_core.stability.gauge import Gauge
 from mapind_core.stability.result import Stability
-from mapind_core.stability.row import Interval, Subset
+from mapind_core.stability.row import Interval, Row, Subset
 from mapind_core.stability.shared import ByTree, Figures, by_table, table_entries
 from mapind_core.stability.solution import Solution
 from mapind_core.stability.strength import exact_stability, extremes, overturning, stability
@@ -125,6 +125,10 @@ class DecisionGauge(DiscreteGauge):
 
     def cleared_by(self, nodes: Subset, wider: Subset) -> Stability | None:
         return super().cleared_by(nodes, wider) if self.change_is_monotone else None
+
+    def is_worthwhile(self, row: Row) -> bool:
+        """A price has the utilities' own units, however small, and round-off has already been taken out of it."""
+        return row.worth > 0
 
     def extremes(self, nodes: Subset) -> None:
         return None

@@ -82,7 +82,7 @@ def judge(
         tone = FRAGILE
     elif count and (cleared_together or reach.settled == count):
         tone = STABLE
-    useful = _useful([row for row in rows if len(row.nodes) <= 2 and row.worthwhile])
+    useful = _useful([row for row in rows if len(row.nodes) <= 2 and gauge.is_worthwhile(row)])
     return Verdict(
         tone=tone,
         candidates=gauge.candidates,

@@ -69,9 +69,16 @@ def test_the_sidebar_sets_a_node_and_the_page_gives_both_figures():
     assert page.press("Clear evidence").workspace.interventions == {}
 
 
+@pytest.mark.parametrize("name", ["explain", "subsets", "plan", "sensitivity"])
+def test_every_page_with_a_result_says_what_an_intervention_assumes(name):
+    asked = mi.Workspace(PILL).with_hypothesis(["well"])
+    assert "takes the arcs as causal" in Page(name, asked.intervene({"pill": "yes"})).text
+    assert "causal" not in Page(name, asked.observe({"pill": "yes"})).text
+
+
 def test_a_decisions_plan_ignores_the_cost_of_a_wrong_answer_that_an_explanation_was_given():
     workspace = replace(deciding(party()), costs={"forecast": 5, "weather": 50})
     page = Page("plan", replace(workspace, settings=replace(workspace.settings, wrong=1000)))
     assert "Observe forecast first." in page.text and "rises from 70.0 € to 72.9 €" in page.text
     tests = page.app.dataframe[0].value
-    assert tests.to_numpy().tolist() == [["weather", "15.0 €", "50", "no"], ["forecast", "7.90 €", "5", "yes"]]
+    assert tests.to_numpy().tolist() == [["weather", "15.0 €", "50.0 €", "no"], ["forecast", "7.90 €", "5.00 €", "yes"]]

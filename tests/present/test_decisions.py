@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mapind_core as mi
@@ -213,3 +214,43 @@ def test_the_report_lists_what_was_set_apart_from_what_was_seen():
     seen, chosen = texts(page, "#summary .findings")
     assert (seen, chosen.replace(" ", "")) == ("", "pill(set)yes")
     assert "That takes the arcs as causal." in texts(page, "#summary")[0]
+
+
+def test_a_table_of_cases_says_what_choosing_a_chance_node_assumes():
+    cases = mi.run_cases(PILL, pd.DataFrame({"ill": ["yes", "no"]}), choices="pill", goal={"well": {"yes": 1}}, jobs=1)
+    assert "takes the arcs as causal" in cases.tally.lines()[-1]
+
+
+def test_rare_harms_are_written_with_the_digits_that_tell_the_options_apart():
+    harm = chance("harm", ("yes", "no"), ("drug",), [[0.00001, 0.99999], [0.0004, 0.9996]])
+    words = voice(mi.decide(mi.Network([choice("drug", ("a", "b")), harm]), {}, goal={"harm": {"no": 1}}))
+    assert [figure for _, _, figure in words.bars()] == ["99.999%", "99.960%"]
+    assert words.spread() == "It leads the runner-up by 0.039 points."
+
+
+def test_the_most_useful_observation_does_not_depend_on_the_units():
+    tiny = mi.decide(party(np.array([[0, 100], [50, 60]]) * 1e-10), {})
+    assert mi.survey(tiny).verdict.most_useful.nodes == ("weather",)
+
+
+def test_barring_an_option_does_not_make_a_robust_answer_fragile():
+    fun = mi.Utility("fun", ("party", "weather"), np.array([[90, 100], [5, 0], [-1e9, -1e9]]))
+    decision = mi.decide(mi.Network([WEATHER, choice("party", ("in", "out", "never"))], utilities=[fun]), {})
+    assert voice(decision).one_number(decision.tipping_points()).told().tone == "open"
+
+
+def test_a_plan_that_pays_says_when_it_leaves_out_what_is_shown_anyway():
+    decision = mi.decide(party(shown=("forecast",)), {})
+    plan = voice(decision).plan(decision.plan(["weather"], costs={"weather": 10}))
+    assert "The plan does not use forecast" in said(plan.lead())
+    assert "Pays for itself" not in plan.single_tests(decision.scan(1), {"weather": 10})[0]
+
+
+def test_taking_a_later_choice_first_is_said_to_change_the_order():
+    assert "The model makes band first." in said(voice(mi.decide(hiring(), {}, choices="party")).each_alone())
+    assert "makes" not in said(voice(mi.decide(hiring(), {})).each_alone())
+
+
+def test_a_goal_without_any_worth_is_refused():
+    with pytest.raises(mi.MapindError, match="Every worth"):
+        mi.decide(party(), {}, goal={"guests": {"dry": 0}})

@@ -16,7 +16,7 @@ def of_interventions(voice: "AnyVoice") -> list[str]:
     network, settings = explanation.question.network, explanation.question.interventions
     if not settings:
         return []
-    lines = [f"Set by intervention, and not seen: {assignment(network, settings)}. {assumption(network)}"]
+    lines = [f"Set by intervention, and not seen: {assignment(network, settings)}. {_assumption(network)}"]
     if (seen := explanation.if_seen) and (other := type(voice)(seen).answer(4)) != voice.answer(4):
         lines.append(f"Had that only been seen, the model would say: {other}")
     return lines
@@ -28,7 +28,7 @@ def of_choices(voice: "DecisionVoice") -> list[str]:
     network = decision.question.network
     if not (named := [name for name in decision.hypothesis if name not in network.choices]):
         return []
-    lines = [f"Choosing {names(network, named)} is an intervention. {assumption(network)}"]
+    lines = [f"Choosing {names(network, named)} is an intervention. {_assumption(network)}"]
     values = zip(decision.options, decision.values_if_seen or (), strict=False)
     if seen := [(option, value) for (option, _), value in values if value is not None]:
         own, looks_best = seen[0], max(seen, key=lambda each: each[1])
@@ -43,8 +43,12 @@ def of_choices(voice: "DecisionVoice") -> list[str]:
     return lines
 
 
-def assumption(network: Network) -> str:
-    """Say what setting or choosing a node assumes, to follow a sentence about doing so."""
+def of_cutting(network: Network) -> str:
+    """Say what setting or choosing any node assumes."""
+    return f"Setting or choosing a node cuts it from its causes. {_assumption(network)}"
+
+
+def _assumption(network: Network) -> str:
     if network.origin and network.origin.search:
         return (
             "That takes the arcs as causal, but these were learned from data, which cannot show which way a cause "

@@ -18,7 +18,6 @@ from mapind_core.present.sensitivity.utilities import UtilityTippingPresenter
 from mapind_core.present.sentences import (
     apart,
     assignment,
-    chance,
     count,
     goal,
     names,
@@ -99,6 +98,13 @@ class DecisionVoice(SolvedVoice[Decision]):
         """Give the rules for the later choices, and what the diagram would have the user see first."""
         decision = self.explanation
         lines = [policies.rule(self.network, choice, policy, most) for choice, policy in decision.policies.items()]
+        order = decision.question.network.choices
+        last = max((order.index(name) for name in decision.hypothesis if name in order), default=0)
+        if passed_over := [choice for choice in decision.policies if choice in order[:last]]:
+            lines.append(
+                f"The model makes {names(self.network, passed_over, most)} first. Here that comes later, so this "
+                "option is chosen without what it would have shown."
+            )
         if decision.awaited:
             lines.append(
                 f"The model has you see {names(self.network, decision.awaited, most)} before you choose. "
@@ -179,16 +185,18 @@ class ChanceVoice(DecisionVoice):
     ONE_NUMBER = TippingPresenter  # There is no worth to doubt.
 
     def amount(self, figure: float) -> str:
-        return chance(figure)
+        """Write a chance with the digits that it takes to tell it from the best, or the best from the next."""
+        best = self.explanation.value
+        return apart(figure, best - self._gap if figure == best else best)[0]
 
     def price(self, gain: float) -> str:
-        return f"{100 * gain:.1f} points" if gain >= 0.0005 else "less than 0.1 points"
+        return f"{100 * gain:.1f} points" if gain >= 0.0005 else f"{100 * gain:.2g} points"
 
     def apart(self, first: float, second: float) -> tuple[str, str]:
         return apart(first, second)
 
     def having(self, figure: float) -> str:
-        return f"a chance of success of {chance(figure)}"
+        return f"a chance of success of {self.amount(figure)}"
 
     def axis(self, figures: Sequence[float]) -> tuple[float, float]:
         return 0.0, 1.0
@@ -196,16 +204,16 @@ class ChanceVoice(DecisionVoice):
     def answer(self, most: int = 6) -> str:
         decision = self.explanation
         option = assignment(self.network, decision.assignment, most)
-        return f"{option} ({chance(decision.value)} chance of {self._goal})."
+        return f"{option} ({self.amount(decision.value)} chance of {self._goal})."
 
     def bars(self) -> list[Bar]:
-        return [(self.label(each), value, chance(value)) for each, value in self.explanation.options[:MOST_BARS]]
+        return [(self.label(each), value, self.amount(value)) for each, value in self.explanation.options[:MOST_BARS]]
 
     def benefit(self, row: Row) -> str:
         return f"raises the chance of success by {self.worth(row)}"
 
     def _meaning(self) -> str:
-        return f"With this option, the model puts the chance of {self._goal} at {chance(self.explanation.value)}."
+        return f"With this option, the model puts the chance of {self._goal} at {self.amount(self.explanation.value)}."
 
     @property
     def _goal(self) -> str:

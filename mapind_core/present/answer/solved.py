@@ -91,7 +91,7 @@ class SolvedVoice(Voice[E, Stability]):
     def facts(self, row: Stability) -> list[str]:
         worth = f"{self.WORTH} {self.worth(row)}"
         if row.independent:
-            return [f"Cannot {self.change}", worth] if row.worthwhile else [f"Cannot {self.change}"]
+            return [f"Cannot {self.change}", worth] if row.gain else [f"Cannot {self.change}"]
         verdict = f"Can {self.change}" if row.changes else "Not known: no sampled outcome changed it"
         return [verdict, f"Strength {strength(row)}", worth]
 

@@ -137,7 +137,7 @@ def _causal_notes(sheet: Sheet) -> Iterator[str]:
     cut = [*question.interventions, *(reader.name for reader in setting.values())]
     cut += question.choices if question.deciding else ()
     if set(cut).difference(network.choices):
-        yield f"Setting or choosing a node cuts it from its causes. {causes.assumption(network)}"
+        yield causes.of_cutting(network)
 
 
 def _discrete_columns(question: Question) -> KindColumns:

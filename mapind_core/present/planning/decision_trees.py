@@ -10,7 +10,7 @@ from mapind_core.present.answer.presenters import Record
 from mapind_core.present.answer.voice import Bar
 from mapind_core.present.planning.trees import TreePresenter, budget_label, step_json
 from mapind_core.present.planning.wording import plan_json
-from mapind_core.present.sentences import YES_OR_NO, assignment, names, number
+from mapind_core.present.sentences import YES_OR_NO, assignment, names
 from mapind_core.stability.row import by_worth
 
 if TYPE_CHECKING:
@@ -36,9 +36,10 @@ class DecisionTreePresenter(TreePresenter):
         for row in sorted(tests, key=by_worth):
             (name,) = row.nodes
             record = {"Test": self.network.title(name), self.voice.WORTH: self.voice.worth(row)}
-            if costs:
-                cost = 0.0 if name in self.voice.explanation.awaited else costs.get(name, 0.0)
-                record |= {"Cost": number(cost), "Pays for itself": YES_OR_NO[bool(row.worth > cost)]}
+            if costs and not self.voice.explanation.awaited:  # Beside what is shown anyway, a test is worth less.
+                cost = costs.get(name, 0.0)
+                record["Cost"] = self.voice.price(cost) if cost else "0"
+                record["Pays for itself"] = YES_OR_NO[bool(row.worth > cost)]
             records.append(record)
         return records
 
@@ -73,6 +74,11 @@ class DecisionTreePresenter(TreePresenter):
             said.append(f"The model shows you {names(self.network, free)} anyway, so that is free.")
         elif plan.tests and not plan.terms.priced:
             said.append("No test has a cost yet, so all count as free.")
+        if unused := [name for name in decision.awaited if name not in plan.tests and plan.mean_cost]:
+            said.append(
+                f"The plan does not use {names(self.network, unused)}, which the model shows you anyway. "
+                "Once that is entered, a test may no longer pay."
+            )
         if plan.tests and not decision.objective.linear:
             said.append("The later choices use the results too, so enter them to see their rules.")
         return said

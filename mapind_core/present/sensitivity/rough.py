@@ -79,7 +79,10 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
         return Listing("Every observation tried", map(self._record, self.found.verdict.nodes), "doubt")
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self.found)
+        figures = asdict(self.found)
+        if self.voice.explanation.question.deciding:
+            figures["value_range"] = figures.pop("probability_range")
+        return figures
 
     def _record(self, doubt: NodeDoubt) -> Record:
         title, (low, high) = self.network.title(doubt.node), doubt.strength_range

@@ -14,7 +14,7 @@ from mapind_core.present.answer.presenters import Listing, Record
 from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.sensitivity.numbers import condition
 from mapind_core.present.sensitivity.tipping import LINE, TippingPresenter
-from mapind_core.present.sentences import assignment, named, names, number, numbers_apart, percent
+from mapind_core.present.sentences import assignment, named, names, number, numbers_apart
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.utility_tipping import UtilityTip
 from mapind_core.stability.verdict import FRAGILE, OPEN, STABLE
@@ -36,11 +36,11 @@ class UtilityTippingPresenter(TippingPresenter):
             tone = OPEN if limits and of_chances.tone == STABLE else of_chances.tone
             return Told.of(tone, of_chances.headline, *of_chances.details, none, *limits)
         tip = found.utilities[0]
-        if found and (found[0].factor < NEAR_FACTOR or tip.share >= NEAR_MOVE):
+        if found and (found[0].factor < NEAR_FACTOR or not self._is_near(tip)):
             also = f"Of the utilities, it tips soonest if {self._condition(tip)}."
             return Told.of(of_chances.tone, of_chances.headline, *of_chances.details, also, *limits)
-        then = f"Then {self.voice.becomes(tip.assignment)}. That is a move of {_move(tip)} of its table's range."
-        tone = FRAGILE if tip.share < NEAR_MOVE else OPEN
+        then = f"Then {self.voice.becomes(tip.assignment)}."
+        tone = FRAGILE if self._is_near(tip) else OPEN
         rest = f"Of the probabilities: {of_chances.headline}"
         return Told.of(tone, f"The answer tips if {self._condition(tip)}.", then, rest, *self._left_out(), *limits)
 
@@ -50,7 +50,7 @@ class UtilityTippingPresenter(TippingPresenter):
             marks |= dict.fromkeys(self.network.utilities, Mark(colour=theme.TEAL))
             marks |= dict.fromkeys(self.found.untried_utilities, Mark("not tried", theme.PURPLE))
             for tip in reversed(self.found.utilities):
-                colour = theme.SCALE[3] if tip.share < NEAR_MOVE else theme.ORANGE if tip.share < 1 else theme.SCALE[0]
+                colour = theme.SCALE[3] if self._is_near(tip) else theme.ORANGE if tip.share < 1 else theme.SCALE[0]
                 marks[tip.utility] = Mark(" → ".join(numbers_apart(tip.value, tip.tips_at)), colour)
         return Overlay(marks | dict.fromkeys(self.voice.explanation.hypothesis, Mark()))
 
@@ -72,6 +72,11 @@ class UtilityTippingPresenter(TippingPresenter):
     def as_json(self) -> dict[str, Any]:
         tips = [asdict(tip) for tip in self.found.utilities]
         return super().as_json() | {"utilities": tips, "untried_utilities": self.found.untried_utilities}
+
+    def _is_near(self, tip: UtilityTip) -> bool:
+        """A barred option makes the table's range huge, so the move must be small beside the values at stake too."""
+        at_stake = max(abs(tip.value), *(abs(value) for _, value in self.voice.explanation.options[:2]))
+        return tip.share < NEAR_MOVE and abs(tip.tips_at - tip.value) <= at_stake
 
     def _untried(self) -> list[str]:
         untried = self.found.untried_utilities
@@ -124,7 +129,3 @@ class UtilityTippingPresenter(TippingPresenter):
 
 def _side(tip: UtilityTip) -> str:
     return "above" if tip.rising else "below"
-
-
-def _move(tip: UtilityTip) -> str:
-    return percent(tip.share) if tip.share < 0.99 else f"{tip.share:.0%}"

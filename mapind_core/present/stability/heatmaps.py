@@ -183,7 +183,7 @@ def _cell(voice: AnyVoice, measure: Measure, row: Row, column: int, line: int, p
     hover, outlined = _hover(voice, row, voice.facts(row)), set(row.nodes) == set(picked)
     value, figure = _value(voice, row, measure), _figure(voice, row, measure)
     # A set that cannot change the best option can still be worth something to a later choice.
-    neutral = False if measure == voice.GAIN and row.inert and row.worthwhile else row.inert
+    neutral = False if measure == voice.GAIN and row.inert and row.worth > 0 else row.inert
     return Cell(column, line, neutral, value, figure, hover, row.nodes, outlined)
 
 

@@ -24,7 +24,15 @@ def answer(voice: AnyVoice) -> Markup:
 
 def each_alone(voice: AnyVoice) -> Markup:
     """Return a strip to run under the cards: what each option leads to, and all else that goes with the answer."""
-    said = voice.outcomes(), *voice.each_alone(), *voice.causality()
+    return _strip(voice.outcomes(), *voice.each_alone(), *voice.causality())
+
+
+def causality(voice: AnyVoice) -> Markup:
+    """Return a strip with what any intervention assumes, for a page that has no room for `each_alone`."""
+    return _strip(*voice.causality())
+
+
+def _strip(*said: str) -> Markup:
     lines = [text.tag("div", line, cls="mi-detail") for line in said if line]
     return text.tag("section", *lines, cls="mi-notice mi-info mi-strip") if lines else Markup()
 
