@@ -110,7 +110,7 @@ def open_cell(dashboard, row, across):
 def test_a_column_can_be_binned_and_cut_where_the_user_says(dashboard):
     rows = mi.sample(mi.example("pump"), 200, ["flow"])
     send(open_learning(dashboard), "learn", "pump.csv", rows.assign(age=range(0, 400, 2)).to_csv(index=False))
-    open_cell(dashboard, 0, 0.2).get_by_role("option", name="bins").click()
+    open_cell(dashboard, 0, 0.16).get_by_role("option", name="bins").click()
     expect(dashboard.main.get_by_text("Guess each column again")).to_be_visible()
     cell = open_cell(dashboard.settle(), 1, 0.95).locator(".gdg-input")
     cell.fill("40, 900")
