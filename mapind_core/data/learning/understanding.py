@@ -57,7 +57,7 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
         # A node that has no column here keeps its codes for the tables to come.
         kept = {name: codes for name, codes in learned.items() if name not in (*nodes.values(), *table.headings)}
         reading = replace(reading, missing_in=tuple((kept | dict(reading.missing_in)).items()))
-    notes = table.notes + weights_note(table)
+    notes = table.notes
     if not table.header_given and guesses.starts_with_second_header(written):
         row = f"Row {written[0].rows[0]:,} seems to be a second header row, and is left out."
         notes += (f"{row} If it is data, name the header's row (the option 'header').",)
@@ -75,6 +75,10 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
             plan.append((chosen[cells.heading], "as you chose"))
         else:
             plan.append(guesses.kind_of(cells, numbers, "numbers"))
+    unlike_identifiers = (
+        cells.heading for cells, (_, why) in zip(written, plan, strict=True) if why != guesses.IDENTIFIER
+    )
+    notes += weights_note(table, unlike_identifiers)
     of_numbers = [i for i, (kind, _) in enumerate(plan) if kind in ("numbers", "bins")]
     settled = dict(zip(of_numbers, table.settled([shown[i] for i in of_numbers]), strict=True))
     read, weights = [], None

@@ -1,5 +1,7 @@
 """The column of a table that says how many cases each row stands for."""
 
+from collections.abc import Iterable
+
 from mapind_core.base.errors import MapindError
 from mapind_core.base.numerals import Marks, marks_in, number
 from mapind_core.base.work import Pause, Work
@@ -36,11 +38,11 @@ def weighing(table: Table) -> Work[dict[str, float]]:
     yield weights
 
 
-def weights_note(table: Table) -> tuple[str, ...]:
-    """Say that the rows are weighted, or that a column looks as if they should be."""
+def weights_note(table: Table, headings: Iterable[str]) -> tuple[str, ...]:
+    """Say that the rows are weighted, or that a column under one of these headings looks as if they should be."""
     if table.counts:
         return (f"Each row counts as often as its column {table.counts!r} says.",)
-    likely = [heading for heading in table.headings if folded(heading) in _SAY_COUNTS and table.weights is None]
+    likely = [heading for heading in headings if folded(heading) in _SAY_COUNTS and table.weights is None]
     return tuple(
         f"Each row counts once. If {heading!r} says how many cases it stands for, name it (the option 'weights')."
         for heading in likely[:1]

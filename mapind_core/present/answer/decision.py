@@ -125,10 +125,11 @@ class DecisionVoice(SolvedVoice[Decision]):
         return "The value of every option is computed exactly from the model."
 
     def assurance(self, verdict: Verdict) -> list[str]:
-        lines = ["It stays the best, whatever is found."]
-        if useful := verdict.most_useful:
-            lines.append(f"Looking would still help a later choice: {self.merit(useful)}.")
-        return lines
+        stays, useful = "It stays the best, whatever is found.", verdict.most_useful
+        return [stays, self.later_help(useful)] if useful else [stays]
+
+    def later_help(self, row: Row) -> str:
+        return f"Looking would still help a later choice: {self.merit(row)}." if row.worth else ""
 
     def bars_across(self, answered: Mapping[str, Decision]) -> dict[str, list[Stretch]]:
         shown = {case: decision.options[:MOST_BARS] for case, decision in answered.items()}

@@ -236,6 +236,10 @@ class Voice(ABC, Generic[E, R]):
         """Say the same as a whole clause."""
         return f"it {self.benefit(row)}"
 
+    def later_help(self, row: R) -> str:
+        """Say what a set that cannot change the answer is still worth, if anything."""
+        return ""
+
     @abstractmethod
     def brief_benefit(self, row: R) -> str:
         """Say what observing the set is worth, in a few words."""

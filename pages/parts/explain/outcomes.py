@@ -52,8 +52,8 @@ def _show(workspace: Workspace, row: Row) -> None:
     holds = f"Chance that it {voice.stays} (", text.term(voice.STRENGTH), f"): {sentences.strength(row)}. "
     if not voice.GAIN:
         text.caption(*holds)
-    elif row.inert and row.worth > 0:
-        text.caption(f"It would still help a later choice: {voice.merit(row)}.")
+    elif row.inert and (help_later := voice.later_help(row)):
+        text.caption(help_later)
     elif row.inert:
         text.caption("The answer is ", text.term("MAP-independent"), " of this set. With further nodes it may not be.")
     else:
