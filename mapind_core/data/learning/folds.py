@@ -17,10 +17,9 @@ from mapind_core.data.learning.identifiers import identifier
 from mapind_core.data.learning.learn import learning, placeholder
 from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.pacing import portion
-from mapind_core.data.tables.table import Table
+from mapind_core.data.tables.table import Table, is_neticas_count
 from mapind_core.inference.factors import Indices
 from mapind_core.network.model import Network
-from mapind_core.network.names import folded
 from mapind_core.network.nodes import Array
 from mapind_core.network.origin import Kind, Origin
 
@@ -105,7 +104,7 @@ def _is_tally(data: Dataset, nodes: Collection[str]) -> bool:
     if data.weights is None or (data.weights % 1).any():
         return False
     rows = np.nan_to_num([data.values[name] for name in nodes], nan=np.inf).T
-    return folded(data.table.counts or "") == "numcases" or len(np.unique(rows, axis=0)) == data.rows
+    return is_neticas_count(data.table.counts or "") or len(np.unique(rows, axis=0)) == data.rows
 
 
 def _by_findings(data: Dataset, nodes: Collection[str], answers: Collection[str]) -> Indices:

@@ -64,7 +64,7 @@ class Table:
         """The heading of the column that says how many cases each row stands for. Netica's needs no word."""
         if self.weights is not None:
             return self.weights or None
-        return next((each for each in self.headings if folded(each) == "numcases"), None)
+        return next((each for each in self.headings if is_neticas_count(each)), None)
 
     @property
     def weights_column(self) -> int | None:
@@ -330,3 +330,8 @@ def _is_footer(table: Table, last: Sequence[str]) -> bool:
         return True
     totals = folded(label).rstrip(":") in _TOTALS and bool(figures) and all(map(is_number, figures))
     return totals and sum(label in cells for _, cells in table.rows()) == 1
+
+
+def is_neticas_count(heading: str) -> bool:
+    """Tell whether this is the heading under which Netica counts the cases of each row."""
+    return folded(heading) == "numcases"

@@ -18,7 +18,7 @@ from mapind_core.network.names import folded
 from mapind_core.present import sentences
 from mapind_core.present.answer import causes
 from mapind_core.present.cases import judgements
-from mapind_core.present.stability.surveys import STAGES
+from mapind_core.present.stability.surveys import stage_refused
 from mapind_core.question import Question
 
 Cell = Callable[[Case], object]  # None, or no text, is an empty cell
@@ -120,7 +120,7 @@ def file_rows(cases: Results) -> Iterator[Sequence[object]]:
 
 def error_text(case: Case, labelled: bool = False) -> str:
     """Say all that went wrong in a row. For a screen, the nodes are `labelled`."""
-    stages = [f"{STAGES[stage]} was cut short. {reason}" for stage, reason in case.answer.cut_short]
+    stages = [stage_refused(stage, reason) for stage, reason in case.answer.cut_short]
     return " ".join([*stages, case.answer.labelled_error if labelled else case.answer.error]).strip()
 
 

@@ -26,7 +26,11 @@ def status(survey: Survey) -> str:
 def refusals(survey: Survey) -> list[str]:
     """Nobody asked for all the candidates together, so that this set was too large is no cause for a warning."""
     refused = {stage: refusal for stage, refusal in survey.refusals.items() if stage is not Stage.TOGETHER}
-    return [f"{STAGES[stage]} was cut short. {refusal.labelled}" for stage, refusal in refused.items()]
+    return [stage_refused(stage, refusal.labelled) for stage, refusal in refused.items()]
+
+
+def stage_refused(stage: Stage, reason: str) -> str:
+    return f"{STAGES[stage]} was cut short. {reason}"
 
 
 def cut_short(survey: Survey) -> list[str]:

@@ -113,14 +113,8 @@ def _remarks(data: Dataset) -> None:
     if data.doubt:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.notice(data.doubt, "warning")
-            st.button("Count them as missing", on_click=_take_codes, args=(data,))
-
-
-def _take_codes(data: Dataset) -> None:
-    codes = _said("codes")
-    for column in data.used.values():
-        if column.likely_codes:
-            codes[column.heading] = ", ".join(filter(None, [codes.get(column.heading), *column.likely_codes]))
+            found = {column.heading: column.likely_codes for column in data.used.values()}
+            st.button("Count them as missing", on_click=table_upload.add_codes, args=("learn", found))
 
 
 def _forget() -> None:

@@ -54,7 +54,7 @@ def show(workspace: Workspace) -> None:
     network = workspace.network
     if network.description:  # It comes last, so that no control moves under the pointer when it is edited.
         _description(marks.literal(network.description))
-    size = f"{sentences.count(len(network.elements), 'node')}, {sentences.count(len(network.diagram.edges), 'arc')}. "
+    size = f"{sentences.count(len(network.elements), 'node')}, {sentences.count(len(network.drawn_arcs), 'arc')}. "
     text.show(size, network.credit, cls="mi-muted mi-credit")
 
 
