@@ -23,6 +23,7 @@ LAYERS = [
     "formats",
     "present",
     "lessons",
+    "live",
     "api",
     "cli",
 ]
