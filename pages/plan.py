@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from mapind_core.base.limits import PAGE_SECONDS
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.answer.presenters import PlanPresenter
 from mapind_core.present.planning import trees
 from mapind_core.session import plan_steps
@@ -35,7 +35,7 @@ def show_tree(tree: Markup, exact: bool) -> None:
 
 
 def show_singles(plan: PlanPresenter[Any]) -> None:
-    others = "Other tools rank tests by ", text.term("mutual information"), "."
+    others = "Other tools rank tests by ", markup.term("mutual information"), "."
     text.heading("Each test by itself", *([plan.SINGLES_HINT] if plan.SINGLES_HINT else others))
     start = voice.explanation.single_tests
     singles = progress.job("singles", workspace.key(without=["criterion"]), start, budget=PAGE_SECONDS, shared=network)
@@ -48,7 +48,7 @@ def show_singles(plan: PlanPresenter[Any]) -> None:
 
 with st.container(key="lead"):
     lead = plans.lead(workspace, job) if workspace.candidates else ["Stop here: nothing is left to observe."]
-    advice = text.card("What should we observe, and when do we stop?", *lead, tone="open")
+    advice = markup.card("What should we observe, and when do we stop?", *lead, tone="open")
     text.conclusion(advice, cards.answer(voice), cards.causality(voice))
 
 with st.container(horizontal=True, vertical_alignment="center", key="plan-controls"):
@@ -70,7 +70,7 @@ if job.latest is not None and workspace.candidates:
     with left:
         measure, bars = plan.budgets()
         text.heading("What more tests buy", measure)
-        pictures.show(charts.bars(bars, leading=len(bars), stacked=True), pictures.buttons("budgets", f"{measure}."))
+        pictures.show(markup.bars(bars, leading=len(bars), stacked=True), pictures.buttons("budgets", f"{measure}."))
     if plan.RANKS_SINGLE_TESTS:
         with right:
             show_singles(plan)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from mapind_core.present import markup
 from mapind_core.present.answer.presenters import AllNumbersPresenter, Exhibit, Listing, OneNumberPresenter
 from mapind_core.present.sensitivity import findings, resampled, what_ifs
 from mapind_core.present.sensitivity.three_doubts import A_FINDING, ALL_NUMBERS, DOUBTS, ONE_NUMBER
@@ -51,7 +52,7 @@ def show_one_number(found: OneNumberPresenter[Any]) -> None:
 def show_all_numbers(found: AllNumbersPresenter[Any]) -> None:
     notes = said[ALL_NUMBERS].headline, *said[ALL_NUMBERS].details
     if not (exhibits := found.exhibits()):
-        text.paragraph(found.trials())
+        text.show(found.trials())
         return
     of_answer, *of_verdict = exhibits
     show_exhibit(of_answer, *notes)
@@ -99,7 +100,7 @@ said = {
 }
 if other_cases:
     said[resampled.OTHER_CASES] = doubts.told(other_cases, resampled.told)
-text.caption(f"{voice.HEADING}: ", text.tag("b", voice.answer(4)), " Would it change if…")
+text.caption(f"{voice.HEADING}: ", markup.tag("b", voice.answer(4)), " Would it change if…")
 with st.container(key="doubts"):
     text.conclusion(*(doubts.card(doubt, told) for doubt, told in said.items()), cards.causality(voice))
 with st.container(horizontal=True, vertical_alignment="center", key="doubts-terms"):

@@ -7,7 +7,7 @@ import streamlit as st
 from mapind_core.base.assets import WEB
 from mapind_core.base.errors import MapindError
 from mapind_core.formats.examples import catalogue
-from mapind_core.present import sentences, theme
+from mapind_core.present import markup, sentences, theme
 from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.stability import heatmaps
@@ -29,7 +29,7 @@ def offer_a_way_in(workspace: Workspace) -> None:
     else:
         headline = "This page needs a continuous hypothesis."
         elsewhere = "For a discrete one, see Explain and Subsets." if workspace.hypothesis else ""
-    text.conclusion(text.card("Posterior shift", headline, about, elsewhere, tone="open"))
+    text.conclusion(markup.card("Posterior shift", headline, about, elsewhere, tone="open"))
     if own:
         text.heading("Stay with this network")
         asked = bindings.command("continuous", explain_node)
@@ -80,7 +80,7 @@ with st.container(key="shift-lead"):
         else:
             text.conclusion(cards.answer(voice))
     except MapindError as error:
-        text.conclusion(text.card("No answer", "Try another set of nodes.", error.labelled, tone="error"))
+        text.conclusion(markup.card("No answer", "Try another set of nodes.", error.labelled, tone="error"))
 if causality := " ".join(voice.causality()):
     text.caption(causality)
 

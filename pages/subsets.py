@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from mapind_core.present import markup
 from mapind_core.present.network.graph import CLASS_MARKS, Overlay
 from mapind_core.present.stability import heatmaps, set_sentences, tables
 from mapind_core.present.stability.surveys import settled
@@ -25,7 +26,7 @@ def show_heuristic() -> None:
         st.button(f"Find the weakest set of up to {size}", on_click=partial(surveys.deepen, workspace, heuristic=True))
     elif (sought := survey.sought.get(depth.search)) and sought.best:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            text.paragraph(set_sentences.sought(voice, sought, size))
+            text.show(set_sentences.sought(voice, sought, size))
             st.button("Show how", on_click=pick, args=(sought.best.nodes,))
 
 
@@ -63,9 +64,9 @@ with right:
     if sets and not survey.stage and not sets.complete and (size := sets.searched_size + 1) <= len(candidates):
         deepen = partial(surveys.deepen, workspace, search=size, heuristic=False)
         st.button(f"Search deeper: sets of up to {size}", on_click=deepen, icon=":material/search:", key="deepen")
-    text.heading("Smallest sets that can change it", text.term("minimal relevant set", "minimal relevant sets"))
+    text.heading("Smallest sets that can change it", markup.term("minimal relevant set", "minimal relevant sets"))
     text.listing(set_sentences.smallest(voice, survey))
-    text.heading("Largest sets that cannot", text.term("maximal irrelevant set", "maximal irrelevant sets"))
+    text.heading("Largest sets that cannot", markup.term("maximal irrelevant set", "maximal irrelevant sets"))
     text.listing(set_sentences.largest(voice, survey))
     if sets and survey.verdict.tone != "stable" and not survey.verdict.reach.exhaustive:
         show_heuristic()

@@ -6,6 +6,7 @@ import streamlit as st
 
 from mapind_core.base.assets import WEB
 from mapind_core.base.errors import MapindError
+from mapind_core.present import markup
 from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.present.taxonomy.kinds import BEST_OPTION, METHODS, MODEL
 from pages.parts.shell import frame
@@ -52,7 +53,7 @@ if kind is not MODEL or not workspace.network.nodes:
 
 if not method.applies_to(workspace):
     headline = f"“{method.title}” does not apply to a continuous hypothesis."
-    text.conclusion(text.card(method.question, headline, method.not_continuous, tone="open"))
+    text.conclusion(markup.card(method.question, headline, method.not_continuous, tone="open"))
     method = next(other for other in kind.methods if other.applies_to(workspace))
 
 with st.container(key="answer"):

@@ -13,7 +13,7 @@ from mapind_core.data.cases.sheet import Sheet
 from mapind_core.data.judging.judgement import STRONG, WEAK, Judgement
 from mapind_core.data.judging.metrics import Classified, Estimated
 from mapind_core.network.model import Network
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.cases import judgements
 from mapind_core.present.cases import judging as figures
 from mapind_core.present.stability import verdicts
@@ -25,10 +25,10 @@ Plot = Callable[..., None]  # takes a figure, its key, and notes for its downloa
 
 def card(judgement: Judgement, extent: str, sampled: bool) -> Markup:
     kicker = "How often is it right?" if judgement.discrete else "How close does it come?"
-    tone: text.Tone = "warning" if judgement.basis.flattering else "info"
+    tone: markup.Tone = "warning" if judgement.basis.flattering else "info"
     details = " ".join(judgements.details(judgement))
     note = judgements.SAMPLED if sampled else judgements.basis_note(judgement.basis)
-    return text.card(kicker + extent, judgements.headline(judgement), details, note and _muted(note), tone=tone)
+    return markup.card(kicker + extent, judgements.headline(judgement), details, note and _muted(note), tone=tone)
 
 
 def show(sheet: Sheet, judgement: Judgement, run_key: Hashable, source: str) -> None:
@@ -64,7 +64,7 @@ def _positive_binding(network: Network, name: str, default: str | None = None) -
 
 
 def _muted(words: str) -> Markup:
-    return text.tag("span", words, cls="mi-muted")
+    return markup.tag("span", words, cls="mi-muted")
 
 
 def _chosen(judgement: Judgement) -> str:
@@ -85,7 +85,7 @@ def _figures(sheet: Sheet, judgement: Judgement, node: Classified, run_key: Hash
     with st.container(horizontal=True, vertical_alignment="center"):
         text.heading("The figures")
         with st.container(width="content"):
-            text.show(text.tag("b", "Positive state"))
+            text.show(markup.tag("b", "Positive state"))
         chosen = _positive_binding(network, node.name, node.positive)
         title = partial(network.state_title, node.name)
         with st.container(key="cases-positive", width=220):
@@ -97,9 +97,9 @@ def _figures(sheet: Sheet, judgement: Judgement, node: Classified, run_key: Hash
     shown = judgement.nodes[node.name]
     assert isinstance(shown, Classified)
     if judgement.logistic_regression:
-        text.paragraph(judgements.against_regression(judgement))
+        text.show(judgements.against_regression(judgement))
     (headings, *rows), meanings = judgements.figures_table(judgement, shown), judgements.figure_meanings(network, shown)
-    named = [[text.tag("span", name, _muted(f" · {meanings[name]}")), *cells] for name, *cells in rows]
+    named = [[markup.tag("span", name, _muted(f" · {meanings[name]}")), *cells] for name, *cells in rows]
     text.table([headings, *named], figures=True)
     if judgement.baseline.obstacle:
         text.caption(judgements.against_regression(judgement))
@@ -138,9 +138,9 @@ def _estimated(judgement: Judgement, node: Estimated, plot: Plot) -> None:
 
 
 def _by_strength(judgement: Judgement, plot: Plot) -> None:
-    term = text.term(sentences.strength_name(judgement.discrete))
+    term = markup.term(sentences.strength_name(judgement.discrete))
     text.heading("Does stability mean anything here?", f"{judgements.measure(judgement).lower()} by ", term)
-    text.paragraph(judgements.strength_lesson(judgement))
+    text.show(judgements.strength_lesson(judgement))
     with st.container(key="strength-panels"):
         left, right = st.columns([3, 2])
     with left:

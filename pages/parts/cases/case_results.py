@@ -12,7 +12,7 @@ from markupsafe import Markup
 from mapind_core.data.cases.answers import FRAGILE, YES
 from mapind_core.data.cases.results import Results
 from mapind_core.data.tables.table_output import csv_bytes
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.cases import case_figures as figures
 from mapind_core.present.cases import case_tables, needs, tallies
 from mapind_core.present.cases.output import file_rows
@@ -35,11 +35,11 @@ def conclusion(cases: Results, sampled: bool) -> None:
     if cases.judgement:
         cards.append(case_judging.card(cases.judgement, extent, sampled))
     if options := tallies.best_options(tally):
-        cards.append(text.card(f"What should we do?{extent}", options[0], " ".join(options[1:])))
+        cards.append(markup.card(f"What should we do?{extent}", options[0], " ".join(options[1:])))
     if tally.needs.cases:
         said = " ".join(needs.details(tally))
-        tone: text.Tone = "fragile" if tally.needs.could(YES) else "open"
-        cards.append(text.card(f"Who needed the test?{extent}", needs.headline(tally), said, tone=tone))
+        tone: markup.Tone = "fragile" if tally.needs.could(YES) else "open"
+        cards.append(markup.card(f"Who needed the test?{extent}", needs.headline(tally), said, tone=tone))
     else:
         cards.append(_stability(cases, extent))
     text.conclusion(*cards)
@@ -59,8 +59,8 @@ def details(cases: Results, key: Hashable, sampled: bool) -> None:
 def _stability(cases: Results, extent: str = "") -> Markup:
     tally = cases.tally
     kicker = f"Would these {'decisions' if tally.question.deciding else 'explanations'} change?{extent}"
-    tone: text.Tone = "fragile" if tally.groups[FRAGILE] else "open"
-    return text.card(kicker, tallies.headline(tally), " ".join(tallies.details(tally, HIDING)), tone=tone)
+    tone: markup.Tone = "fragile" if tally.groups[FRAGILE] else "open"
+    return markup.card(kicker, tallies.headline(tally), " ".join(tallies.details(tally, HIDING)), tone=tone)
 
 
 def _errors(cases: Results) -> None:
@@ -71,7 +71,7 @@ def _errors(cases: Results) -> None:
     with st.expander(label, expanded=len(found) <= OPEN_ERRORS, icon=":material/warning:"):
         for message, rows in islice(found.items(), MOST_ERRORS):
             which = sentences.joined(map(str, rows), 12)
-            text.paragraph(text.tag("b", f"Row{'s' if len(rows) > 1 else ''} {which}: "), message)
+            text.show(markup.tag("b", f"Row{'s' if len(rows) > 1 else ''} {which}: "), message)
         if len(found) > MOST_ERRORS:
             text.caption(f"The file of results has {sentences.count(len(found) - MOST_ERRORS, 'more message')}.")
 
@@ -102,7 +102,7 @@ def _plots(cases: Results, key: Hashable, which: str) -> None:
             alike += " Drawn are the weakest cases, and an even spread of the rest."
         picture = pictures.buttons("case-scatter", alike, which)
         charts.show(figures.scatter(cases), "case-scatter", partial(opened_case.open_row, cases), picture)
-        text.caption("The lower a case's ", text.term("strength"), f", the likelier its answer is to change. {alike}")
+        text.caption("The lower a case's ", markup.term("strength"), f", the likelier its answer is to change. {alike}")
     with right:
         text.heading("Which node could change it alone", "Click a row to open it.")
         weakest = figures.weakest(cases)

@@ -17,7 +17,7 @@ from mapind_core.data.tables.matching import matched, set_columns
 from mapind_core.data.tables.table import Table
 from mapind_core.network.findings import Findings
 from mapind_core.network.model import Network
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.cases.output import Output
 from mapind_core.present.scripts import cases_script
 from mapind_core.question import Question
@@ -109,7 +109,7 @@ def _welcome(workspace: Workspace) -> None:
         f"and see {shown} in each."
     )
     columns = f"An empty cell is not observed. {other} A column headed “do(node)” sets that node by intervention."
-    text.conclusion(text.card("Many cases at once", headline, advice, columns, tone="open"))
+    text.conclusion(markup.card("Many cases at once", headline, advice, columns, tone="open"))
 
 
 def _with_tests_hidden(run: TableRun, table: Table) -> TableRun:
@@ -117,7 +117,7 @@ def _with_tests_hidden(run: TableRun, table: Table) -> TableRun:
     options, label = list(hideable(run.question, table)), "Not yet measured"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(width="content"):
-            text.show(text.tag("b", label))
+            text.show(markup.tag("b", label))
         looks = {"placeholder": "Choose columns, to ask who needed those tests", "label_visibility": "collapsed"}
         hidden = bindings.local("cases-hidden", ())
         chosen = pickers.several(label, options, hidden, run.question.network.title, wrap=True, **looks)

@@ -8,6 +8,7 @@ from mapind_core.base.limits import MOST_COMPARED, PAGE_SECONDS
 from mapind_core.base.work import Work
 from mapind_core.data.tables.table_output import csv_bytes
 from mapind_core.explanation.comparison import Comparison
+from mapind_core.present import markup
 from mapind_core.present.cases import comparison as view
 from mapind_core.session import results
 from mapind_core.session.file_names import network_file
@@ -44,7 +45,7 @@ def show(workspace: Workspace) -> None:
         return
     with lead:
         details = " ".join(view.details(comparison))
-        text.conclusion(text.card("Named cases, side by side", view.headline(comparison), details))
+        text.conclusion(markup.card("Named cases, side by side", view.headline(comparison), details))
     text.show(view.table(comparison))
     if not job.running:
         _downloads(workspace, comparison)
@@ -57,7 +58,7 @@ def _welcome(workspace: Workspace) -> None:
         headline = f"Keep {'one more case' if workspace.cases else 'two cases'} to compare."
         advice = "Set the findings of a case in the sidebar, and keep them under “Named cases” there."
     what = "You then see the findings that differ, each answer, and whether it would change."
-    text.conclusion(text.card("Named cases, side by side", headline, advice, what, tone="open"))
+    text.conclusion(markup.card("Named cases, side by side", headline, advice, what, tone="open"))
 
 
 def _choice(workspace: Workspace) -> None:

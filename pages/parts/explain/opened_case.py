@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from mapind_core.data.cases.results import Results
+from mapind_core.present import markup
 from mapind_core.present.cases import case_tables
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import named_cases, state, switching
@@ -61,7 +62,7 @@ def show(workspace: Workspace) -> None:
         if opened is None or not opened.still_open(workspace):
             return
         rest = opened.facts if opened.is_unchanged(workspace) else "The evidence has been changed since."
-        text.show(text.tag("div", text.tag("b", f"{opened.row}. "), rest), cls="mi-opened")
+        text.show(markup.tag("div", markup.tag("b", f"{opened.row}. "), rest), cls="mi-opened")
         st.page_link("pages/cases.py", label="Back to Cases", width="content")
         st.button("Close", "close-opened-case", on_click=_close, type="tertiary")
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from mapind_core.base.errors import MapindError
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.stability import set_sentences
 from mapind_core.session import results
@@ -48,16 +48,18 @@ def sheet(workspace: Workspace, survey: Survey) -> None:
 
 def _show(workspace: Workspace, row: Row) -> None:
     voice = surveys.voice(workspace)
-    text.paragraph(text.tag("b", voice.effect(row)))
-    holds = f"Chance that it {voice.stays} (", text.term(voice.STRENGTH), f"): {sentences.strength(row)}. "
+    text.show(markup.tag("b", voice.effect(row)))
+    holds = f"Chance that it {voice.stays} (", markup.term(voice.STRENGTH), f"): {sentences.strength(row)}. "
     if not voice.GAIN:
         text.caption(*holds)
     elif row.inert and (help_later := voice.later_help(row)):
         text.caption(help_later)
     elif row.inert:
-        text.caption("The answer is ", text.term("MAP-independent"), " of this set. With further nodes it may not be.")
+        text.caption(
+            "The answer is ", markup.term("MAP-independent"), " of this set. With further nodes it may not be."
+        )
     else:
-        text.caption(*holds, text.term(voice.TERMS[-1], voice.WORTH), f": {voice.merit(row)}.")
+        text.caption(*holds, markup.term(voice.TERMS[-1], voice.WORTH), f": {voice.merit(row)}.")
         _show_outcomes(workspace, voice, row)
 
 
@@ -67,7 +69,7 @@ def _show_outcomes(workspace: Workspace, voice: AnyVoice, row: Row) -> None:
     turns = results.remembered(key, workspace.network, partial(voice.overturning, row))
     for i, turn in enumerate(turns[:SHOWN]):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"outcome-turn-{i}"):
-            text.paragraph(set_sentences.overturn(voice, turn, beside=turns[:SHOWN]))
+            text.show(set_sentences.overturn(voice, turn, beside=turns[:SHOWN]))
             attempt = partial(Workspace.observe, findings=turn.outcome)
             st.button("Try this outcome", key=f"outcome-try-{i}", on_click=state.act, args=(attempt,))
     if len(turns) > SHOWN:

@@ -9,7 +9,7 @@ from mapind_core.base.errors import MapindError
 from mapind_core.lessons import figures, live, schema
 from mapind_core.lessons.scene import Scene, Unasked
 from mapind_core.lessons.visit import Visit
-from mapind_core.present import theme
+from mapind_core.present import markup, theme
 from mapind_core.present.pictures import DIAGONAL, About, Caption, measuring
 from mapind_core.present.planning import trees
 from mapind_core.present.sensitivity import findings, rough, tipping
@@ -57,7 +57,7 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
         case "prices":
             _bars(scene, figures.prices(scene))
         case "factorisation":
-            factors = (text.tag("span", factor) for factor in graph_sentences.factors(scene.posterior.network))
+            factors = (markup.tag("span", factor) for factor in graph_sentences.factors(scene.posterior.network))
             text.heading("The factorisation", "P is a chance, f is how likely each reading is, and | means “given”.")
             text.show(*factors, cls="mi-lesson mi-lesson-factors")
         case "heatmap":
@@ -117,4 +117,4 @@ def _plot(figure: go.Figure, picture: Markup) -> None:
 def _bars(scene: Scene, bars: figures.Bars) -> None:
     text.heading(bars.title, bars.note)
     picture = pictures.buttons(Caption(bars.title, bars.note, About.FINDINGS), of=scene.workspace)
-    pictures.show(charts.bars(bars.rows, bars.leading), picture, cls="mi-lesson mi-lesson-bars")
+    pictures.show(markup.bars(bars.rows, bars.leading), picture, cls="mi-lesson mi-lesson-bars")

@@ -7,7 +7,7 @@ import streamlit as st
 from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.library import Library
 from mapind_core.lessons.visit import Visit
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from pages.parts.lessons import lesson_files, lesson_place, lesson_text
 from pages.parts.widgets import text
 
@@ -17,7 +17,7 @@ ACROSS = 4
 def show(shelf: Library) -> None:
     about = "Predict what will happen, see the result, then change the network yourself. Your own work is left alone."
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        text.show(text.tag("h2", "Lessons"), text.tag("p", about), cls="mi-lesson")
+        text.show(markup.tag("h2", "Lessons"), markup.tag("p", about), cls="mi-lesson")
         lesson_files.box()
     groups: dict[str, list[tuple[int, Lesson]]] = {}
     for number, lesson in enumerate(shelf.lessons.values(), 1):
@@ -36,10 +36,10 @@ def show(shelf: Library) -> None:
 def summing_up(shelf: Library, visit: Visit) -> None:
     lesson, (right, made) = visit.lesson, visit.score
     with st.container(key="lesson-end"):
-        points = (text.tag("li", lesson_text.prose(point)) for point in lesson.script.takeaways)
+        points = (markup.tag("li", lesson_text.prose(point)) for point in lesson.script.takeaways)
         score = f"You were right in {right} of {sentences.count(made, 'prediction')}." if made else ""
         title = "To take away" if lesson.script.takeaways else "The end"
-        text.show(text.tag("h2", title), text.tag("ul", *points), lesson_text.prose(score), cls="mi-lesson")
+        text.show(markup.tag("h2", title), markup.tag("ul", *points), lesson_text.prose(score), cls="mi-lesson")
         with st.container(horizontal=True):
             lessons = list(shelf.lessons.values())
             for following in lessons[lessons.index(lesson) + 1 :][:1]:
@@ -57,7 +57,7 @@ def _tile(number: int, lesson: Lesson) -> None:
         f"lesson-{number}",
         f"Open lesson {number}",
         partial(lesson_place.go, lesson, at),
-        text.tag("div", f"Lesson {number} · {place}", cls="mi-kicker"),
-        text.tag("div", lesson.script.title, cls="mi-headline"),
-        text.tag("div", lesson.script.summary),
+        markup.tag("div", f"Lesson {number} · {place}", cls="mi-kicker"),
+        markup.tag("div", lesson.script.title, cls="mi-headline"),
+        markup.tag("div", lesson.script.summary),
     )

@@ -9,6 +9,7 @@ from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.library import Library
 from mapind_core.lessons.scene import Scene
 from mapind_core.lessons.visit import Record, Visit
+from mapind_core.present import markup
 from pages.parts.shell import state, switching
 from pages.parts.widgets import bindings, pickers, text
 
@@ -59,7 +60,7 @@ def bar(visit: Visit) -> None:
     lesson, at = visit.lesson, visit.at
     with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center", wrap=False):
         st.button("All lessons", on_click=go, icon=":material/apps:", type="tertiary")
-        text.show(text.tag("h3", lesson.script.title), cls="mi-heading mi-name")
+        text.show(markup.tag("h3", lesson.script.title), cls="mi-heading mi-name")
         step = bindings.Binding(
             "lesson-step", partial(_place, lesson), partial(go, lesson), lambda: st.query_params.get("lesson")
         )

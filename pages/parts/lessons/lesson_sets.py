@@ -7,7 +7,7 @@ from markupsafe import Markup
 from mapind_core.lessons.figures import Sets
 from mapind_core.lessons.pruning import Settled
 from mapind_core.lessons.scene import Scene
-from mapind_core.present import sentences, theme
+from mapind_core.present import markup, sentences, theme
 from pages.parts.widgets import pictures, text
 
 MOST_NAMED = 15  # sets whose names fit on the screen
@@ -32,9 +32,9 @@ def _chips(scene: Scene, sets: Sets) -> list[Markup]:
 
     def chip(nodes: tuple[str, ...]) -> Markup:
         title, known = sentences.plus(scene.network, nodes), sets[nodes]
-        return text.tag("span", text.tag("b", title), text.tag("small", _verdict(known)), cls=_look(known))
+        return markup.tag("span", markup.tag("b", title), markup.tag("small", _verdict(known)), cls=_look(known))
 
-    return [text.tag("div", *map(chip, same_size)) for _, same_size in groupby(sets, len)][::-1]
+    return [markup.tag("div", *map(chip, same_size)) for _, same_size in groupby(sets, len)][::-1]
 
 
 def _columns(scene: Scene, sets: Sets) -> list[Markup]:
@@ -43,11 +43,11 @@ def _columns(scene: Scene, sets: Sets) -> list[Markup]:
 
     def column(nodes: tuple[str, ...]) -> Markup:
         known = sets[nodes]
-        dots = (text.tag("b", "●" if name in nodes else "") for name in every)
+        dots = (markup.tag("b", "●" if name in nodes else "") for name in every)
         title = f"{sentences.plus(scene.network, nodes)}: {_verdict(known)}"
-        return text.tag("span", *dots, text.tag("b", _mark(known) if known else ""), cls=_look(known), title=title)
+        return markup.tag("span", *dots, markup.tag("b", _mark(known) if known else ""), cls=_look(known), title=title)
 
-    return [text.tag("p", *(text.tag("b", scene.network.title(name)) for name in every)), *map(column, sets)]
+    return [markup.tag("p", *(markup.tag("b", scene.network.title(name)) for name in every)), *map(column, sets)]
 
 
 def _mark(known: Settled) -> str:

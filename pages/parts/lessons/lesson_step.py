@@ -10,6 +10,7 @@ from mapind_core.base.errors import MapindError
 from mapind_core.lessons import live
 from mapind_core.lessons.scene import Unasked
 from mapind_core.lessons.visit import Prediction, Visit
+from mapind_core.present import markup
 from pages.parts.lessons import lesson_figures, lesson_network, lesson_place, lesson_text
 from pages.parts.widgets import text
 
@@ -19,19 +20,19 @@ def show(visit: Visit) -> None:
     with st.container(key="lesson"):
         words, pictures = st.columns([5, 7], gap="medium")
     with words:
-        text.show(text.tag("h2", script.title), cls="mi-lesson")
+        text.show(markup.tag("h2", script.title), cls="mi-lesson")
         try:
             if visit.prediction is None:
                 _question(visit)
             else:
                 _result(visit, visit.prediction)
         except Unasked as wanted:
-            text.show(text.tag("p", wanted.labelled, cls="mi-question"), cls="mi-lesson")
+            text.show(markup.tag("p", wanted.labelled, cls="mi-question"), cls="mi-lesson")
         except MapindError as error:
             text.notice(error.labelled, "warning")
         _buttons(visit)
         if visit.lesson.notes and not visit.at:
-            text.caption(text.tag("b", "On opening this lesson's network. "), " ".join(visit.lesson.notes))
+            text.caption(markup.tag("b", "On opening this lesson's network. "), " ".join(visit.lesson.notes))
     with pictures:
         lesson_network.show(visit, lesson_figures.room(script.figure))
         if script.figure:
@@ -47,9 +48,9 @@ def _here(visit: Visit, action: Callable[[], None]) -> Callable[[], None]:
 
 def _question(visit: Visit) -> None:
     told = visit.told
-    text.show(lesson_text.prose(told.text), text.tag("p", told.question, cls="mi-question"), cls="mi-lesson")
+    text.show(lesson_text.prose(told.text), markup.tag("p", told.question, cls="mi-question"), cls="mi-lesson")
     for i, (letter, choice) in enumerate(zip(ascii_uppercase, told.choices, strict=False)):
-        content = text.tag("b", letter), text.tag("span", choice)
+        content = markup.tag("b", letter), markup.tag("span", choice)
         lesson_text.tile(
             f"choice-{visit.at}-{i}", f"Predict {letter}", _here(visit, partial(visit.predict, i)), *content
         )
@@ -59,18 +60,20 @@ def _result(visit: Visit, prediction: Prediction) -> None:
     told = visit.told
     if visit.changed and not visit.step.script.open:
         first, *rest = live.describe(visit.scene)
-        card = text.card("With your changes", first, *rest)
+        card = markup.card("With your changes", first, *rest)
     else:
-        text.show(text.tag("p", told.question, cls="mi-asked"), cls="mi-lesson")
-        tone: text.Tone = "info" if prediction.choice is None else "stable" if prediction.right else "fragile"
+        text.show(markup.tag("p", told.question, cls="mi-asked"), cls="mi-lesson")
+        tone: markup.Tone = "info" if prediction.choice is None else "stable" if prediction.right else "fragile"
         if prediction.choice is None or prediction.right:
             kicker = "You were right" if prediction.right else "The answer"
         else:
             kicker = f"You said “{told.choices[prediction.choice]}”. In fact:"
-        card = text.card(kicker, told.choices[told.right], lesson_text.prose(told.reveal), tone=tone)
+        card = markup.card(kicker, told.choices[told.right], lesson_text.prose(told.reveal), tone=tone)
     text.show(card, cls="mi-lesson mi-result")
     if told.explore:
-        text.show(text.tag("p", text.tag("b", "Try it. "), lesson_text.line(told.explore)), cls="mi-lesson mi-explore")
+        text.show(
+            markup.tag("p", markup.tag("b", "Try it. "), lesson_text.line(told.explore)), cls="mi-lesson mi-explore"
+        )
 
 
 def _buttons(visit: Visit) -> None:

@@ -7,17 +7,18 @@ import streamlit as st
 from markupsafe import Markup
 
 from mapind_core.base import marks
+from mapind_core.present import markup
 from pages.parts.widgets import text
 
 
 def prose(words: str) -> Markup:
     """Paragraphs, parted by blank lines, in which `**` makes a term bold."""
-    return Markup().join(text.tag("p", line(lines)) for lines in re.split(r"\n\s*\n", words) if lines.strip())
+    return Markup().join(markup.tag("p", line(lines)) for lines in re.split(r"\n\s*\n", words) if lines.strip())
 
 
 def line(words: str) -> Markup:
     parts = enumerate(words.split("**"))
-    return Markup().join(text.tag("b", part) if i % 2 else marks.html(part) for i, part in parts)
+    return Markup().join(markup.tag("b", part) if i % 2 else marks.html(part) for i, part in parts)
 
 
 def tile(key: str, label: str, on_click: Callable[[], None], *content: str) -> None:

@@ -105,7 +105,7 @@ def _change(heading: str, control: str, typed: str) -> None:
 
 
 def _remarks(data: Dataset) -> None:
-    text.paragraph(f"{data.table.name}: {data.gaps()}")
+    text.show(f"{data.table.name}: {data.gaps()}")
     if cautions := [*data.notes, *(column.caution for column in data.used.values() if column.caution)]:
         text.caption(" ".join(cautions))
     if data.unused_codes:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.base.work import Work
 from mapind_core.data.learning.resamples import Recurrence, asking_again
+from mapind_core.present import markup
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.answer.voices import voice_of_modes
 from mapind_core.present.stability.verdicts import Told
@@ -18,7 +19,7 @@ from mapind_core.session import results
 from mapind_core.session.jobs import Job
 from mapind_core.session.workspace import Workspace
 from pages.parts.network import learn
-from pages.parts.widgets import progress, text
+from pages.parts.widgets import progress
 
 T = TypeVar("T")
 
@@ -61,7 +62,7 @@ def told(job: Job[T], word: Callable[[T], Told]) -> Told:
 
 
 def card(question: str, said: Told) -> Markup:
-    return text.card(question, said.headline, *said.details, tone=said.tone)
+    return markup.card(question, said.headline, *said.details, tone=said.tone)
 
 
 def _job(name: str, workspace: Workspace, start: Callable[[], Work[T]], terms: Hashable = None) -> Job[T]:

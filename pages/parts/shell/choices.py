@@ -6,6 +6,7 @@ import streamlit as st
 
 from mapind_core.network.choices import needed_choices
 from mapind_core.network.findings import Evidence
+from mapind_core.present import markup
 from mapind_core.present.answer import choices as words
 from mapind_core.session.workspace import Workspace
 from pages.parts.widgets import bindings, pickers, text
@@ -27,7 +28,7 @@ def ask(workspace: Workspace) -> None:
     network, missing = workspace.network, needed(workspace)
     headline, *details = words.request(network, missing, workspace.hypothesis)
     with st.container(key="choices", gap="xsmall"):
-        text.conclusion(text.card("Your choice", headline, *details))
+        text.conclusion(markup.card("Your choice", headline, *details))
         with st.container(horizontal=True):
             for name in network.choices:
                 if name in missing or name in workspace.evidence:
@@ -43,7 +44,7 @@ def _picker(workspace: Workspace, name: str) -> None:
         subject=lambda now: now.open_case,
     )
     with st.container(width=PICKER_WIDTH, gap="xxsmall"):
-        text.show(text.tag("b", network.title(name), title=network[name].description))
+        text.show(markup.tag("b", network.title(name), title=network[name].description))
         pickers.select_or_none(
             f"Choice {network.choices.index(name) + 1}",  # A label reads Markdown, so the node's title stands above it.
             network.discrete(name).states,

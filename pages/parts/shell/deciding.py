@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.session import goals
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
@@ -37,7 +37,7 @@ def show(workspace: Workspace) -> None:
 def _goal(workspace: Workspace) -> None:
     network = workspace.network
     lines = [
-        (name, text.tag("span", "Goal: ", sentences.goal(network, {name: worths})))
+        (name, markup.tag("span", "Goal: ", sentences.goal(network, {name: worths})))
         for name, worths in workspace.goal.items()
     ]
     actions.mount(
@@ -78,7 +78,7 @@ def _form(workspace: Workspace, name: str) -> None:
         return
     for place, option in enumerate(states, 1):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-            text.paragraph(title(option))
+            text.show(title(option))
             pickers.number(f"Worth {place}", _worth(place, name, option), label_visibility="collapsed", width=80)
     st.button("Done", "goal-done", on_click=_NODE.write, args=(None,))
 

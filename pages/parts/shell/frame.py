@@ -7,7 +7,7 @@ A page is a short script in `pages/`, with one line in the list in `app.py`:
 
     workspace = frame.enter()                   # always first
     explanation = frame.explanation(workspace)  # or a helpful screen, if there is nothing to explain yet
-    text.conclusion(text.card("The question", "The answer, in a sentence."))
+    text.conclusion(markup.card("The question", "The answer, in a sentence."))
     canvas.show(workspace)
 
 A `MapindError` that a page lets out is shown as a message. The other parts: `state` changes the workspace, `surveys`
@@ -22,7 +22,7 @@ import streamlit as st
 from mapind_core.base.assets import APP_FOLDER, WEB
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.explain import Explanation
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.answer import choices as choice_words
 from mapind_core.session import results, tables
 from mapind_core.session.workspace import Workspace
@@ -79,24 +79,24 @@ def explanation(workspace: Workspace) -> Explanation:
     """Return the explanation, or else end the page with the reason and the graph to mend it on."""
     if not workspace.network.nodes:
         advice = "Open an example or a file in the sidebar."
-        text.conclusion(text.card("Nothing to explain yet", "This network has no nodes.", advice, tone="open"))
+        text.conclusion(markup.card("Nothing to explain yet", "This network has no nodes.", advice, tone="open"))
         st.stop()
     if choices.needed(workspace):
         choices.ask(workspace)
     elif workspace.deciding and (lack := choice_words.lacking(workspace)):
-        text.conclusion(text.card("Nothing to decide yet", *lack, tone="open"))
+        text.conclusion(markup.card("Nothing to decide yet", *lack, tone="open"))
     elif early := workspace.seen_too_early:
-        text.conclusion(text.card("No answer yet", *choice_words.too_early(workspace), tone="open"))
+        text.conclusion(markup.card("No answer yet", *choice_words.too_early(workspace), tone="open"))
         label = "Retract that finding" if len(early) == 1 else "Retract those findings"
         st.button(label, "retract-early", on_click=state.act, args=(lambda now: now.retract(now.seen_too_early),))
     elif workspace.subject:
         try:
             return results.explanation(workspace)
         except MapindError as error:
-            text.conclusion(text.card("No answer", "This question cannot be answered.", error.labelled, tone="error"))
+            text.conclusion(markup.card("No answer", "This question cannot be answered.", error.labelled, tone="error"))
     else:
         advice = "Click the ? on a node, or choose a hypothesis in the sidebar. Click a state to say that you saw it."
-        text.conclusion(text.card("Nothing to explain yet", "What do you want explained?", advice, tone="open"))
+        text.conclusion(markup.card("Nothing to explain yet", "What do you want explained?", advice, tone="open"))
     canvas.show(workspace)
     return st.stop()
 
@@ -111,7 +111,7 @@ def _styles() -> str:
 def _alerts() -> None:
     if (refusal := state.refusal()) is not None:
         with st.container(key="refusal", horizontal=True, vertical_alignment="center", wrap=False):
-            text.show(text.tag("div", text.tag("b", "Nothing was changed. "), refusal, role="alert"))
+            text.show(markup.tag("div", markup.tag("b", "Nothing was changed. "), refusal, role="alert"))
             st.button("Dismiss", on_click=state.dismiss)
         st.html(WEB / "refusal.css")
     saving.alert()
@@ -120,7 +120,7 @@ def _alerts() -> None:
 def _notes() -> None:
     if notes := state.notes():
         with st.container(key="notes", horizontal=True, vertical_alignment="center", wrap=False):
-            text.notice(text.tag("span", text.tag("b", "On opening this file. "), " ".join(notes)))
+            text.notice(markup.tag("span", markup.tag("b", "On opening this file. "), " ".join(notes)))
             st.button("Got it", "dismiss-notes", on_click=state.dismiss_notes)
 
 

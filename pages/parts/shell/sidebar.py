@@ -6,7 +6,7 @@ import streamlit as st
 
 from mapind_core.base import marks
 from mapind_core.formats.examples import catalogue
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.scripts import question_script
 from mapind_core.session.named_cases import new_case
 from mapind_core.session.workspace import Workspace
@@ -60,7 +60,7 @@ def show(workspace: Workspace) -> None:
 
 def _network(workspace: Workspace) -> None:
     network = workspace.network
-    text.show(text.tag("h3", network.name or "Untitled network", title=network.name), cls="mi-heading mi-name")
+    text.show(markup.tag("h3", network.name or "Untitled network", title=network.name), cls="mi-heading mi-name")
     titles = {example.name: example.title for example in catalogue()}
     with st.container(horizontal=True, gap="xxsmall", wrap=False):
         pickers.select(
@@ -80,8 +80,10 @@ def _description(whole: str) -> None:
     if len(whole) <= SHORT:
         text.show(whole, cls="mi-muted mi-about")
     else:
-        start = text.tag("span", " ".join(whole.split())[:SHORT].rsplit(" ", 1)[0], "… ")
-        text.show(text.tag("details", text.tag("summary", start), text.tag("div", whole)), cls="mi-muted mi-about")
+        start = markup.tag("span", " ".join(whole.split())[:SHORT].rsplit(" ", 1)[0], "… ")
+        text.show(
+            markup.tag("details", markup.tag("summary", start), markup.tag("div", whole)), cls="mi-muted mi-about"
+        )
 
 
 def _open_file(data: bytes, filename: str) -> None:

@@ -54,7 +54,7 @@ def _node(workspace: Workspace, name: str) -> None:
     for option in states:
         place = network.discrete(name).states.index(option) + 1
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-            text.paragraph(title(option))
+            text.show(title(option))
             weight = _weight(f"{key}-{place}", name, option)
             pickers.number(f"Stake {place}", weight, label_visibility="collapsed", width=64)
 

@@ -12,6 +12,7 @@ from typing import Any
 import streamlit as st
 
 from mapind_core.base.limits import PAGE_SECONDS
+from mapind_core.present import markup
 from mapind_core.present.answer.continuous import unit
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.answer.voices import voice as voice_of
@@ -88,7 +89,7 @@ def tolerance_box(workspace: Workspace, words: AnyVoice) -> None:
         return
     units = unit(workspace.network, workspace.hypothesis, criterion)
     with st.container(width="content"):
-        text.show("Tolerance ", text.term("ε"), f" ({units})" if units else "")
+        text.show("Tolerance ", markup.term("ε"), f" ({units})" if units else "")
     question_pickers.epsilon(criterion)
 
 

@@ -13,7 +13,7 @@ from mapind_core.base import marks
 from mapind_core.base.criterion import DISTANCES, Criterion
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.continuous import ContinuousExplanation
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.answer.continuous import ContinuousVoice, unit
 from mapind_core.present.pictures import measuring
 from mapind_core.present.shift import shift_curves, shift_posterior, shift_sentences
@@ -56,7 +56,7 @@ def controls(workspace: Workspace, criterion: Criterion) -> None:
     pickers.segments("Distance", DISTANCES, setting("distance"), DISTANCE_NAMES.__getitem__)
     units = unit(workspace.network, workspace.hypothesis, criterion)
     with st.container(width=124, gap=None, key="epsilon-box"):
-        text.show("Tolerance ", text.term("ε"), f" ({units})" if units else "", cls="mi-label")
+        text.show("Tolerance ", markup.term("ε"), f" ({units})" if units else "", cls="mi-label")
         question_pickers.epsilon(criterion, key="shift-epsilon")
     reach = "The worst case is taken over outcomes up to this many standard deviations from their mean."
     pickers.number("Reach d (s.d.)", setting("d"), width=124, help=reach)
@@ -66,18 +66,18 @@ def cards(workspace: Workspace, explanation: ContinuousExplanation, profile: Pro
     """Return the conclusion, and the paper's two verdicts."""
     network, shift = workspace.network, profile.shift
     tone, verdict = shift_sentences.verdict(shift)
-    name = text.tag("abbr", "ε-MAP-independence", title=MEAN)
-    kicker = text.tag("span", "Does it stay within ", text.term("ε"), "? (", name, ")")
+    name = markup.tag("abbr", "ε-MAP-independence", title=MEAN)
+    kicker = markup.tag("span", "Does it stay within ", markup.term("ε"), "? (", name, ")")
     details = shift_sentences.safe_values(network, profile), shift_sentences.floor(network, profile)
     return (
-        text.card(
-            text.tag("span", "How far would the answer move? (", text.term("ε-strength"), ")"),
+        markup.card(
+            markup.tag("span", "How far would the answer move? (", markup.term("ε-strength"), ")"),
             shift_sentences.conclusion(network, profile),
             " ".join((*details, shift_sentences.estimate(shift))).strip(),
             ContinuousVoice(explanation).rivals(),
             shift_sentences.ties(profile),
         ),
-        text.card(kicker, verdict, *_criteria(workspace, profile), tone=tone),
+        markup.card(kicker, verdict, *_criteria(workspace, profile), tone=tone),
     )
 
 
@@ -113,7 +113,7 @@ def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
         if len(profile.hypothesis) > shift_posterior.MOST_PANELS:
             text.caption(f"These {shift_posterior.MOST_PANELS} of the {len(profile.hypothesis)} nodes move most.")
     with st.container(key="what-if"):
-        tone: text.Tone = "stable" if now.distance <= profile.shift.epsilon else "fragile"
+        tone: markup.Tone = "stable" if now.distance <= profile.shift.epsilon else "fragile"
         text.notice(shift_sentences.what_if(network, profile, now), tone)
     left, right = st.columns(2)
     with left:
@@ -149,17 +149,17 @@ def three_distances(workspace: Workspace, nodes: tuple[str, ...]) -> None:
                 text.notice(error.labelled, "warning")
                 continue
             limit = shift_sentences.amount(network, profile, profile.shift.epsilon)
-            text.paragraph(text.tag("b", sentences.strength(profile.shift)), f" of outcomes stay within {limit}.")
+            text.show(markup.tag("b", sentences.strength(profile.shift)), f" of outcomes stay within {limit}.")
             for line in filter(None, [*_criteria(workspace, profile), shift_sentences.floor(network, profile)]):
                 text.caption(line)
 
 
 def _criteria(workspace: Workspace, profile: Profile) -> list[Markup]:
     network = workspace.network
-    average, worst = text.tag("abbr", "On average", title=MEAN), text.tag("abbr", "At worst", title=WORST)
+    average, worst = markup.tag("abbr", "On average", title=MEAN), markup.tag("abbr", "At worst", title=WORST)
     return [
-        text.tag("span", text.tag("b", average), " ", shift_sentences.on_average(network, profile)),
-        text.tag("span", text.tag("b", worst), " ", shift_sentences.at_worst(network, profile)),
+        markup.tag("span", markup.tag("b", average), " ", shift_sentences.on_average(network, profile)),
+        markup.tag("span", markup.tag("b", worst), " ", shift_sentences.at_worst(network, profile)),
     ]
 
 

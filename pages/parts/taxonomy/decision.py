@@ -8,7 +8,7 @@ import streamlit as st
 from mapind_core.base import marks
 from mapind_core.explanation.taxonomy import decision
 from mapind_core.formats.examples import catalogue
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.taxonomy import case_sentences, taxonomy_figures
 from mapind_core.present.taxonomy.kinds import BEST_OPTION, Method
@@ -49,8 +49,10 @@ def same_decision(panel: Panel) -> None:
     panel.plot(taxonomy_figures.same_decision(curve, at, row))
     with panel.right:
         headings, *rows = case_sentences.differences(voice, row, options[picked], curve, at)
-        lines = [text.tag("tr", *(text.tag("td", cell) for cell in cells)) for cells in rows]
-        text.show(text.tag("table", text.tag("tr", *(text.tag("th", h) for h in headings)), *lines, cls="mi-contrast"))
+        lines = [markup.tag("tr", *(markup.tag("td", cell) for cell in cells)) for cells in rows]
+        text.show(
+            markup.tag("table", markup.tag("tr", *(markup.tag("th", h) for h in headings)), *lines, cls="mi-contrast")
+        )
 
 
 def next_observation(panel: Panel) -> None:
@@ -90,7 +92,7 @@ def offer_to_decide(workspace: Workspace) -> None:
     else:
         advice = "Ask what to do, and then name a node that is yours to choose, and a goal."
         lines = "This network has no decision yet.", advice
-    text.conclusion(text.card(BEST_OPTION.question, *lines, tone="open"))
+    text.conclusion(markup.card(BEST_OPTION.question, *lines, tone="open"))
     _change_question("Ask “What should we do?”", deciding=True)
     examples.offer("Open an example of a decision", (entry for entry in catalogue() if entry.deciding))
 
@@ -98,7 +100,7 @@ def offer_to_decide(workspace: Workspace) -> None:
 def offer_to_explain(method: Method) -> None:
     """Show the ways on, for a user who asks for a method that needs a hypothesis while deciding."""
     headline = f"“{method.title}” explains a hypothesis, and you are asking what to do."
-    text.conclusion(text.card(method.question, headline, "Your decision is kept if you change over.", tone="open"))
+    text.conclusion(markup.card(method.question, headline, "Your decision is kept if you change over.", tone="open"))
     with st.container(horizontal=True):
         _change_question("Ask “What explains this?”", deciding=False)
         st.button("See the best option", on_click=tree.choose, args=(BEST_OPTION.name,))

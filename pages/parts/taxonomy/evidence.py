@@ -7,6 +7,7 @@ import streamlit as st
 from mapind_core.base import marks
 from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.taxonomy import evidence
+from mapind_core.present import markup
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.taxonomy import case_sentences, overlays, taxonomy_figures
 from mapind_core.stability.spread import marginals
@@ -40,7 +41,7 @@ def three_readings(panel: Panel) -> None:
     with panel.left, st.container(key="readings"):
         text.conclusion(
             cards.answer(voice),
-            text.card("All nodes at once (MPE)", *told, tone="open"),
-            text.card("Node by node", case_sentences.reading(voice, each), tone="open"),
+            markup.card("All nodes at once (MPE)", *told, tone="open"),
+            markup.card("Node by node", case_sentences.reading(voice, each), tone="open"),
         )
     panel.draw(overlays.world(voice.network, mpe) if mpe else None)

@@ -7,12 +7,12 @@ import streamlit as st
 from mapind_core.explanation.taxonomy import model
 from mapind_core.explanation.taxonomy.paths import open_paths
 from mapind_core.network.findings import Evidence
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.network import layout
 from mapind_core.present.taxonomy import graph_sentences, overlays, taxonomy_figures
 from mapind_core.session import results
 from pages.parts.taxonomy.panel import Panel
-from pages.parts.widgets import canvas, charts, pickers, pictures, text
+from pages.parts.widgets import canvas, pickers, pictures, text
 
 MOST_FACTORS = 40
 MOST_ARCS = 6  # of a large network, the strongest that are drawn
@@ -25,7 +25,7 @@ def factorisation(panel: Panel) -> None:
     near = layout.neighbourhood(network, [_first(panel)], layout.FEW) if len(factors) > MOST_FACTORS else ()
     shown = [name for name in near or factors if name in factors]  # A choice has no factor.
     with panel.left:
-        text.show(*(text.tag("span", factors[name]) for name in shown), cls="mi-factors")
+        text.show(*(markup.tag("span", factors[name]) for name in shown), cls="mi-factors")
         if near:
             rest = sentences.count(len(factors) - len(shown), "more factor")
             text.caption(
@@ -39,7 +39,7 @@ def parameters(panel: Panel) -> None:
     found = model.parameters(network)
     panel.say(graph_sentences.economy(network, found))
     with panel.left:
-        pictures.show(charts.bars(taxonomy_figures.economy(found), leading=1), pictures.buttons("economy"))
+        pictures.show(markup.bars(taxonomy_figures.economy(found), leading=1), pictures.buttons("economy"))
     panel.plot(taxonomy_figures.parameters(network, found))
 
 
@@ -61,7 +61,7 @@ def arcs(panel: Panel) -> None:
     panel.draw(overlays.arcs(strengths), about, bars=False)
     if strengths:
         with panel.left:
-            bars = charts.bars(taxonomy_figures.strongest(network, strengths)[:3], leading=3)
+            bars = markup.bars(taxonomy_figures.strongest(network, strengths)[:3], leading=3)
             pictures.show(bars, pictures.buttons("strongest", *panel.said))
 
 

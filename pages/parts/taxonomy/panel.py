@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.explanation.explain import Explanation
+from mapind_core.present import markup
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.network import layout
 from mapind_core.present.network.graph import Overlay
@@ -88,11 +89,11 @@ class Panel:
             progress.show(job, "Changing each finding")
         return job
 
-    def say(self, lines: Sequence[str], tone: text.Tone = "info") -> None:
+    def say(self, lines: Sequence[str], tone: markup.Tone = "info") -> None:
         """Show a headline and its details."""
         self.said[:] = lines
         with self.sentence:
-            text.conclusion(text.card(self.question, *lines, tone=tone))
+            text.conclusion(markup.card(self.question, *lines, tone=tone))
 
     @property
     def caption(self) -> Caption:

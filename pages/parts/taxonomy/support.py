@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from mapind_core.explanation.taxonomy import support
+from mapind_core.present import markup
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.stability import heatmaps, verdicts
 from mapind_core.present.stability.surveys import heatmap_extent
@@ -25,12 +26,12 @@ def stability(panel: Panel) -> None:
     workspace, voice, picked = panel.workspace, panel.voice, outcomes.picked(panel.workspace)
     survey = panel.survey(picked)
     told = verdicts.told(voice, survey.verdict)
-    answer = text.tag("span", f"The answer: {voice.answer(3)}", cls="mi-muted")
+    answer = markup.tag("span", f"The answer: {voice.answer(3)}", cls="mi-muted")
     panel.say([told.headline, *told.details, answer], told.tone)
     with panel.left:
         text.caption(
             "To be ",
-            text.term("MAP-independent"),
+            markup.term("MAP-independent"),
             " is a property of an explanation already made. That is why the paper places it among the support methods.",
         )
         outcomes.sheet(workspace, survey)
@@ -87,13 +88,13 @@ def plain_sentences(panel: Panel) -> None:
     with panel.right:
         told = verdicts.told(voice, survey.verdict, advising=False)
         asides = (
-            text.tag("span", aside, cls="mi-muted")
+            markup.tag("span", aside, cls="mi-muted")
             for aside in (verdicts.scope(voice, survey.verdict), verdicts.CAUTION)
         )
         details = *told.details, *verdicts.examples(voice, survey), *asides
-        text.conclusion(text.card("What could change it", told.headline, *details, tone=told.tone))
+        text.conclusion(markup.card("What could change it", told.headline, *details, tone=told.tone))
         text.heading("What to check next")
-        text.paragraph(" ".join(panel.plan()) if survey.candidates else "There is no check to suggest.")
+        text.show(" ".join(panel.plan()) if survey.candidates else "There is no check to suggest.")
 
 
 def cut_down(panel: Panel) -> None:

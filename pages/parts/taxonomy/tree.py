@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from mapind_core.present import markup
 from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, SUPPORT, Kind
 from mapind_core.question import Question
 from pages.parts.widgets import text
@@ -22,7 +23,7 @@ def choose(name: str) -> None:
 
 def show(selected: str, question: Question) -> None:
     with st.container(key="tree", gap=None):
-        text.show(text.tag("span", "Explanations of a Bayesian network"), cls="mi-root")
+        text.show(markup.tag("span", "Explanations of a Bayesian network"), cls="mi-root")
         with st.container(key="kinds", horizontal=True, wrap=False, gap=None):
             for kind in EXPLAINING:
                 with st.container(key=f"kind-{kind.name}", gap="xxsmall"):
@@ -32,7 +33,7 @@ def show(selected: str, question: Question) -> None:
 
 
 def _branch(kind: Kind, selected: str, question: Question) -> None:
-    text.show(text.tag("h3", kind.title), text.tag("span", kind.question), cls="mi-kind")
+    text.show(markup.tag("h3", kind.title), markup.tag("span", kind.question), cls="mi-kind")
     with st.container(horizontal=True, gap="xxsmall", vertical_alignment="center"):
         for method in kind.methods:
             st.button(

@@ -7,19 +7,19 @@ from markupsafe import Markup
 from mapind_core.base import marks
 from mapind_core.explanation.explain import Explanation
 from mapind_core.formats.examples import catalogue
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.stability import surveys, verdicts
 from mapind_core.stability.survey import Survey
 from pages.parts.shell import state
-from pages.parts.widgets import charts, pictures, text
+from pages.parts.widgets import pictures
 
 
 def answer(voice: AnyVoice) -> Markup:
     """Return the explanation, with its runners-up or its spread."""
-    kicker = text.tag("span", f"{voice.HEADING} (", text.term(voice.TERM), ")")
+    kicker = markup.tag("span", f"{voice.HEADING} (", markup.term(voice.TERM), ")")
     details = voice.ties(), bars(voice), voice.spread(), _question(voice.explanation)
-    return text.card(kicker, marks.capitalised(voice.answer(most=4)), *details)
+    return markup.card(kicker, marks.capitalised(voice.answer(most=4)), *details)
 
 
 def each_alone(voice: AnyVoice) -> Markup:
@@ -33,8 +33,8 @@ def causality(voice: AnyVoice) -> Markup:
 
 
 def _strip(*said: str) -> Markup:
-    lines = [text.tag("div", line, cls="mi-detail") for line in said if line]
-    return text.tag("section", *lines, cls="mi-notice mi-info mi-strip") if lines else Markup()
+    lines = [markup.tag("div", line, cls="mi-detail") for line in said if line]
+    return markup.tag("section", *lines, cls="mi-notice mi-info mi-strip") if lines else Markup()
 
 
 def bars(voice: AnyVoice) -> str:
@@ -44,20 +44,22 @@ def bars(voice: AnyVoice) -> str:
     if not ranked:
         return ""
     asked = replace(state.workspace(), stakes=voice.explanation.question.stakes)
-    drawn = charts.bars(ranked, leading=1 + len(voice.explanation.ties), stacked=several)
+    drawn = markup.bars(ranked, leading=1 + len(voice.explanation.ties), stacked=several)
     return pictures.offered(drawn, pictures.buttons("answer", voice.BARS, voice.ties(), of=asked))
 
 
 def verdict(voice: AnyVoice, survey: Survey, with_answer: bool = False) -> Markup:
     """Would the answer change? Ask for it `with_answer` on a page that does not show that already."""
     told = verdicts.told(voice, survey.verdict)
-    reminder = text.tag("span", f"{voice.HEADING}: {voice.answer(most=3)}", cls="mi-muted") if with_answer else ""
+    reminder = markup.tag("span", f"{voice.HEADING}: {voice.answer(most=3)}", cls="mi-muted") if with_answer else ""
     kicker = "Would it change if we looked further?"
     details: list[str] = [" ".join(told.details)]
     if parts := verdicts.parts(voice, survey.verdict):
-        details = [text.tag("span", text.tag("span", f"{heading}: ", cls="mi-part"), words) for heading, words in parts]
-        details.append(voice.counting() and text.tag("span", voice.counting(), cls="mi-muted"))
-    return text.card(kicker, told.headline, *details, reminder, tone=told.tone)
+        details = [
+            markup.tag("span", markup.tag("span", f"{part}: ", cls="mi-part"), words) for heading, words in parts
+        ]
+        details.append(voice.counting() and markup.tag("span", voice.counting(), cls="mi-muted"))
+    return markup.card(kicker, told.headline, *details, reminder, tone=told.tone)
 
 
 def search(survey: Survey) -> Markup:
@@ -66,11 +68,11 @@ def search(survey: Survey) -> Markup:
     if sets := survey.sets:
         counts = [
             (sets.computed, " computed directly"),
-            (sets.settled_by_monotony, " followed from a smaller or larger set (" + text.term("Theorem 3.1") + ")"),
-            (sets.settled_by_separation, " followed from the arcs (" + text.term("Theorem 3.2") + ")"),
+            (sets.settled_by_monotony, " followed from a smaller or larger set (" + markup.term("Theorem 3.1") + ")"),
+            (sets.settled_by_separation, " followed from the arcs (" + markup.term("Theorem 3.2") + ")"),
         ]
-        lines = [text.tag("b", sentences.tally(number)) + words for number, words in counts]
-    return text.card("How far the search went", surveys.settled(survey), *lines, tone="open")
+        lines = [markup.tag("b", sentences.tally(number)) + words for number, words in counts]
+    return markup.card("How far the search went", surveys.settled(survey), *lines, tone="open")
 
 
 def _question(explanation: Explanation) -> str:
@@ -80,4 +82,4 @@ def _question(explanation: Explanation) -> str:
         return ""
     asked = question.network.name, explanation.evidence, [] if question.deciding else list(question.hypothesis)
     examples = (example for example in catalogue() if (example.title, example.evidence, example.hypothesis) == asked)
-    return next((text.tag("span", example.question, cls="mi-muted") for example in examples), "")
+    return next((markup.tag("span", example.question, cls="mi-muted") for example in examples), "")

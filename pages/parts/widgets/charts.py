@@ -4,7 +4,7 @@ charts.show(heatmaps.pairs(voice, survey.small), key="heatmap", on_pick=lambda n
 charts.scan_table(voice, survey, "scan")
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -38,22 +38,6 @@ def show(
         "question": fading.question(),
     }
     actions.mount("chart.js", key, data, lambda action: on_pick and on_pick(action["pick"]))
-
-
-def bars(rows: Iterable[tuple[str, float, str]], leading: int = 0, stacked: bool = False) -> Markup:
-    """Up to six small bars for a card, from (label, share, figure). The first `leading` are coloured.
-
-    More than three stand in two columns, unless they are `stacked`.
-    """
-    parts = []
-    for i, (label, share, figure) in enumerate(rows):
-        bar = text.tag(
-            "div", text.tag("div", style=f"width: {share:.2%}"), cls="mi-bar mi-first" if i < leading else "mi-bar"
-        )
-        parts.append(text.tag("span", label, title=label) + bar + text.tag("span", figure, cls="mi-figure"))
-    first = len(parts) if stacked else 2 if len(parts) == 4 else 3
-    columns = [text.tag("div", *rest, cls="mi-bars") for rest in (parts[:first], parts[first:]) if rest]
-    return text.tag("div", *columns, cls="mi-columns")
 
 
 def scan_table(voice: AnyVoice, survey: Survey, name: str) -> None:

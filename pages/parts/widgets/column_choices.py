@@ -11,6 +11,7 @@ from mapind_core.base.errors import MapindError
 from mapind_core.data.tables.matching import as_learned, column_nodes, giving, undecided, with_columns
 from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
+from mapind_core.present import markup
 from pages.parts.widgets import bindings, pickers, table_upload, text
 
 _ANSWERS = {True: "Yes, it is that node", False: "No, it is something else"}
@@ -59,8 +60,8 @@ def _asked(key: str, table: Table, network: Network) -> Table | None:
     with st.container(border=True, key=f"{key}-columns-asked"):
         for heading, node in near.items():
             with st.container(horizontal=True, vertical_alignment="center"):
-                names = text.tag("b", heading), " the node ", text.tag("b", network.title(node))
-                text.paragraph("Is the column ", *names, "?")
+                names = markup.tag("b", heading), " the node ", markup.tag("b", network.title(node))
+                text.show("Is the column ", *names, "?")
                 answer = pickers.radio(
                     "Is this column that node?",
                     _ANSWERS,

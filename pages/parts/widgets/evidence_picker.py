@@ -11,7 +11,7 @@ from mapind_core.base.errors import MapindError
 from mapind_core.network.codes import refuse_codes
 from mapind_core.network.findings import Finding
 from mapind_core.network.nodes import DiscreteNode
-from mapind_core.present import sentences
+from mapind_core.present import markup, sentences
 from mapind_core.present.network.intervals import fell_in
 from mapind_core.session import cells
 from mapind_core.session.workspace import Workspace
@@ -34,7 +34,7 @@ def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = 
         return f"{network.title(name)} (a choice)" if name in network.choices else network.title(name)
 
     lines = [
-        (name, text.tag("span", title(name), ": ", text.tag("b", sentences.finding(network, name, finding))))
+        (name, markup.tag("span", title(name), ": ", markup.tag("b", sentences.finding(network, name, finding))))
         for name, finding in list(workspace.given.items())[-LISTED:]
     ]
 
@@ -186,6 +186,6 @@ def _likelihoods(
     with st.form(f"{draft}-form", border=False):
         for i, (option, box) in enumerate(boxes.items(), 1):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                text.paragraph(title(option))
+                text.show(title(option))
                 pickers.line(f"Likelihood {i}", box, label_visibility="collapsed", autocomplete="off", width=90)
         st.form_submit_button("Observe", on_click=submit)

@@ -13,6 +13,7 @@ from typing import Any
 import streamlit as st
 
 from mapind_core.base.errors import MapindError
+from mapind_core.present import markup
 from mapind_core.session import cells
 from pages.parts.shell import state
 from pages.parts.widgets import edits, text
@@ -64,7 +65,7 @@ def checked(label: str, binding: Binding, lines: bool = False, width: int | None
         else:
             st.text_input(label, control.entered, key=control.key, autocomplete="off", **looks)
         if control.reason:
-            text.show(text.tag("div", control.reason, role="alert"), cls="mi-reason")
+            text.show(markup.tag("div", control.reason, role="alert"), cls="mi-reason")
 
 
 def number(

@@ -1,7 +1,7 @@
 """The buttons that download a figure as SVG and PNG. The browser makes the files, in `assets/web/pictures/`.
 
     charts.show(figure, "heatmap", picture=pictures.buttons("heatmap", "Three nodes are left out."))
-    pictures.show(charts.bars(rows), pictures.buttons("budgets"))
+    pictures.show(markup.bars(rows), pictures.buttons("budgets"))
 
 The buttons are markup that travels with their figure and holds its title and key, so they cost no element of their own.
 """
@@ -11,7 +11,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from mapind_core.present import pictures, sentences, theme
+from mapind_core.present import markup, pictures, sentences, theme
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.pictures import CAPTIONS, About, Caption
 from mapind_core.session import results
@@ -39,19 +39,19 @@ def buttons(caption: str | Caption, *notes: str, key: Key = (), of: Workspace | 
     workspace = state.workspace() if of is None else of
     told = CAPTIONS[caption] if isinstance(caption, str) else caption
     sheet = [
-        text.tag("div", told.title, cls="mi-picture-title"),
+        markup.tag("div", told.title, cls="mi-picture-title"),
         *_lines(_subject(workspace, told.about)),
-        text.tag("div", cls="mi-picture-figure"),
-        text.tag("div", *text.swatches(key), cls="mi-legend"),
+        markup.tag("div", cls="mi-picture-figure"),
+        markup.tag("div", *markup.swatches(key), cls="mi-legend"),
         *_lines([told.reading, " ".join(filter(None, notes))]),
     ]
     each = (
-        text.tag("button", type="button", value=kind.lower(), **{"aria-label": f"Download as {kind}: {told.title}"})
+        markup.tag("button", type="button", value=kind.lower(), **{"aria-label": f"Download as {kind}: {told.title}"})
         for kind in ("SVG", "PNG", "plain SVG", "plain PNG")
     )
     # As plain text the sheet is escaped once more, which is what an attribute needs.
     held = {"data-name": picture_file(workspace, told.title), "data-sheet": "".join(sheet)}
-    return text.tag("span", *each, cls="mi-save", **held)
+    return markup.tag("span", *each, cls="mi-save", **held)
 
 
 def of_graph(
@@ -67,7 +67,7 @@ def of_graph(
 
 def offered(figure: Markup, picture: Markup, cls: str = "") -> Markup:
     """Return a figure that is HTML, with its buttons."""
-    return text.tag("div", text.tag("div", figure, cls=cls), picture, cls="mi-saves")
+    return markup.tag("div", markup.tag("div", figure, cls=cls), picture, cls="mi-saves")
 
 
 def show(figure: Markup, picture: Markup, cls: str = "") -> None:
@@ -83,4 +83,4 @@ def _subject(workspace: Workspace, about: About) -> Iterator[str]:
 
 
 def _lines(said: Iterable[str]) -> list[Markup]:
-    return [text.tag("div", line, cls="mi-picture-note") for line in said if line]
+    return [markup.tag("div", line, cls="mi-picture-note") for line in said if line]

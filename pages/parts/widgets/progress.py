@@ -18,6 +18,7 @@ import streamlit as st
 
 from mapind_core.base.work import Work
 from mapind_core.network.model import Network
+from mapind_core.present import markup
 from mapind_core.session import results
 from mapind_core.session.jobs import SLICE, Job
 from pages.parts.widgets import text
@@ -86,7 +87,7 @@ def _advance(
 ) -> None:
     share, words = describe()
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        bar = text.tag("progress", value="" if share is None else f"{share:.3f}")
+        bar = markup.tag("progress", value="" if share is None else f"{share:.3f}")
         text.show(f"{label}… {words}", bar, cls="mi-muted mi-progress")
         st.button("Stop", key=f"stop-{job.name}", on_click=job.stop, size="small")
     age = monotonic() - drawn_at
