@@ -8,8 +8,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import networkx as nx
-
 from mapind_core.network.model import Network
 
 
@@ -40,7 +38,7 @@ class Agenda:
         """
         choices = tuple(dict.fromkeys((*order, *network.choices)))
         unmade = [name for name in choices if name not in known]
-        descendants = {choice: nx.descendants(network.graph, choice) for choice in unmade}
+        descendants = {choice: network.digraph.descendants(choice) for choice in unmade}
         effects = {name: choice for choice in reversed(unmade) for name in descendants[choice]}
         shown = _shown_so_far(network, choices, known)
         present = [name for name in named if name not in known]

@@ -66,7 +66,7 @@ def _bayes_ball(
             passing_up.add(name)
             waiting += [(parent, True) for parent in network[name].parents]
         if not observed:
-            waiting += [(child, False) for child in network.graph.successors(name)]
+            waiting += [(child, False) for child in network.digraph.children[name]]
     return from_child | from_parent, passing_up
 
 

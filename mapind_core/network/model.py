@@ -5,16 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
 
 from mapind_core.base import marks
 from mapind_core.base.errors import MapindError, Mention, NodeError, did_you_mean, listed
 from mapind_core.base.limits import check_node_count
 from mapind_core.network.checks import checked, checked_utility, repeated
+from mapind_core.network.digraph import Digraph
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Utility, arcs_into
 from mapind_core.network.origin import Origin
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 NODE_BYTES = 2_000  # of Python objects for each node, with its place in the graph
 
@@ -33,7 +37,7 @@ class Network:
     nodes: tuple[str, ...]
     utilities: Mapping[str, Utility]  # They are not among the nodes.
     order: tuple[str, ...]  # parents before children
-    graph: nx.DiGraph  # frozen
+    digraph: Digraph[str]
     _by_name: dict[str, Node]
 
     def __init__(
@@ -57,9 +61,7 @@ class Network:
             raise NodeError(f"Two nodes are named {twice!r}.", twice)
         unchecked = {node.name: node for node in given}
         by_name = {node.name: checked(node, unchecked) for node in given}
-        graph = nx.DiGraph()
-        graph.add_nodes_from(by_name)
-        graph.add_edges_from((parent, node.name) for node in given for parent in node.parents)
+        digraph = _digraph(by_name)
         vars(self).update(
             name=name,
             credit=credit,
@@ -67,12 +69,12 @@ class Network:
             origin=origin,
             nodes=tuple(by_name),
             utilities={utility.name: checked_utility(utility, by_name) for utility in worths},
-            order=_order(graph),
-            graph=nx.freeze(graph),
+            order=_order(digraph),
+            digraph=digraph,
             _by_name=by_name,
         )
         if any(isinstance(node, DiscreteNode) and node.shown for node in given):
-            _order(self.diagram)  # The arcs into choices can close a cycle too.
+            _order(self.drawn_digraph)  # The arcs into choices can close a cycle too.
 
     def __getitem__(self, name: str) -> Node:
         try:
@@ -133,7 +135,7 @@ class Network:
         places = {node.name: i for i, node in enumerate(self, 1) if isinstance(node, DiscreteNode) and node.choice}
         if not any(self.discrete(name).shown for name in places):
             return tuple(places)
-        order = nx.lexicographical_topological_sort(self.diagram, key=lambda name: places.get(name, 0))
+        order = self.drawn_digraph.topological_order(lambda name: places.get(name, 0))
         return tuple(name for name in order if name in places)
 
     @cached_property
@@ -147,12 +149,19 @@ class Network:
         return tuple((start, name) for name, each in self.elements.items() for start in arcs_into(each))
 
     @cached_property
-    def diagram(self) -> nx.DiGraph:
-        """The graph as it is drawn, which also has the utilities and the arcs into choices. It is frozen."""
-        diagram = nx.DiGraph()
-        diagram.add_nodes_from(self.elements)
-        diagram.add_edges_from(self.drawn_arcs)
-        return nx.freeze(diagram)
+    def drawn_digraph(self) -> Digraph[str]:
+        """The graph as it is drawn, which also has the utilities and the arcs into choices."""
+        return Digraph(self.elements, self.drawn_arcs)
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph":
+        """`digraph` as a frozen graph of networkx."""
+        return _for_networkx(self.nodes, self.arcs)
+
+    @cached_property
+    def diagram(self) -> "nx.DiGraph":
+        """`drawn_digraph` as a frozen graph of networkx."""
+        return _for_networkx(self.elements, self.drawn_arcs)
 
     def element(self, name: str) -> Element:
         """Return the node or the utility of that name."""
@@ -183,19 +192,15 @@ class Network:
 
     def with_descendants(self, nodes: Iterable[Node]) -> "Network":
         """Return the network with further nodes, each of which comes after its parents. Only those are checked."""
-        by_name, graph = dict(self._by_name), nx.DiGraph()
-        graph.add_nodes_from(self.nodes)
-        graph.add_edges_from(self.arcs)
+        by_name = dict(self._by_name)
         for node in nodes:
             if node.name in by_name:
                 raise NodeError(f"Two nodes are named {node.name!r}.", node.name)
             by_name[node.name] = checked(node, by_name)
-            graph.add_node(node.name)
-            graph.add_edges_from((parent, node.name) for parent in node.parents)
         names, wider = tuple(by_name), object.__new__(Network)
         vars(wider).update({part.name: getattr(self, part.name) for part in fields(self)})
         order = self.order + names[len(self.nodes) :]
-        vars(wider).update(nodes=names, order=order, graph=nx.freeze(graph), _by_name=by_name)
+        vars(wider).update(nodes=names, order=order, digraph=_digraph(by_name), _by_name=by_name)
         return wider
 
     def with_origin(self, origin: Origin | None) -> "Network":
@@ -286,9 +291,24 @@ def _title(name: str, words: str, counts: Counter[str]) -> str:
     return marks.literal(words if words == name or counts[words] == 1 else f"{words} ({name})")
 
 
-def _order(graph: nx.DiGraph) -> tuple[str, ...]:
-    try:
-        return tuple(nx.topological_sort(graph))
-    except nx.NetworkXUnfeasible:
-        cycle = [parent for parent, _ in nx.find_cycle(graph)]
-        raise NodeError(f"The arcs form a cycle: {' → '.join([*cycle, cycle[0]])}.", cycle[0]) from None
+def _digraph(nodes: Mapping[str, Node]) -> Digraph[str]:
+    return Digraph(nodes, ((parent, name) for name, node in nodes.items() for parent in node.parents))
+
+
+def _for_networkx(nodes: Iterable[str], arcs: Iterable[tuple[str, str]]) -> "nx.DiGraph":
+    import networkx as nx  # It is slow to import, and the live file lacks it.
+
+    graph = nx.DiGraph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from(arcs)
+    return nx.freeze(graph)
+
+
+def _order(digraph: Digraph[str]) -> tuple[str, ...]:
+    order = digraph.topological_order()
+    if len(order) < len(digraph.parents):
+        import networkx as nx
+
+        cycle = [parent for parent, _ in nx.find_cycle(_for_networkx(digraph.parents, digraph.arcs))]
+        raise NodeError(f"The arcs form a cycle: {' → '.join([*cycle, cycle[0]])}.", cycle[0])
+    return tuple(order)

@@ -1,10 +1,11 @@
 """Bar charts that run down the page."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
+from mapind_core.present import graph_objects as go
 from mapind_core.present import theme
 from mapind_core.present.theme import projected
 

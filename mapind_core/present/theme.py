@@ -4,16 +4,16 @@ The colours read on a light page and on a dark one, and backgrounds are clear, s
 Meanings are told apart along the blue-to-orange axis or by lightness, which common colour blindness leaves intact.
 """
 
+from __future__ import annotations
+
 import html
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
-
 from mapind_core.base import marks
 from mapind_core.network.model import Network
+from mapind_core.present import graph_objects as go
 
 BLUE = "#2F80D0"  # beliefs, and the explanation as it stands
 ORANGE = "#E06C1B"  # whatever can change the explanation
@@ -81,7 +81,7 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
 
 def faint(colour: str, opacity: float) -> str:
     """Return a hexadecimal colour with that opacity."""
-    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(colour), opacity)
+    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour.removeprefix("#")), opacity)
 
 
 def projected(figure: go.Figure) -> go.Figure:

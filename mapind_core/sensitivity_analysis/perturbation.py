@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
-import networkx as nx
 import numpy as np
 
 from mapind_core.base.arguments import finite
@@ -94,7 +93,7 @@ class _Numbers:
         self.share = checked_share(share)
         self.network = ancestral(belief.posterior.network, [*belief.hypothesis, *belief.posterior.evidence.findings])
         self.untried, continuous = bearing(belief.posterior, belief.hypothesis)
-        steps = nx.multi_source_dijkstra_path_length(self.network.graph.to_undirected(), set(belief.hypothesis))
+        steps = self.network.digraph.undirected().distances(belief.hypothesis)
         self.grids = {name: Grid.of(self.network, name) for name in sorted(continuous, key=steps.__getitem__)}
         self.rows = {name: {row: grid.numbers(row) for row in self._in_use(grid)} for name, grid in self.grids.items()}
 

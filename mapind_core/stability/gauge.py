@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import ClassVar
 
-import networkx as nx
-
 from mapind_core.base.criterion import Criterion
 from mapind_core.base.limits import FIRST_ERRORS
 from mapind_core.inference.posterior import Posterior
+from mapind_core.network.digraph import Digraph
 from mapind_core.network.graph import with_ancestors
 from mapind_core.stability.row import Interval, Row, Subset
 from mapind_core.stability.solution import linked
@@ -92,6 +91,5 @@ class Gauge(ABC):
         """Return the candidates that are d-separated from the hypothesis, whichever others are observed."""
         network, evidence = self.posterior.network, self.posterior.evidence
         nodes, hard = with_ancestors(network, (*self.hypothesis, *evidence.findings, *self.candidates)), evidence.hard
-        graph = nx.Graph([(parent, child) for parent, child in network.arcs if child in nodes and parent not in hard])
-        nx.add_path(graph, self.hypothesis)
-        return frozenset(self.candidates).difference(nx.node_connected_component(graph, self.hypothesis[0]))
+        arcs = [(parent, child) for parent, child in network.arcs if child in nodes and parent not in hard]
+        return frozenset(self.candidates).difference(Digraph(nodes, arcs).undirected().distances(self.hypothesis))

@@ -6,7 +6,7 @@ joint table. Both work in plain probabilities, for speed, and so must say when a
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -70,7 +70,8 @@ class ByTree:
 
     def run(self) -> Work[Figures]:
         mass, kept, gain, score = np.zeros((4, math.prod(self._shape)))
-        rare, underflows = np.zeros(len(mass), bool), list[str]()
+        rare = np.zeros(len(mass), bool)
+        underflows = [] if _reports_underflow() else ["unreported"]
         for step in _noting(underflows, self._folded(self._three_tables)):
             if isinstance(step, Pause):
                 yield step
@@ -196,6 +197,14 @@ def _star_and_rivals(earlier: tuple[Array, Array] | None, _: Indices, joint: Arr
     if earlier is None:
         return joint[0].copy(), np.add.reduce(joint[1:])
     return earlier[0], earlier[1] + np.add.reduce(joint)
+
+
+@cache
+def _reports_underflow() -> bool:
+    """Return whether the processor flags an underflow. WebAssembly does not, so there any zero may be one."""
+    underflows: list[str] = []
+    next(_noting(underflows, map(np.square, [np.array([TINY])])))
+    return bool(underflows)
 
 
 def _noting(underflows: list[str], steps: Iterator[T]) -> Iterator[T]:

@@ -1,10 +1,10 @@
 from itertools import combinations
 
-import networkx as nx
 import numpy as np
 import pytest
 
 import mapind_core as mi
+from mapind_core.network.digraph import Digraph
 from mapind_core.present.network import layering, layout
 
 
@@ -58,7 +58,8 @@ def test_few_arcs_cross(name, most):
 
 
 def test_a_wide_layer_is_dealt_into_rows_and_a_cause_stays_near_its_only_effect():
-    star = nx.DiGraph([("top", "middle"), ("middle", "hub"), ("cause", "hub"), *(("hub", i) for i in range(9))])
+    arcs = [("top", "middle"), ("middle", "hub"), ("cause", "hub"), *(("hub", i) for i in range(9))]
+    star = Digraph(["top", "middle", "hub", "cause", *range(9)], arcs)
     rows = {node: row for node, (_, row) in layering.grid(star, 4).items()}
     assert [rows[node] for node in ("top", "middle", "cause", "hub")] == [0, 1, 1, 2]
     assert sorted(rows[i] for i in range(9)) == [3, 3, 3, 4, 4, 4, 5, 5, 5]

@@ -235,7 +235,11 @@ def test_factors_that_rule_out_every_state_sum_to_zero(monkeypatch):
     assert log_total(factors, {"a": 2, "b": 2}) == -np.inf
 
 
-def test_a_pair_whose_product_underflows_is_still_relevant():
+@pytest.mark.parametrize("flags", [True, False], ids=["desktop", "WebAssembly"])
+def test_a_pair_whose_product_underflows_is_still_relevant(flags, monkeypatch):
+    if not flags:
+        monkeypatch.setattr(np, "errstate", lambda errstate=np.errstate, **_: errstate(all="ignore"))
+        monkeypatch.setattr(shared, "_reports_underflow", shared._reports_underflow.__wrapped__)
     test = ("ill", [[1, 1e-200], [1, 3e-200]])
     ex = mi.explain(network_of(ill=("", [0.8, 0.2]), a=test, b=test), hypothesis="ill")
     assert [row.independent for row in ex.scan()] == [True, True, False]

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-import networkx as nx
-
 from mapind_core.formats import file_notes
 from mapind_core.formats.file_notes import Notes
 from mapind_core.network.edits.structure import with_nodes
@@ -17,7 +15,7 @@ def note_assumptions(network: Network, notes: Notes, forgets: bool) -> None:
     if not _is_diagram(network):
         return
     for earlier, later in pairwise(network.choices):
-        if not nx.has_path(network.diagram, earlier, later):
+        if later not in network.drawn_digraph.descendants(earlier):
             notes.add(file_notes.UNORDERED_CHOICES, earlier, later)
     if forgets:
         notes.add(file_notes.REMEMBERING, *(choice for choice, remembered in _memories(network) if remembered))

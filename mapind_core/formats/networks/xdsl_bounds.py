@@ -2,7 +2,6 @@
 
 import math
 
-import networkx as nx
 import numpy as np
 
 from mapind_core.formats.faults import fault
@@ -47,7 +46,7 @@ def _bound(definition: Element, side: str, default: float) -> float:
 def _ranges(network: Network) -> dict[str, tuple[float, float]]:
     """Return an interval that holds nearly all of each continuous node. Interval arithmetic errs on the wide side."""
     ranges: dict[str, tuple[float, float]] = {}
-    for name in nx.topological_sort(network.graph):
+    for name in network.order:
         node = network[name]
         if not isinstance(node, ContinuousNode):
             continue

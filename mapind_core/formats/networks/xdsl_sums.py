@@ -7,7 +7,6 @@ paths from it to a node without children, of the product of the weights on the p
 import math
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
 from mapind_core.base.errors import MapindError, TooLarge
@@ -44,6 +43,10 @@ def fold(drafts: Drafts, instances: list[Instance]) -> None:
         work += found.weights.size
         check_items(work, instance.table.line)
         sums[instance.name] = found
+    if not sums:
+        return
+    import networkx as nx  # It is slow to import, and few files have sums.
+
     graph = nx.DiGraph((name, term) for name, each in sums.items() for term in each.terms)
     graph.add_nodes_from(sums)
     if not nx.is_directed_acyclic_graph(graph):

@@ -5,7 +5,6 @@ import re
 import xml.etree.ElementTree as ET
 from dataclasses import replace
 
-import networkx as nx
 import numpy as np
 
 from mapind_core.base.limits import check_table_size
@@ -69,7 +68,7 @@ def write(contents: Contents, notes: Notes) -> str:
     _write_comment(genie, network.description, {key: getattr(network, key) for key in NETWORK_PROPERTIES})
 
     place, positions = {name: i for i, name in enumerate(original.elements)}, _positions(network)
-    for name in nx.lexicographical_topological_sort(original.diagram, key=place.get):  # GeNIe wants parents first
+    for name in original.drawn_digraph.topological_order(place.__getitem__):  # GeNIe wants parents first
         node = network.element(ids[name])
         _write_node(nodes, node).attrib.update(_role(contents.question, name))
         _write_look(genie, node, positions[node.name])
@@ -119,6 +118,8 @@ def _with_two_states(network: Network, notes: Notes) -> Network:
 
 def _positions(network: Network) -> dict[str, Position]:
     """Give each node a position, as the schema wants. Those with none go in rows below, parents first."""
+    import networkx as nx  # It is slow to import, and the live file lacks it.
+
     places = {node.name: node.position for node in network.elements.values() if node.position}
     top = max((y + _PITCH[1] for _, y in places.values()), default=_PITCH[1] / 2)
     unplaced = network.diagram.copy()

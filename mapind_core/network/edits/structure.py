@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import count
 from typing import overload
 
-import networkx as nx
 import numpy as np
 
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import check_table_size
 from mapind_core.network.codes import following_rename
+from mapind_core.network.digraph import Digraph
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, Element, Node, Position, Utility, arcs_into
 
@@ -151,9 +151,9 @@ def check_arc(network: Network, parent: str, child: str, reversing: bool = False
         )
     if reversing and (parent in network.choices or child in network.choices):
         raise MapindError("An arc at a choice cannot be reversed, since a choice has no probabilities. Draw it anew.")
-    graph = nx.restricted_view(network.diagram, [], [(child, parent)] if reversing else [])
-    if nx.has_path(graph, child, parent):
-        cycle = [parent, *nx.shortest_path(graph, child, parent)]
+    others = [arc for arc in network.drawn_arcs if not (reversing and arc == (child, parent))]
+    if back := Digraph(network.elements, others).shortest_path(child, parent):
+        cycle = [parent, *back]
         raise CycleError(
             f"That arc would close the cycle {' → '.join(map(network.title, cycle))}. "
             "Remove or reverse one of its other arcs first.",

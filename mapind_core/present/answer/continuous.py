@@ -1,14 +1,15 @@
 """The words for a continuous answer."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
-
-import plotly.graph_objects as go
 
 from mapind_core.base.criterion import JENSEN_SHANNON, Criterion
 from mapind_core.base.limits import STEADY_STRENGTH
 from mapind_core.explanation.continuous import ContinuousExplanation, NamedPeak
 from mapind_core.network.model import Network
+from mapind_core.present import graph_objects as go
 from mapind_core.present.answer.voice import Series, Voice
 from mapind_core.present.cases import side_by_side
 from mapind_core.present.planning.measurements import MeasurementsPresenter
@@ -38,7 +39,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         super().__init__(explanation)
         self.criterion = explanation.criterion
 
-    def lay(self) -> "ContinuousVoice":
+    def lay(self) -> ContinuousVoice:
         technical = self.criterion.standardised or self.criterion.distance == JENSEN_SHANNON
         return LayVoice(self.explanation) if technical and self.criterion.epsilon else self
 

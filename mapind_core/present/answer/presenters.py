@@ -3,13 +3,15 @@
 The subclasses live in the folders of their analyses. The pages, the report and the command know only these classes.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-import plotly.graph_objects as go
 from markupsafe import Markup
 
+from mapind_core.present import graph_objects as go
 from mapind_core.present.answer.voice import AnyVoice, Bar
 from mapind_core.present.network.graph import Overlay
 from mapind_core.present.stability.verdicts import Told

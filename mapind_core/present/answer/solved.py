@@ -1,14 +1,15 @@
 """The words for an answer that is a choice among states: a discrete explanation, or a decision's best option."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
 
-import plotly.graph_objects as go
-
 from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.solved import SolvedExplanation
 from mapind_core.network.findings import Findings
+from mapind_core.present import graph_objects as go
 from mapind_core.present.answer.voice import Series, Voice
 from mapind_core.present.cases import side_by_side
 from mapind_core.present.sensitivity import findings, what_ifs

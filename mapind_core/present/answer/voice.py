@@ -3,17 +3,19 @@
 A new kind of answer needs a new voice, with its presenters. Its sentences carry `marks`, like all the others.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-import plotly.graph_objects as go
 from markupsafe import Markup
 
 from mapind_core.base.criterion import Criterion
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.base import BaseExplanation
 from mapind_core.planning.result import AnyPlan
+from mapind_core.present import graph_objects as go
 from mapind_core.present.answer import causes
 from mapind_core.present.cases.side_by_side import Stretch
 from mapind_core.present.sentences import about, apart, assignment, bounds, chance, givens, percent, strength
@@ -53,9 +55,9 @@ class Voice(ABC, Generic[E, R]):
     CAN_TOO: ClassVar[str]  # follows "but two pairs"
     CHANGE_IT: ClassVar[str]  # `change`, for several cases at once
 
-    PLAN: ClassVar[type["PlanPresenter[Any]"]]
-    ONE_NUMBER: ClassVar[type["OneNumberPresenter[Any]"]]
-    ALL_NUMBERS: ClassVar[type["AllNumbersPresenter[Any]"]]
+    PLAN: ClassVar[type[PlanPresenter[Any]]]
+    ONE_NUMBER: ClassVar[type[OneNumberPresenter[Any]]]
+    ALL_NUMBERS: ClassVar[type[AllNumbersPresenter[Any]]]
 
     criterion: Criterion | None = None  # how far the answer may move, if it is a kind that has a tolerance
 
@@ -68,16 +70,16 @@ class Voice(ABC, Generic[E, R]):
             raise refusal or MapindError("This does not apply to this kind of answer.")
         return self
 
-    def plan(self, found: AnyPlan) -> "PlanPresenter[Any]":
+    def plan(self, found: AnyPlan) -> PlanPresenter[Any]:
         return self.PLAN(self, found)
 
-    def one_number(self, found: OneNumber) -> "OneNumberPresenter[Any]":
+    def one_number(self, found: OneNumber) -> OneNumberPresenter[Any]:
         return self.ONE_NUMBER(self, found)
 
-    def all_numbers(self, found: AllNumbers) -> "AllNumbersPresenter[Any]":
+    def all_numbers(self, found: AllNumbers) -> AllNumbersPresenter[Any]:
         return self.ALL_NUMBERS(self, found)
 
-    def lay(self) -> "Voice[E, R]":
+    def lay(self) -> Voice[E, R]:
         """Return the voice for a reader who knows no statistics."""
         return self
 

@@ -9,8 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import pairwise
 
-import networkx as nx
-
+from mapind_core.network.digraph import Digraph
 from mapind_core.network.findings import is_uncertain
 from mapind_core.network.graph import with_ancestors
 from mapind_core.network.model import Network
@@ -19,41 +18,46 @@ from mapind_core.question import Question
 Path = tuple[str, ...]
 
 
-def causal_graph(network: Network, shown: Sequence[str]) -> nx.DiGraph:
+def causal_graph(network: Network, shown: Sequence[str]) -> Digraph[str]:
     """Return the arcs among these nodes, and one more wherever a node's descent would otherwise not be seen."""
-    graph = nx.DiGraph()
-    graph.add_nodes_from(shown)
-    graph.add_edges_from((parent, child) for parent, child in network.drawn_arcs if parent in graph and child in graph)
-    if len(graph) < len(network.elements):
-        descent = nx.DiGraph((above, name) for name in shown for above in _next_above(network, name, graph))
-        graph.add_edges_from(sorted(nx.transitive_reduction(descent).edges))
-    return graph
+    cards = set(shown)
+    arcs = [(parent, child) for parent, child in network.drawn_arcs if parent in cards and child in cards]
+    if len(cards) < len(network.elements):
+        descent = Digraph(shown, [(above, name) for name in shown for above in _next_above(network, name, cards)])
+        for above, children in descent.children.items():  # This is the transitive reduction.
+            further = descent.distances(below for child in children for below in descent.children[child])
+            arcs += [(above, child) for child in sorted(children) if child not in further]
+    return Digraph(shown, arcs)
 
 
 def detours(question: Question, shown: Sequence[str]) -> dict[tuple[str, str], bool]:
     """Return the ends of each detour to draw, and whether all of its arcs point from the first to the second."""
     network = question.causal_network
-    graph = causal_graph(network, shown)
-    found = {arc: True for arc in graph.edges if not network.diagram.has_edge(*arc)}
+    arcs = causal_graph(network, shown).arcs
+    found = {arc: True for arc in arcs if not network.drawn_digraph.has_arc(*arc)}
     nodes = [name for name in shown if name in network]
-    starts = [name for name in question.subject if name in graph] or nodes[:1]
+    starts = [name for name in question.subject if name in shown] or nodes[:1]
     paths = [each for start in starts for each in _shortest_paths(question, start, set(nodes))]
     served = set(starts)
     for blocks, path in sorted(paths, key=lambda each: (each[0], len(each[1]))):
         # A blocked path, or a card's second, is worth drawing only between cards that would look unconnected.
         spare = blocks or path[-1] in served
         served.add(path[-1])
-        if spare and nx.has_path(graph.to_undirected(as_view=True), path[0], path[-1]):
+        if spare and path[-1] in Digraph(shown, arcs).undirected().distances(path[:1]):
             continue
-        for first, last in pairwise(i for i, name in enumerate(path) if name in graph):
+        for first, last in pairwise(i for i, name in enumerate(path) if name in shown):
             part = path[first : last + 1]
-            if nx.is_path(network.graph, part[::-1]):
+            if _is_directed(network, part[::-1]):
                 part = part[::-1]
             ends = part[0], part[-1]
-            if ends[0] != ends[1] and not graph.has_edge(*ends) and not graph.has_edge(*ends[::-1]):
-                found[ends] = nx.is_path(network.graph, part)
-                graph.add_edge(*ends)
+            if ends[0] != ends[1] and ends not in arcs and ends[::-1] not in arcs:
+                found[ends] = _is_directed(network, part)
+                arcs.append(ends)
     return found
+
+
+def _is_directed(network: Network, path: Path) -> bool:
+    return all(network.digraph.has_arc(*arc) for arc in pairwise(path))
 
 
 def _next_above(network: Network, name: str, shown: Collection[str]) -> set[str]:
@@ -86,7 +90,7 @@ def _shortest_paths(question: Question, start: str, shown: set[str]) -> Iterator
         if name in left:
             left.remove(name)
             yield blocks, path
-        for to_child, others in [(False, network[name].parents), (True, network.graph.successors(name))]:
+        for to_child, others in [(False, network[name].parents), (True, network.digraph.children[name])]:
             collider = from_parent and not to_child
             blocked = name not in opened if collider else name in observed and name != start
             for other in others:

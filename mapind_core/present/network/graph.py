@@ -129,11 +129,11 @@ def _about_confidence(origin: Origin, on_every_arc: bool) -> str:
 
 def _with_kind(question: Question, edge: Edge) -> Edge:
     network, ends = question.network, (edge.source, edge.target)
-    if not edge.directed or not network.diagram.has_edge(*ends):
+    if not edge.directed or not network.drawn_digraph.has_arc(*ends):
         return edge
     if edge.target in network.choices:
         return replace(edge, kind="shown")
-    return edge if question.causal_network.diagram.has_edge(*ends) else replace(edge, kind="cut")
+    return edge if question.causal_network.drawn_digraph.has_arc(*ends) else replace(edge, kind="cut")
 
 
 def _waits(question: Question, beliefs: Beliefs) -> dict[str, list[str]]:

@@ -9,9 +9,10 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
+
+from mapind_core.network.digraph import Digraph
 
 Points = NDArray[np.complex128]  # for each node: its x in cards, plus 1j times the number of its row
 Indices = NDArray[np.intp]
@@ -27,41 +28,45 @@ _HALF_CARD = 0.46
 _FEW_LONE = 2  # nodes without arcs that join the top layer, where they seldom add to the height
 
 
-def grid(graph: nx.DiGraph, across: int) -> dict[str, tuple[float, int]]:
+def grid(graph: Digraph[str], across: int) -> dict[str, tuple[float, int]]:
     """Return each node's x and row, with parents above their children and at most `across` nodes in a row."""
-    numbered = nx.convert_node_labels_to_integers(graph)
+    numbers = {name: number for number, name in enumerate(graph.children)}
+    numbered = Digraph(numbers.values(), [(numbers[parent], numbers[child]) for parent, child in graph.arcs])
     layers = _layers(numbered)
-    arcs = np.array(numbered.edges, dtype=np.intp).reshape(-1, 2)
+    arcs = np.array(numbered.arcs, dtype=np.intp).reshape(-1, 2)
     width = min(across - 1, max(map(len, layers)) + 1)
     rng = np.random.default_rng(0)
-    if len(numbered) + len(arcs) <= _MAX_COMPARED:
+    if len(numbers) + len(arcs) <= _MAX_COMPARED:
         starts = [_swept(numbered, layers, across, width, rng) for _ in range(_STARTS)]
         points = min(starts, key=lambda start: _clutter(start, arcs, range(len(start))))
         _polish(points, layers, arcs, width)
     else:
         points = _swept(numbered, layers, across, width, rng)
     points -= points.real.min()
-    return {name: (point.real, round(point.imag)) for name, point in zip(graph, points.tolist(), strict=True)}
+    return {name: (point.real, round(point.imag)) for name, point in zip(numbers, points.tolist(), strict=True)}
 
 
-def _layers(graph: nx.DiGraph) -> list[Indices]:
+def _layers(graph: Digraph[int]) -> list[Indices]:
     """Assign the layers so as to keep arcs short. Many nodes without arcs have the last to themselves."""
-    depth = {node: i for i, generation in enumerate(nx.topological_generations(graph)) for node in generation}
-    for node in sorted(graph, key=depth.__getitem__, reverse=True):
-        if graph.out_degree(node) >= max(graph.in_degree(node), 1):  # so moving it down shortens no fewer arcs
-            depth[node] = min(depth[child] for child in graph.successors(node)) - 1
-    if len(lone := list(nx.isolates(graph))) > _FEW_LONE:
-        depth |= dict.fromkeys(lone, len(graph))
-    depths = np.array([depth[node] for node in graph])
+    parents, children, order = graph.parents, graph.children, graph.topological_order()
+    depth: dict[int, int] = {}
+    for node in order:
+        depth[node] = max((depth[parent] + 1 for parent in parents[node]), default=0)
+    for node in reversed(order):
+        if len(children[node]) >= max(len(parents[node]), 1):  # so moving it down shortens no fewer arcs
+            depth[node] = min(depth[child] for child in children[node]) - 1
+    if len(lone := [node for node in order if not parents[node] and not children[node]]) > _FEW_LONE:
+        depth |= dict.fromkeys(lone, len(order))
+    depths = np.array([depth[node] for node in parents])
     return [np.flatnonzero(depths == each) for each in np.unique(depths)]
 
 
-def _swept(graph: nx.DiGraph, layers: list[Indices], across: int, width: float, rng: np.random.Generator) -> Points:
+def _swept(graph: Digraph[int], layers: list[Indices], across: int, width: float, rng: np.random.Generator) -> Points:
     """From a random start, move each layer in turn as near to its nodes' neighbours as their rows have room for."""
     counts = [math.ceil(len(layer) / across) for layer in layers]
     tops = np.cumsum([0, *counts])
-    neighbours = [list(nx.all_neighbors(graph, node)) for node in range(len(graph))]
-    points = rng.uniform(0, width, len(graph)).astype(complex)
+    neighbours = [parents + graph.children[node] for node, parents in graph.parents.items()]
+    points = rng.uniform(0, width, len(neighbours)).astype(complex)
     turns = [*range(len(layers)), *reversed(range(len(layers)))]
     for at in turns * _SWEEPS:
         layer, count = layers[at], counts[at]

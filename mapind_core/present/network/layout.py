@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
-import networkx as nx
 import numpy as np
 
 from mapind_core.network.model import Network
@@ -95,14 +94,14 @@ def layered(network: Network, names: tuple[str, ...], widest: int = 100) -> Mapp
 
 def neighbourhood(network: Network, wanted: Sequence[str], size: int) -> tuple[str, ...]:
     """At most `size` nodes: those wanted, in that order, then paths that join them to the first, then its nearest."""
-    arcs = network.diagram.to_undirected(as_view=True)
-    wanted = wanted or [max(network.elements, key=arcs.degree)]
-    paths = nx.single_source_shortest_path(arcs, wanted[0], cutoff=size)
+    graph = network.drawn_digraph.undirected()
+    wanted = wanted or [max(network.elements, key=lambda name: len(graph.children[name]))]
     chosen = dict.fromkeys(islice(dict.fromkeys(wanted), size))
     for name in list(chosen):
-        if len(joined := chosen | dict.fromkeys(paths.get(name, ()))) <= size:
+        if len(joined := chosen | dict.fromkeys(graph.shortest_path(wanted[0], name))) <= size:
             chosen = joined
-    nearest = sorted(paths, key=lambda name: (len(paths[name]), name))
+    distances = graph.distances(wanted[:1])
+    nearest = sorted(distances, key=lambda name: (distances[name], name))
     kept = set(islice(chosen | dict.fromkeys(nearest), size))
     return tuple(name for name in network.elements if name in kept)
 

@@ -1,13 +1,14 @@
 """What becomes of a discrete answer if all the numbers are rough, in words and figures."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
-import plotly.graph_objects as go
-
 from mapind_core.network.model import Network
 from mapind_core.present import bars, theme
+from mapind_core.present import graph_objects as go
 from mapind_core.present.answer.presenters import AllNumbersPresenter, Exhibit, Listing, Record
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.bars import Trace

@@ -1,10 +1,11 @@
 """Charts of the answer under other findings or other numbers."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
-import plotly.graph_objects as go
-
 from mapind_core.present import bars, theme
+from mapind_core.present import graph_objects as go
 from mapind_core.present.answer.voice import AnyVoice, Series
 from mapind_core.present.bars import MOST_BARS, Trace
 from mapind_core.present.sensitivity.findings import change

@@ -1,11 +1,13 @@
 """Two curves of a shift: the distance against the outcome, and the strength against ε."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from mapind_core.network.model import Network
+from mapind_core.present import graph_objects as go
 from mapind_core.present import sentences, theme
 from mapind_core.present.shift import shift_sentences
 from mapind_core.present.theme import SAFE, faint, projected, titled

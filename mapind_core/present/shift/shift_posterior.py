@@ -4,15 +4,17 @@ One hypothesis node gets its densities, two get ellipses, and more get a small p
 outcome changes, so that the eye sees the curve move.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 
 from mapind_core.base.criterion import MANHATTAN
 from mapind_core.inference.continuous.gaussian import length
 from mapind_core.network.model import Network
+from mapind_core.present import graph_objects as go
 from mapind_core.present import sentences, theme
 from mapind_core.present.theme import SAFE, faint, projected, titled
 from mapind_core.stability.shift.profile import Profile, Snapshot
