@@ -100,8 +100,8 @@ with right:
     surveys.show_progress(workspace)
     surveys.show_refusals(survey)
     if rows:
-        extent = heatmap_extent(survey, heatmaps.MOST_NODES)
-        charts.show(heatmaps.pairs(voice, rows, picked=nodes), "heatmap", pick, pictures.buttons("heatmap", extent))
+        extent = heatmap_extent(survey)
+        pictures.show(heatmaps.of_survey(voice, survey, picked=nodes), pictures.buttons("heatmap", extent))
         text.caption(extent)
 
 if profile:

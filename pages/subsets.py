@@ -74,7 +74,7 @@ with right:
         part = f"{len(rows)} of the {len(survey.minimal):,} smallest sets. " if len(rows) < len(survey.minimal) else ""
         text.heading("Who is in each set", f"{part}Click a set to see how it changes the answer.")
         picture = pictures.buttons("membership", part, settled(survey))
-        charts.show(heatmaps.membership(voice, rows, picked), "membership", pick, picture)
+        pictures.show(heatmaps.membership(voice, rows, picked), picture)
 
 if sets:
     with st.expander("All the sets found, as a table", key="sets-table", on_change="rerun") as table:

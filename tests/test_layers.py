@@ -120,7 +120,7 @@ READING = {
     "scale",
     "settled",
 }
-READING |= {"weakest_nodes"}
+READING |= {"additions", "chance_of_change", "weakest_nodes"}
 RUNNING = MEASURING | {"curve", "doubting_findings", "plan", "planning", "profile", "tipping_points", "what_if"}
 
 

@@ -1,7 +1,8 @@
 """The dashboard's figures, each one call away from an explanation or a table of cases."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 import jinja2
 import plotly.graph_objects as go
@@ -15,7 +16,7 @@ from mapind_core.data.judging.metrics import Estimated
 from mapind_core.explanation.beliefs import beliefs_for
 from mapind_core.explanation.explain import Explanation, checked_explanation
 from mapind_core.network.model import Network
-from mapind_core.present import web
+from mapind_core.present import theme, web
 from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.cases import case_figures, judging
@@ -23,10 +24,15 @@ from mapind_core.present.network import layout
 from mapind_core.present.network.graph import asked_about, scene
 from mapind_core.present.shift import shift_curves, shift_posterior
 from mapind_core.present.stability import heatmaps
+from mapind_core.present.stability.colourings import Measure, colouring
+from mapind_core.present.stability.heat_tables import Grid, Ramp
 from mapind_core.question import Names, Question
+from mapind_core.stability.additions import additions
+from mapind_core.stability.row import weakest_nodes
 from mapind_core.stability.scan import scanning
 
 MOST_CARDS = 20
+MOST_NODES = 25  # of a heatmap
 
 _PAGE = """<!doctype html><meta charset="utf-8">
 <body style="margin: 0; font-family: system-ui, sans-serif; background: #FFF; color: #1B2430">
@@ -77,14 +83,60 @@ def heatmap(
     `by` may be "gain" for a discrete explanation. The other options apply to a continuous one, as they do in `shift`.
     """
     if isinstance(subject, Cases):
-        return case_figures.heatmap(subject, finish(subject.singles(case_figures.weakest(subject))))
+        if not (weakest := case_figures.weakest(subject)):
+            return theme.figure()
+        return _plotted(*case_figures.heatmap(subject, finish(subject.singles(weakest))))
     if not isinstance(subject, Explanation):
         raise MapindError("heatmap draws what explain() or run_cases() returns.")
     if by not in ("strength", "gain"):
         raise MapindError(f"A heatmap is coloured by 'strength' or by 'gain', not by {by!r}.")
     asked = subject.reframed(criterion=Criterion.of(distance, epsilon, d, standardise))
-    rows = finish(scanning(asked.gauge(candidates)), label="Scanning")
-    return heatmaps.pairs(voice(asked), rows, cast(heatmaps.Measure, by))
+    gauge, colours = asked.gauge(candidates), colouring(voice(asked), cast(Measure, by))
+    rows = finish(scanning(gauge), label="Scanning")
+    grid = heatmaps.triangle(
+        colours, rows, weakest_nodes(rows, MOST_NODES), additions(rows, gauge.candidates, colours.effect)
+    )
+    return _plotted(colours.ramp(grid.cells.values()), grid)
+
+
+def _plotted(ramp: Ramp, grid: Grid) -> go.Figure:
+    """Draw a heatmap's cells with Plotly. One that is outside the scale has only its sign."""
+    cells = [[grid.cells.get((y, x)) for x in range(len(grid.columns))] for y in range(len(grid.rows))]
+    trace = {
+        "type": "heatmap",
+        "z": [[cell and cell.value for cell in line] for line in cells],
+        "text": [[_lines((cell.figure or cell.look.sign).split()) if cell else "" for cell in line] for line in cells],
+        "hovertext": [[_lines(cell.about) if cell else "" for cell in line] for line in cells],
+        "zmin": min(ramp.ends),
+        "zmax": max(ramp.ends),
+        "colorscale": list(ramp.colours),
+        "reversescale": ramp.ends[0] > ramp.ends[1],
+        "colorbar": {"tickvals": [ramp.ends[0], sum(ramp.ends) / 2, ramp.ends[1]], "ticktext": list(ramp.ticks)},
+    }
+    signs = {cell.look: None for cell in grid.cells.values() if cell.look.sign}
+    key = "  ".join([ramp.title, *(f"{look.sign} {look.meaning}" for look in signs)])
+    labels = [f"{label}  {y + 1}" for y, label in enumerate(grid.rows)] if grid.triangle else grid.rows
+    across = (
+        f"{grid.across} (≈ marks an estimate)"
+        if any("≈" in cell.figure for cell in grid.cells.values())
+        else grid.across
+    )
+    return theme.figure(
+        [trace | {"texttemplate": "%{text}", "hoverinfo": "text", "xgap": 2, "ygap": 2}],
+        220 + 22 * len(labels),
+        title={"text": key, "font": {"size": 13}},
+        margin={"l": 8, "r": 8, "t": 40, "b": 8},
+        xaxis=theme.axis(across, **_ticks(grid.columns)),
+        yaxis=theme.axis(autorange="reversed", **_ticks(labels)),
+    )
+
+
+def _lines(lines: Iterable[str]) -> str:
+    return "<br>".join(map(theme.literal, lines))
+
+
+def _ticks(labels: Sequence[str]) -> dict[str, Any]:
+    return {"tickvals": list(range(len(labels))), "ticktext": theme.labels(labels, 40), "showgrid": False}
 
 
 def case_plot(cases: Cases, kind: str = "cases", node: str | None = None) -> go.Figure:

@@ -44,7 +44,9 @@ CAPTIONS = {
     "answer-density": Caption("How likely each value is, given the evidence"),
     "heatmap": Caption("What further observations could do to the answer", about=About.CANDIDATES),
     "membership": Caption(
-        "The smallest sets of observations that can change the answer", "Each row is one set.", about=About.CANDIDATES
+        "The smallest sets of observations that can change the answer",
+        "Each column is one set.",
+        about=About.CANDIDATES,
     ),
     "sets": Caption("Which sets of observations can change the answer", about=About.CANDIDATES),
     "plan": Caption(
@@ -79,8 +81,6 @@ CAPTIONS = {
         "Are stable answers more often right?", "The dotted line is all the cases together.", About.HYPOTHESIS
     ),
 }
-
-DIAGONAL = "The diagonal has each node alone, and below it are the pairs."
 
 
 def curves(voice: AnyVoice) -> str:

@@ -31,14 +31,15 @@ from mapind_core.present.network.graph import Mark, Overlay, asked_about, scene
 from mapind_core.present.sensitivity import findings, three_doubts, tipping
 from mapind_core.present.shift import shift_curves, shift_posterior, shift_sentences
 from mapind_core.present.stability import heatmaps, surveys, verdicts
-from mapind_core.stability.row import by_weakness
+from mapind_core.present.stability.colourings import ByStrength
+from mapind_core.stability.additions import Adds, additions
 from mapind_core.stability.survey import Survey
 
 MOST_CARDS = 16  # More cannot be read on a sheet of paper.
 ACROSS = 5  # cards in a row
 SURE_OF_ROOM = 6  # findings, and as many tests, are drawn however many there are of the other kind
 CHECK_NEXT = Mark("check next", theme.ORANGE)
-MOST_ROWS = 8
+MOST_ROWS = 5  # of each kind of set that adds something
 MOST_RUNNERS_UP = 3  # of an answer of several nodes
 MOST_ENDINGS = 3  # of a plan whose tree has room on the first sheet
 
@@ -53,7 +54,7 @@ def page(dossier: Dossier, title: str, notes: str) -> str:
     graph, graph_note = _graph(dossier)
     figures = list(_exhibits(words, dossier))
     return _template().render(
-        _first_page(words.lay(), survey) | _plan(words, dossier) | _doubts(dossier),
+        _first_page(words.lay(), survey) | _plan(words, dossier) | _doubts(dossier) | _sets(words, survey),
         title=title,
         notes=marks.literal(str(notes or "")).strip(),
         network=explanation.question.network,
@@ -62,7 +63,6 @@ def page(dossier: Dossier, title: str, notes: str) -> str:
         deciding=explanation.question.deciding,
         comparison=comparison.section(dossier.comparison) if dossier.comparison else "",
         figures=[(each.heading, each.hint) for each in figures],
-        table=_table(words, survey),
         reach=surveys.reach(words, survey),
         exactness=surveys.exactness(words, survey),
         caution=verdicts.CAUTION,
@@ -149,18 +149,13 @@ def _graph(dossier: Dossier) -> tuple[dict[str, Any], str]:
 
 
 def _exhibits(words: AnyVoice, dossier: Dossier) -> Iterator[Exhibit]:
-    network, survey = words.network, dossier.survey
+    network = words.network
     if profile := dossier.profile:
         seen, posterior = shift_posterior.at_farthest(network, profile, 250)
         heading = f"How {sentences.names(network, profile.shift.nodes)} would move the answer"
         yield Exhibit(heading, shift_sentences.what_if(network, profile, seen), posterior)
         distance = shift_curves.distance(network, profile, height=200)
         yield Exhibit("The move for each outcome", shift_sentences.conclusion(network, profile), distance)
-    if survey.small:
-        extent = surveys.heatmap_extent(survey, heatmaps.MOST_NODES)
-        hint = extent if survey.shows_spans else f"The darker a cell, the likelier it is to {words.change}. {extent}"
-        height = 400 if len(survey.candidates) <= 12 else 560
-        yield Exhibit("Each candidate alone, and each pair", hint, heatmaps.of_survey(words, survey, height=height))
     if (found := dossier.sensitivity.one_number) is not None:
         yield from voice_of_modes(dossier.explanation).one_number(found).exhibits()
 
@@ -170,18 +165,33 @@ def _right_in_100(probability: float) -> int:
     return 100 if probability == 1 else min(round(100 * probability), 99)
 
 
-def _table(words: AnyVoice, survey: Survey) -> list[list[str]]:
-    """Return a row of headings, the weakest of the smallest sets, and the sets that the verdict names."""
-    verdict = survey.verdict
-    ordered = sorted(survey.small, key=lambda row: (not row.changes, row.size, by_weakness(row)))
+def _sets(words: AnyVoice, survey: Survey) -> dict[str, Any]:
+    """Return the heatmap, and a table of the weakest sets that add something and of those that the verdict names."""
+    verdict, found = survey.verdict, additions(survey.small, survey.candidates)
+    kinds = {row.nodes: kind for kind, rows in found.sets.items() for row in rows}
+    weakest = [row for rows in found.sets.values() for row in rows[:MOST_ROWS]]
     named = filter(None, [verdict.smallest, verdict.most_useful, verdict.weakest, verdict.together])
+    listed = {row.nodes: row for row in [*weakest, *named]}
     table = [["If we observe", f"Could {words.change}", words.STRENGTH_HEADING, words.WORTH]]
-    for row in {row.nodes: row for row in [*ordered[:MOST_ROWS], *named]}.values():
+    for row in listed.values():
         nodes = sentences.plus(words.network, row.nodes)
         if row is verdict.together and row.size > verdicts.MOST:
             nodes = f"All {len(survey.candidates):,} together"
-        table.append([nodes, sentences.YES_OR_NO[row.changes], sentences.strength(row), words.worth(row)])
-    return table
+        could = "yes, only together" if kinds.get(row.nodes) is Adds.TOGETHER else sentences.YES_OR_NO[row.changes]
+        table.append([nodes, could, sentences.strength(row), words.worth(row)])
+    shown = {nodes[0] for nodes in listed if len(nodes) == 1}
+    beyond = {kind: [row for row in rows if row.nodes not in listed] for kind, rows in found.sets.items()}
+    left_out = [heatmaps.no_room(beyond)] if any(beyond.values()) else []
+    if any(row.changes and row.nodes not in kinds and row.nodes not in listed for row in survey.small):
+        left_out.append("Pairs that add little to one node alone are left out.")
+    left_out += [line for line, _ in heatmaps.adding_nothing(ByStrength(words), found, shown)]
+    hint = "" if survey.shows_spans else f"The darker a cell, the likelier it is to {words.change}. "
+    return {
+        "table": table,
+        "left_out": " ".join(left_out),
+        "heatmap": heatmaps.of_survey(words, survey, clickable=False),
+        "heatmap_hint": hint + surveys.heatmap_extent(survey),
+    }
 
 
 @cache
@@ -193,7 +203,14 @@ def _template() -> jinja2.Template:
     hashes = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
     style = "".join(
         (WEB / name).read_text("utf-8")
-        for name in ("outcomes.css", "plan/tree.css", "sensitivity/lines.css", "report/report.css", "marks.css")
+        for name in (
+            "outcomes.css",
+            "plan/tree.css",
+            "sensitivity/lines.css",
+            "report/report.css",
+            "marks.css",
+            "heatmap.css",
+        )
     )
     fixed = {"scripts": scripts, "hashes": hashes, "style": style}
     return templates.environment(folder).get_template("report.html", globals=fixed)

@@ -16,12 +16,13 @@ from mapind_core.present import sentences, theme
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.cases.needs import CHANGED, HELD, OPEN, UNRECORDED, kinds
 from mapind_core.present.stability import heatmaps
-from mapind_core.question import Question
+from mapind_core.present.stability.colourings import ByStrength
+from mapind_core.present.stability.heat_tables import Grid, Ramp
 from mapind_core.stability.row import weakest_nodes
 from mapind_core.stability.survey import Survey
 
 MOST_POINTS = 2_000
-MOST_CASES = 20
+MOST_NODES = 15
 
 _LOOKS = {FRAGILE: (theme.ORANGE, "circle"), STABLE: (theme.TEAL, "diamond")}
 _NEEDS = {CHANGED: theme.SCALE[3], HELD: theme.SCALE[1], UNRECORDED: theme.SCALE[0], OPEN: theme.GREY}
@@ -29,7 +30,7 @@ _NEEDS = {CHANGED: theme.SCALE[3], HELD: theme.SCALE[1], UNRECORDED: theme.SCALE
 
 def weakest(cases: Results) -> list[int]:
     """Choose the cases for a heatmap."""
-    return [alike[0] for alike in cases.groups()[:MOST_CASES]]
+    return [alike[0] for alike in cases.groups()[: heatmaps.MOST_COLUMNS]]
 
 
 def scatter(cases: Results, height: int = 480) -> go.Figure:
@@ -74,25 +75,21 @@ def scatter(cases: Results, height: int = 480) -> go.Figure:
     )
 
 
-def heatmap(cases: Results, singles: Mapping[int, tuple[Explanation, Survey]], height: int = 480) -> go.Figure:
-    """Show what each node (across) could do alone in each case (down). A blank is observed, or cannot be."""
-    question, network = cases.sheet.question, cases.sheet.question.network
-    nodes = weakest_nodes((row for _, survey in singles.values() for row in survey.small), heatmaps.MOST_NODES)
-    place = {name: i for i, name in enumerate(nodes)}
-    labels, cells = [f"Row {cases.results[i].row:,}" for i in singles], []
-    for line, (i, (explanation, survey)) in enumerate(singles.items()):
-        words = voice(explanation)
+def heatmap(cases: Results, singles: Mapping[int, tuple[Explanation, Survey]]) -> tuple[Ramp, Grid]:
+    """Show what each node (down) could do alone in each case (across). A blank is observed, or cannot be."""
+    network = cases.sheet.question.network
+    nodes = weakest_nodes((row for _, survey in singles.values() for row in survey.small), MOST_NODES)
+    place = {name: y for y, name in enumerate(nodes)}
+    labels, cells = [str(cases.results[i].row) for i in singles], {}
+    colourings = [ByStrength(voice(explanation)) for explanation, _ in singles.values()]
+    for x, (i, (_, survey)) in enumerate(singles.items()):
         for row in survey.small:
             if (name := row.nodes[0]) in place:
-                facts = [labels[line], network.title(name), *words.facts(row)]
-                hover = "<br>".join(theme.literal(fact, 120) for fact in facts)
-                cells.append(heatmaps.Cell(place[name], line, row.inert, row.strength, "", hover, i))
-    rough = {row.nodes[0] for _, survey in singles.values() for row in survey.small if not row.exact} & place.keys()
-    titles = [f"≈ {network.title(name)}" if name in rough else network.title(name) for name in place]
-    figure = heatmaps.grid(
-        cells, titles, labels, _measure(question), min(height, 200 + 40 * len(labels)), written=False
-    )
-    return figure.update_xaxes(title_text="≈ marks a column with estimates from sampling") if rough else figure
+                title = f"Row {labels[x]}: {network.title(name)}"
+                cell = colourings[x].cell(row, title, narrow=len(singles) > heatmaps.FEW_NODES)
+                cells[place[name], x] = cell._replace(action={"kind": "open", "case": i})
+    grid = Grid([network.title(name) for name in nodes], labels, cells, "Row of the table")
+    return colourings[0].ramp(cells.values()), grid
 
 
 def needed(needs: Needs) -> go.Figure:
@@ -123,10 +120,6 @@ def _across(answer: Answer) -> str | float | None:
     if answer.choices:
         return answer.lead
     return answer.assignment[0] if answer.probability is None else answer.probability
-
-
-def _measure(question: Question) -> heatmaps.Measure:
-    return "strength" if question.discrete else "ε-strength"
 
 
 def _hover(cases: Results, alike: list[int]) -> str:

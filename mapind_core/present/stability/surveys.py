@@ -83,19 +83,15 @@ def exactness(voice: AnyVoice, survey: Survey) -> list[str]:
     return lines
 
 
-def heatmap_extent(survey: Survey, most: int) -> str:
-    """Say how to read a heatmap of at most `most` nodes, and what it leaves out."""
+def heatmap_extent(survey: Survey) -> str:
+    """Say what a heatmap shows in place of strengths, and how much of it is untried or estimated."""
     if not (rows := survey.small):
         return ""
-    total, shown = len(survey.candidates), survey.leading(most)
-    notes = ["A row ends in its node alone. The other cells are pairs."]
+    notes = []
     if survey.shows_spans:
-        notes.insert(0, "None of these can change the answer, but the darker ones move its probability further.")
-    if left_out := total - len(shown):
-        alone = sum(row.size == 1 and row.nodes[0] not in shown for row in rows if row.changes)
-        able = f", of which {alone:,} can change it alone" if alone else ""
-        notes.append(f"Left out: {left_out:,} of {total:,} candidates{able}.")
-    if len(rows) < (planned := count_subsets(total, 2)):
+        none = "None of these can" if all(row.changes is False for row in rows) else "None of these was found to"
+        notes.append(f"{none} change the answer, but the darker ones move its probability further.")
+    if len(rows) < (planned := count_subsets(len(survey.candidates), 2)):
         notes.append(f"{len(rows):,} of {planned:,} sets were tried.")
     if estimated := sum(not row.exact for row in rows):
         notes.append(f"{count(estimated, 'set')} had to be estimated (≈).")

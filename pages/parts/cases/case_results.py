@@ -17,7 +17,7 @@ from mapind_core.present.cases import case_figures as figures
 from mapind_core.present.cases import case_tables, needs, tallies
 from mapind_core.present.cases.output import file_rows
 from mapind_core.present.pictures import source
-from mapind_core.present.stability import heatmaps
+from mapind_core.present.stability import heat_tables
 from pages.parts.cases import case_judging
 from pages.parts.explain import opened_case
 from pages.parts.widgets import charts, pictures, table_upload, text
@@ -104,14 +104,14 @@ def _plots(cases: Results, key: Hashable, which: str) -> None:
         charts.show(figures.scatter(cases), "case-scatter", partial(opened_case.open_row, cases), picture)
         text.caption("The lower a case's ", markup.term("strength"), f", the likelier its answer is to change. {alike}")
     with right:
-        text.heading("Which node could change it alone", "Click a row to open it.")
+        text.heading("Which node could change it alone", "Click a cell to open its case.")
         weakest = figures.weakest(cases)
         start = partial(cases.singles, weakest)
         if singles := table_upload.result("case-singles", (key, *weakest), "Trying each node", start):
             shown = f"The weakest {len(weakest)} of {sentences.count(different, 'different result')}"
-            extent = f"{shown}, and up to {heatmaps.MOST_NODES} nodes. A blank cell is already observed."
+            extent = f"{shown}, and up to {figures.MOST_NODES} nodes. A blank cell is already observed."
             picture = pictures.buttons("case-heatmap", extent, which)
-            charts.show(figures.heatmap(cases, singles), "case-heatmap", partial(opened_case.open_row, cases), picture)
+            pictures.show(heat_tables.heatmap(*figures.heatmap(cases, singles)), picture)
             text.caption(extent)
 
 

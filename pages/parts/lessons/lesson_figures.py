@@ -10,11 +10,12 @@ from mapind_core.lessons import figures, live, schema
 from mapind_core.lessons.scene import Scene, Unasked
 from mapind_core.lessons.visit import Visit
 from mapind_core.present import markup, theme
-from mapind_core.present.pictures import DIAGONAL, About, Caption, measuring
+from mapind_core.present.pictures import About, Caption, measuring
 from mapind_core.present.planning import trees
 from mapind_core.present.sensitivity import findings, rough, tipping
 from mapind_core.present.shift import shift_curves, shift_posterior
 from mapind_core.present.stability import heatmaps
+from mapind_core.present.stability.colourings import ByStrength
 from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.stability.shift.profile import Profile
 from pages.parts.lessons import lesson_sets
@@ -66,7 +67,10 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
             )
             progress.show(scan, "Trying single nodes and pairs")
             if scan.latest:
-                _plot(heatmaps.pairs(scene.voice, scan.latest, height=PLOT), buttons("heatmap", DIAGONAL))
+                figure = heatmaps.pairs(
+                    ByStrength(scene.voice), scan.latest, scene.workspace.candidates, clickable=False
+                )
+                pictures.show(figure, buttons("heatmap"))
         case "plan":
             tree = scene.voice.plan(scene.plan).tree()
             text.heading("The plan", "Beside each outcome is its chance. An orange ending changes the answer.")

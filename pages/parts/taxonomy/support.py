@@ -36,10 +36,10 @@ def stability(panel: Panel) -> None:
         )
         outcomes.sheet(workspace, survey)
     if survey.small:
-        figure = heatmaps.of_survey(voice, survey, picked=picked, height=480)
+        figure = heatmaps.of_survey(voice, survey, picked=picked)
         with panel.right:
-            extent = heatmap_extent(survey, heatmaps.MOST_NODES)
-            charts.show(figure, "heatmap", partial(outcomes.pick, workspace), pictures.buttons("heatmap", extent))
+            extent = heatmap_extent(survey)
+            pictures.show(figure, pictures.buttons("heatmap", extent))
             text.caption(extent)
 
 
