@@ -238,10 +238,10 @@ def _answers(solution: Solution, assignments: Indices) -> tuple[Indices, Indices
 
 def _distinct(columns: list[Indices], count: int) -> tuple[Indices, Indices]:
     """The first row of each kind, and each row's kind. It is far quicker than `np.unique` along an axis."""
-    kind = np.zeros(count, np.intp)
+    kind = np.zeros(count, np.int64)  # An index has only 32 bits in a browser.
     for column in columns:
         if kind.max() > 2**32:
-            kind = np.unique(kind, return_inverse=True)[1]
+            kind = np.unique(kind, return_inverse=True)[1].astype(np.int64)
         kind = kind * (column.max() + 1) + column
     _, first, kind = np.unique(kind, return_index=True, return_inverse=True)
     return first, kind

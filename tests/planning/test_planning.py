@@ -11,7 +11,7 @@ import pytest
 import mapind_core as mi
 from mapind_core.base.limits import memory_budget
 from mapind_core.base.work import finish
-from mapind_core.planning import looking, search, table
+from mapind_core.planning import looking, sample, search, table
 from mapind_core.planning.choosing import STOP, Policy
 from mapind_core.planning.merging import merged
 from mapind_core.planning.steps import Builder
@@ -269,3 +269,10 @@ def test_costs_of_other_nodes_are_unused():
 def test_bad_terms_are_refused_at_the_call(options, words):
     with pytest.raises(mi.MapindError, match=words):
         parity(2).planning(**options)
+
+
+def test_rows_that_differ_in_one_of_many_columns_stay_apart_with_a_browser_s_indices(monkeypatch):
+    monkeypatch.setattr(np, "intp", np.int32)
+    columns = [np.array([0, 1, 0], np.int32)] + [np.ones(3, np.int32)] * 70
+    first, kinds = sample._distinct(columns, 3)
+    assert (first.tolist(), kinds.tolist()) == ([0, 1], [0, 1, 0])
