@@ -46,7 +46,7 @@ class Runtime:
 
     @property
     def wheels(self) -> dict[str, Path]:
-        """Return the wheels by the names of their packages, such as `pydantic_core`."""
+        """Return the wheels by the names of their packages, such as `numpy`."""
         return {name.partition("-")[0]: self.folder / name for name in WHEELS}
 
     @property

@@ -4,8 +4,6 @@ Text goes through the template's escaping, and data goes in as JSON with `<` esc
 policy lets it run only its two scripts and fetch nothing.
 """
 
-import base64
-import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -198,19 +196,9 @@ def _sets(words: AnyVoice, survey: Survey) -> dict[str, Any]:
 def _template() -> jinja2.Template:
     folder = WEB / "report"
     own = f"{web.linked('report/report.js')}.drawReport();"
-    # A browser reads every line ending as \n before it checks a hash, so these survive being saved on Windows.
     scripts = [get_plotlyjs().replace("\r\n", "\n"), own]
-    hashes = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
-    style = "".join(
-        (WEB / name).read_text("utf-8")
-        for name in (
-            "outcomes.css",
-            "plan/tree.css",
-            "sensitivity/lines.css",
-            "report/report.css",
-            "marks.css",
-            "heatmap.css",
-        )
+    style = web.styles(
+        "outcomes.css", "plan/tree.css", "sensitivity/lines.css", "report/report.css", "marks.css", "heatmap.css"
     )
-    fixed = {"scripts": scripts, "hashes": hashes, "style": style}
+    fixed = {"scripts": scripts, "allowed": web.hash_sources(scripts), "style": style}
     return templates.environment(folder).get_template("report.html", globals=fixed)

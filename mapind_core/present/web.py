@@ -8,8 +8,11 @@ They may use two forms of the syntax, and may not import each other in a circle:
     export function name ...          or `export const`, `export class`, `export async function`
 """
 
+import base64
+import hashlib
 import posixpath
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
@@ -50,6 +53,18 @@ def vis_network() -> str:
     pyvis = find_spec("pyvis")  # found and not imported, since importing it starts IPython
     assert pyvis and pyvis.origin
     return (Path(pyvis.origin).parent / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text("utf-8")
+
+
+def styles(*names: str) -> str:
+    """Return these style sheets of `assets/web/` as one."""
+    return "".join((WEB / name).read_text("utf-8") for name in names)
+
+
+def hash_sources(scripts: Iterable[str]) -> str:
+    """Return the words by which a content security policy admits these scripts."""
+    # A browser reads every line ending as \n before it checks a hash, so these survive being saved on Windows.
+    digests = (hashlib.sha256(script.replace("\r\n", "\n").encode()).digest() for script in scripts)
+    return " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)
 
 
 def _read(path: str, folder: Path) -> _Module:

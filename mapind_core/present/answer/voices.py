@@ -3,7 +3,6 @@
 from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
-from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.decision import ChanceVoice, DecisionVoice
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.answer.staked import StakedVoice
@@ -16,6 +15,8 @@ def voice(explanation: Explanation) -> AnyVoice:
         return ChanceVoice(explanation) if explanation.is_chance else DecisionVoice(explanation)
     if isinstance(explanation, DiscreteExplanation):
         return StakedVoice(explanation) if explanation.stakes else DiscreteVoice(explanation)
+    from mapind_core.present.answer.continuous import ContinuousVoice  # A discrete answer need not wait for it.
+
     return ContinuousVoice(explanation)
 
 

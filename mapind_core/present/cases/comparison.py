@@ -13,7 +13,7 @@ from markupsafe import Markup
 from mapind_core.base import marks
 from mapind_core.base.assets import WEB
 from mapind_core.explanation.comparison import Compared, Comparison
-from mapind_core.present import sentences, templates
+from mapind_core.present import sentences, templates, web
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.sentences import count, joined, names
@@ -87,7 +87,7 @@ def page(comparison: Comparison) -> str:
     return str(
         _render(
             "page.html",
-            style="".join((WEB / name).read_text("utf-8") for name in ("report/report.css", "marks.css")),
+            style=web.styles("report/report.css", "marks.css"),
             title=f"{sentences.names(network, comparison.question.clear_evidence().subject, 3)}, case by case",
             network=network,
             today=date.today().isoformat(),

@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from mapind_core.base.limits import STEADY_STRENGTH
-from mapind_core.data.learning.resamples import Recurrence
 from mapind_core.network.model import Network
 from mapind_core.present.sentences import apart, assignment, names, percent
 from mapind_core.sensitivity_analysis.doubts import AllNumbers
 from mapind_core.stability.verdict import FRAGILE, OPEN, Tone
+
+if TYPE_CHECKING:
+    from mapind_core.data.learning.resamples import Recurrence
 
 MOST_DECIMALS = 12
 
@@ -64,11 +67,11 @@ def of_trials(share: float, draws: int) -> str:
     return f"{'all' if share == 1 else 'none' if share == 0 else percent(share)} of {draws:,} trials"
 
 
-def estimate(found: AllNumbers | Recurrence) -> str:
+def estimate(found: "AllNumbers | Recurrence") -> str:
     low, high = apart(*found.interval, percent)
     return f"That is an estimate: at least {low}." if found.holds == 1 else f"That is an estimate: {low} to {high}."
 
 
-def tone_of_trials(found: AllNumbers | Recurrence, overturned: float = 0.0) -> Tone:
+def tone_of_trials(found: "AllNumbers | Recurrence", overturned: float = 0.0) -> Tone:
     """Fragile if the answer, or a verdict that nothing alone can change it, often fails. Trials never prove stable."""
     return FRAGILE if min(found.holds, 1 - overturned) < STEADY_STRENGTH else OPEN

@@ -11,6 +11,7 @@ holds the canonical correlations of H with R and z is the standardised outcome. 
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ _KAPPA /= _KAPPA.sum()
 DIVERGENCE_FLOATS = 8 * len(_OMEGA)  # to work out one divergence, for each direction
 
 _KNOTS = np.array([-6.5, -4, -2.5, -1.25, 0, 1.25, 2.5, 4, 6.5])  # in standard deviations about each component
-_GAUSS = np.polynomial.legendre.leggauss(4)
+_ORDER = 4  # of the Gauss-Legendre rule between two knots
 _POINTS = 512  # drawn from each density, where there are several hypothesis nodes
 _IN_CACHE = 2**16  # floats: the quadrature runs faster in parts of this size
 
@@ -130,10 +131,16 @@ def between(before: Densities, after: Densities, rng: np.random.Generator) -> Ar
 
 def floats_between(components: int, nodes: int) -> tuple[int, int]:
     """Return the memory and the work of `between` for one density, given the components of both together."""
-    points = components * len(_KNOTS) * len(_GAUSS[0]) if nodes == 1 else _POINTS
+    points = components * len(_KNOTS) * _ORDER if nodes == 1 else _POINTS
     if components == 2:
         return DIVERGENCE_FLOATS * nodes, DIVERGENCE_FLOATS * nodes
     return points * (4 if nodes == 1 else components + nodes * nodes), points * components * nodes
+
+
+@cache
+def _gauss_legendre() -> tuple[Array, Array]:
+    """Return the rule's places and weights. They are found on first use, since `np.polynomial` is slow to import."""
+    return np.polynomial.legendre.leggauss(_ORDER)
 
 
 def _on_a_line(before: Densities, after: Densities) -> Array:
@@ -141,10 +148,11 @@ def _on_a_line(before: Densities, after: Densities) -> Array:
     knots = [(side.means + side.lower[..., 0] * _KNOTS).reshape(len(side.means), -1) for side in (before, after)]
     ends = np.sort(np.hstack([np.broadcast_to(knots[0], (len(knots[1]), knots[0].shape[1])), knots[1]]))
     halves = np.diff(ends)[..., None] / 2
-    points = (ends[:, :-1, None] + halves * (1 + _GAUSS[0])).reshape(len(ends), -1, 1)
+    places, weights = _gauss_legendre()
+    points = (ends[:, :-1, None] + halves * (1 + places)).reshape(len(ends), -1, 1)
     p, q = before.log_at(points), after.log_at(points)
     terms = (np.exp(p) + np.exp(q)) / 2 * _information(p, q)
-    return np.asarray(np.clip(np.vecdot(terms, (halves * _GAUSS[1]).reshape(terms.shape)), 0, 1))
+    return np.asarray(np.clip(np.vecdot(terms, (halves * weights).reshape(terms.shape)), 0, 1))
 
 
 def _information(p: Array, q: Array) -> Array:
