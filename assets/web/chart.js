@@ -3,7 +3,7 @@
 /** @import { Mounted, Send } from "./component.js" */
 /** @import { Plot } from "./plotly.js" */
 import { ChartKeys } from "./chart-keys.js";
-import { element, ruler } from "./dom.js";
+import { element } from "./dom.js";
 import { markShown } from "./fading.js";
 import { offerPicture, redrawers } from "./pictures/buttons.js";
 import { redrawPlot } from "./pictures/figures.js";
@@ -13,12 +13,8 @@ import { readTheme } from "./theme.js";
 /** @typedef {{ figure: string, height: number, clickable: boolean, picture: string, question: string }} Data  The figure is JSON. */
 /** @typedef {{ pick: unknown }} Action  The `customdata` of the point that was clicked. */
 
-/** @typedef {{ tickangle?: number, ticktext?: string[], tickfont?: { size: number }, title?: { text: string }, automargin?: boolean }} Axis */
-/** @typedef {{ xaxis?: Axis, yaxis?: Axis, margin: { b: number, l: number }, font: { size: number, family: string } }} Layout */
-
 const CONFIG = { displayModeBar: false };
 const NARROWEST = 440; // pixels that a figure's keys and labels need. In less room, all of it is drawn a little smaller.
-const GAP = 14; // pixels between a grid and its labels, and after them
 
 /**
  * What a figure leaves to the page: the colours of its letters, which depend on the theme, and their sizes.
@@ -29,23 +25,6 @@ function template(root) {
   const axis = { tickfont: font, title: { font: { color, size: 13 } }, automargin: true };
   const hoverlabel = { bgcolor: theme.page, bordercolor: theme.border, font };
   return { layout: { font, legend: { font }, hoverlabel, margin: { pad: 7 }, xaxis: { ...axis, showgrid: false }, yaxis: axis } };
-}
-
-/**
- * Make room for the labels of a grid. Plotly would lay out the page once for each, and then draw the figure again.
- * @param {Layout} layout
- */
-function makeRoom({ xaxis, yaxis, margin, font }) {
-  if (!(xaxis?.tickangle < 0) || [xaxis, yaxis].some((axis) => !axis?.ticktext || axis.title?.text)) return;
-  const [across, down] = [xaxis, yaxis].map(({ ticktext, tickfont }) => {
-    ruler.font = `${tickfont?.size ?? font.size}px ${font.family}`;
-    return ticktext.map((text) => ruler.measureText(text).width);
-  });
-  const slant = (-xaxis.tickangle * Math.PI) / 180;
-  margin.b = Math.ceil(Math.max(...across) * Math.sin(slant)) + 2 * GAP;
-  margin.l = Math.ceil(Math.max(...down, across[0] * Math.cos(slant))) + GAP;
-  xaxis.automargin = false;
-  yaxis.automargin = false;
 }
 
 class Chart {
@@ -92,7 +71,6 @@ class Chart {
     this.drawn = wanted;
     this.width = looks.width;
     const { data, layout } = JSON.parse(this.data.figure);
-    makeRoom(layout);
     if (!first) Plotly.Fx.unhover(this.plot); // The label under the pointer is about the old figure.
     const drawing = (first ? Plotly.newPlot : Plotly.react)(this.plot, data, { ...layout, ...looks }, CONFIG);
     if (first) this.plot.on("plotly_click", this.click.bind(this));

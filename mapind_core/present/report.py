@@ -31,6 +31,7 @@ from mapind_core.present.shift import shift_curves, shift_posterior, shift_sente
 from mapind_core.present.stability import heatmaps, surveys, verdicts
 from mapind_core.present.stability.colourings import ByStrength
 from mapind_core.stability.additions import Adds, additions
+from mapind_core.stability.row import by_weakness
 from mapind_core.stability.survey import Survey
 
 MOST_CARDS = 16  # More cannot be read on a sheet of paper.
@@ -168,6 +169,7 @@ def _sets(words: AnyVoice, survey: Survey) -> dict[str, Any]:
     verdict, found = survey.verdict, additions(survey.small, survey.candidates)
     kinds = {row.nodes: kind for kind, rows in found.sets.items() for row in rows}
     weakest = [row for rows in found.sets.values() for row in rows[:MOST_ROWS]]
+    weakest = weakest or sorted((row for row in survey.small if row.size == 1), key=by_weakness)[:MOST_ROWS]
     named = filter(None, [verdict.smallest, verdict.most_useful, verdict.weakest, verdict.together])
     listed = {row.nodes: row for row in [*weakest, *named]}
     table = [["If we observe", f"Could {words.change}", words.STRENGTH_HEADING, words.WORTH]]

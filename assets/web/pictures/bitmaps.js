@@ -1,4 +1,4 @@
-// Bitmaps inside a figure. Plotly paints a heatmap's cells into one, and they are traced back into rectangles.
+// Bitmaps inside a figure. Plotly paints a confusion matrix's cells into one, and they are traced back into rectangles.
 
 import { element } from "../dom.js";
 import { paint, shape } from "./shapes.js";

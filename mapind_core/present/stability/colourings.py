@@ -1,6 +1,5 @@
 """What a heatmap is coloured by, and so what each set's cell holds. Darker always means that the set does more."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
@@ -135,9 +134,7 @@ class BySpan(Colouring):
 
     def figure(self, row: Row, narrow: bool) -> str:
         low, high = self.spans[row.nodes]
-        if narrow:  # Rounding outward keeps the range true.
-            return f"{math.floor(100 * low)}–\n{min(math.ceil(100 * high), 100)}"
-        return f"{sentences.chance(low)}–\n{sentences.chance(high)}"
+        return _share(high - low, True, narrow) if narrow else f"{sentences.chance(low)}–\n{sentences.chance(high)}"
 
 
 def colouring(voice: AnyVoice, measure: Measure) -> Colouring:
@@ -146,9 +143,11 @@ def colouring(voice: AnyVoice, measure: Measure) -> Colouring:
 
 
 def _share(share: float, exact: bool, narrow: bool, certain: bool = False) -> str:
-    """Write a share. In a narrow cell it is a whole percentage without its sign, and never rounds to 0 or 100."""
+    """Write a share. In a narrow cell it is a percentage without its sign, and never rounds to 0 or 100."""
     if not narrow:
         return sentences.percent(share, certain) if exact else sentences.roughly(share)
     if not exact:
         return f"≈{min(max(round(100 * share), 1), 99)}"
-    return "100" if certain else ">99" if share > 0.99 else "<1" if share < 0.01 else f"{100 * share:.0f}"
+    if share < 0.0995 or certain:
+        return sentences.percent(share, certain).removesuffix("%")
+    return ">99" if share > 0.99 else f"{100 * share:.0f}"

@@ -4,7 +4,7 @@ Every cell outside the scale has a sign of its own, so that a set that cannot ch
 that almost never does, or like one that was not tried.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -70,9 +70,10 @@ class Grid:
     triangle: bool = False  # The first column has each node alone, and the others are numbered after the rows.
 
 
-def heatmap(ramp: Ramp, grid: Grid, *below: Markup) -> Markup:
-    """Return a whole heatmap: its key, its table, and whatever is folded under it."""
-    return tag("div", _key(ramp, grid), table(ramp, grid), *below, cls="mi-heatmap")
+def heatmap(ramp: Ramp, grid: Grid, folds: Iterable[Markup] = (), folded: Iterable[Cell] = ()) -> Markup:
+    """Return a whole heatmap: its key, its table, and the folds under it. The key also covers the `folded` cells."""
+    key = _key(ramp, {cell.look for cell in [*grid.cells.values(), *folded]})
+    return tag("div", key, table(ramp, grid), *folds, cls="mi-heatmap")
 
 
 def table(ramp: Ramp, grid: Grid) -> Markup:
@@ -114,8 +115,7 @@ def _cell(ramp: Ramp, cell: Cell, stop: bool) -> Markup:
     )
 
 
-def _key(ramp: Ramp, grid: Grid) -> Markup:
-    used = {cell.look for cell in grid.cells.values()}
+def _key(ramp: Ramp, used: set[Look]) -> Markup:
     meant = (look for look in Look if look in used and look.meaning)
     signs = [tag("span", tag("i", look.sign, cls=look.cls), look.meaning) for look in meant]
     band = (tag("i", style=f"background: {ramp.colour(step / (_STEPS - 1))}") for step in range(_STEPS))

@@ -49,7 +49,7 @@ def pairs(
         folds.append(markup.fold(no_room(beyond), table, _unlisted(by.voice, unlisted)))
     for line, names in adding_nothing(by, found, shown):
         folds.append(markup.fold(line, markup.tag("p", ", ".join(map(by.voice.network.title, names)))))
-    return heat_tables.heatmap(ramp, grid, *folds)
+    return heat_tables.heatmap(ramp, grid, folds, cells.values())
 
 
 def triangle(
@@ -77,7 +77,7 @@ def no_room(sets: dict[Adds, list[Row]]) -> str:
     kinds = {
         f"{sentences.count(alone, 'node')} that {'matters' if alone == 1 else 'matter'} alone": alone,
         f"{sentences.count(together, 'pair')} that {'matters' if together == 1 else 'matter'} only together": together,
-        f"{sentences.count(more, 'pair')} that {'adds' if more == 1 else 'add'} to one node alone": more,
+        f"{sentences.count(more, 'pair')} that {'does' if more == 1 else 'do'} more than either node": more,
     }
     return f"No room for {sentences.joined(words for words, some in kinds.items() if some)}."
 
@@ -85,11 +85,10 @@ def no_room(sets: dict[Adds, list[Row]]) -> str:
 def adding_nothing(by: Colouring, found: Additions, shown: set[str]) -> Iterator[tuple[str, list[str]]]:
     """Yield what is known of the nodes that add nothing and are not shown, and those nodes."""
     if idle := [name for name in found.idle if name not in shown]:
-        adds, none, nor = ("node adds", "it neither", "nor") if len(idle) == 1 else ("nodes add", "none", "or")
-        yield (
-            f"{len(idle):,} other {adds} nothing: {none} {by.acts} alone, {nor} makes a pair noticeably {by.more}.",
-            idle,
-        )
+        if len(idle) == 1:
+            yield f"One other node neither {by.acts} alone nor makes a pair noticeably {by.more}.", idle
+        else:
+            yield f"Of {len(idle):,} other nodes, none {by.acts} alone or makes a pair noticeably {by.more}.", idle
     if unsettled := [name for name in found.unsettled if name not in shown]:
         others = sentences.count(len(unsettled), "other node")
         yield f"Nothing found yet for {others}, with some sets untried or only estimated.", unsettled
