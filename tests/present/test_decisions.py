@@ -14,6 +14,7 @@ from mapind_core.present.answer import policies
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.sensitivity import tipping
 from mapind_core.present.stability import heatmaps, verdicts
+from tests.present.heatmap_cells import cells
 from tests.reading import texts
 
 
@@ -97,8 +98,8 @@ def test_gain_reads_as_a_price():
     words = voice(decision)
     assert plain(words.merit(decision.stability("weather"))) == "knowing weather is worth up to 15.0 €"
     assert words.worth(decision.stability("forecast")) == "7.90 €"
-    (coloured, *_) = heatmaps.of_survey(words, mi.survey(decision), "gain").data
-    assert coloured.zmax == pytest.approx(15) and "%" not in "".join(coloured.colorbar.ticktext)
+    drawn = heatmaps.of_survey(words, mi.survey(decision), "gain")
+    assert "<span>0</span><span>7.5</span><span>15</span>" in drawn and cells(drawn)["weather",].text == "15"
 
 
 def test_a_harmless_set_is_not_called_worthless_if_it_helps_a_later_choice():
@@ -108,7 +109,7 @@ def test_a_harmless_set_is_not_called_worthless_if_it_helps_a_later_choice():
     assert told.tone == "stable"
     assert "Looking would still help a later choice: knowing weather is worth up to 7.10 €." in said(told.details)
     assert "Price 7.10 €" in words.facts(decision.stability("weather"))
-    assert np.nanmax(np.array(heatmaps.of_survey(words, survey, "gain").data[0].z, float)) == pytest.approx(7.1)
+    assert cells(heatmaps.of_survey(words, survey, "gain"))["weather",].text == "7.1"
 
 
 def test_a_later_choice_is_a_rule_in_plain_words():

@@ -14,8 +14,8 @@ ROWS = pd.DataFrame({"seen": [NAME, "b", None, "b"], f"A note on {NAME}": NAME})
 WATER = mi.explain(mi.example("river"), {"probe": 11.0}, "water")
 
 
-def picks(figure):
-    return [pick for trace in figure.data for pick in trace.customdata or ()]
+def drawn_cells(figure):
+    return [about for line in figure.data[0].hovertext for about in line if about]
 
 
 def test_results_display_as_tables_whose_names_stay_text():
@@ -32,13 +32,14 @@ def test_the_case_plots_point_at_their_cases():
     plot, frame = mi.case_plot(cases), cases.to_frame()
     drawn = {i: (x, y) for trace in plot.data for i, x, y in zip(trace.customdata, trace.x, trace.y, strict=True)}
     assert drawn == {i: (frame.probability[i], frame.strength[i]) for i in (0, 1, 2)}
-    assert sorted(picks(mi.heatmap(cases))) == [0, 1, 2, 2]
+    rows = sorted(about.split(":")[0] for about in drawn_cells(mi.heatmap(cases)))
+    assert rows == [f"Row {cases.results[i].row}" for i in (0, 1, 2, 2)]
     assert "<img" not in str(plot.to_dict()) + str(mi.heatmap(cases).to_dict())
 
 
 def test_the_figures_of_an_explanation():
-    assert len(picks(mi.heatmap(mi.explain(ODD, {}, NAME), by="gain"))) == 3
-    assert len(picks(mi.heatmap(WATER, ["air", "oxygen"], epsilon=1))) == 3
+    assert len(drawn_cells(mi.heatmap(mi.explain(ODD, {}, NAME), by="gain"))) == 3
+    assert len(drawn_cells(mi.heatmap(WATER, ["air", "oxygen"], epsilon=1))) == 3
     assert len({mi.shift_plot(WATER, "oxygen", kind).to_json() for kind in ("posterior", "distance", "strength")}) == 3
     with pytest.raises(mi.MapindError, match="continuous"):
         mi.shift_plot(mi.explain(ODD, {}, NAME), "seen")

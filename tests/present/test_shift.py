@@ -9,7 +9,9 @@ from mapind_core.present.answer.voices import voice
 from mapind_core.present.shift import shift_curves, shift_posterior
 from mapind_core.present.shift import shift_sentences as words
 from mapind_core.present.stability import heatmaps
+from mapind_core.present.stability.colourings import ByStrength
 from tests.continuous_oracle import normal, random_network, rescaled
+from tests.present.heatmap_cells import cells
 from tests.reading import seen, starred
 
 RIVER = example("river")
@@ -67,11 +69,9 @@ def test_two_nodes_get_ellipses_and_more_get_panels():
 
 def test_only_a_set_with_no_effect_is_neutral_in_the_heatmap():
     ex = explain(RIVER, {"air": 25}, "water")
-    figure = heatmaps.pairs(voice(ex), ex.shift_scan())
-    coloured, neutral = (sum(z is not None for row in layer.z for z in row) for layer in figure.data[:2])
-    assert (coloured, neutral) == (5, 1)
-    assert [(trace.name, len(trace.x)) for trace in figure.data if trace.name] == [("No effect", 1)]
-    assert "No effect" in figure.layout.annotations[0].text
+    drawn = heatmaps.pairs(ByStrength(voice(ex)), ex.shift_scan(), ex.question.candidates)
+    assert sorted(cell.get("style") is None for cell in cells(drawn).values()) == [False] * 5 + [True]
+    assert "No effect" in drawn and "Cannot change it" not in drawn
 
 
 def test_names_stay_text():
