@@ -136,7 +136,12 @@ def _lines(lines: Iterable[str]) -> str:
 
 
 def _ticks(labels: Sequence[str]) -> dict[str, Any]:
-    return {"tickvals": list(range(len(labels))), "ticktext": theme.labels(labels, 40), "showgrid": False}
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": theme.labels(labels, 40),
+        "showgrid": False,
+        "tickangle": 0,
+    }
 
 
 def case_plot(cases: Cases, kind: str = "cases", node: str | None = None) -> go.Figure:

@@ -66,9 +66,9 @@ def test_what_adds_something_agrees_with_the_joint_table():
     names, seen = tuple("abcde"), Counter()
     for seed in range(12):
         random = np.random.default_rng(seed)
-        prior, tables_ = np.array([0.68, 0.32]), random.dirichlet([4, 4], size=(5, 2))
+        prior, tables_ = np.array([0.68, 0.32]), random.dirichlet([4, 4, 4], size=(5, 2))
         joint = np.einsum("h,ha,hb,hc,hd,he->habcde", prior, *tables_)
-        tests = [mi.DiscreteNode(name, ("0", "1"), ("h",), table) for name, table in zip(names, tables_, strict=True)]
+        tests = [mi.DiscreteNode(name, tuple("012"), ("h",), table) for name, table in zip(names, tables_, strict=True)]
         network = mi.Network([mi.DiscreteNode("h", ("0", "1"), (), prior), *tests])
         found = additions(list(mi.explain(network, {}, "h").scan()), names)
         sets = [*combinations(names, 1), *combinations(names, 2)]
