@@ -15,6 +15,7 @@ Some steps cannot be made short, such as one elimination of a large network. So 
 import math
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -26,6 +27,9 @@ from mapind_core.base.arguments import between
 from mapind_core.base.limits import LEAST_SECONDS, OVERRUN, SILENT_SECONDS
 
 T = TypeVar("T")
+
+# The seconds for which this thread has run. A browser has no such clock, and no other thread to wait for.
+processor_time: Callable[[], float] = getattr(time, "thread_time", monotonic)
 
 
 @dataclass(frozen=True)
