@@ -9,7 +9,6 @@ from pages.parts.shell import frame
 from pages.parts.widgets import text
 
 frame.enter()
-st.html(WEB / "plan" / "tree.css")
 st.html(WEB / "sensitivity" / "lines.css")
 st.html(WEB / "lessons.css")
 shelf = lesson_files.shelf()

@@ -6,20 +6,34 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from mapind_core.base.limits import PAGE_SECONDS
+from mapind_core.data.learning.resamples import Recurrence, asking_again
 from mapind_core.present import markup
 from mapind_core.present.answer.presenters import AllNumbersPresenter, Exhibit, Listing, OneNumberPresenter
 from mapind_core.present.sensitivity import findings, resampled, what_ifs
-from mapind_core.present.sensitivity.three_doubts import A_FINDING, ALL_NUMBERS, DOUBTS, ONE_NUMBER
+from mapind_core.present.sensitivity.three_doubts import ALL_NUMBERS, DOUBTS
+from mapind_core.screens import cards, doubts, graph
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
-from pages.parts.sensitivity import doubts, tipping
-from pages.parts.shell import frame, surveys
-from pages.parts.widgets import canvas, cards, charts, pictures, progress, question_pickers, text
+from mapind_core.session import results, surveys
+from mapind_core.session.jobs import Job
+from pages.parts.network import learn
+from pages.parts.sensitivity import tipping
+from pages.parts.shell import frame, state
+from pages.parts.widgets import canvas, charts, pictures, progress, question_pickers, surveying, text
 
 workspace = frame.enter()
 frame.explanation(workspace)
 network, voice = workspace.network, doubts.voice(workspace)
-one, every, recorded = doubts.one_number(workspace), doubts.all_numbers(workspace), doubts.findings(workspace)
-other_cases, survey = doubts.other_cases(workspace), surveys.current(workspace)
+jobs, survey = doubts.jobs(state.session), surveys.current(state.session)
+one, every, recorded = jobs.values()
+
+
+def other_cases() -> Job[Recurrence] | None:
+    """Ask the networks of the bootstrap, if the session has them. They are the user's own, so nothing is shared."""
+    if not (networks := learn.resampled(network)):
+        return None
+    start = partial(asking_again, results.explanation(workspace), networks)
+    return state.session.job("other-cases", (workspace.key(), network.origin), start, budget=PAGE_SECONDS)
 
 
 def show_one_number(found: OneNumberPresenter[Any]) -> None:
@@ -38,13 +52,15 @@ def show_one_number(found: OneNumberPresenter[Any]) -> None:
         text.legend(found.LEGEND)
         canvas.show(
             workspace,
-            key="doubted",
-            overlay=found.overlay(),
-            focus=found.leading_nodes()[:4],
-            crowded=canvas.CROWDED_BESIDE,
-            caption="doubted",
-            notes=(found.TAGS, found.reach()),
-            legend=found.LEGEND,
+            graph.Graph(
+                key="doubted",
+                overlay=found.overlay(),
+                focus=found.leading_nodes()[:4],
+                crowded=graph.CROWDED_BESIDE,
+                caption="doubted",
+                notes=(found.TAGS, found.reach()),
+                legend=found.LEGEND,
+            ),
         )
     show_listing(found.listing())
 
@@ -93,13 +109,9 @@ def show_findings(found: FindingDoubts) -> None:
             text.caption(what_ifs.left_out(found.cases))
 
 
-said = {
-    ONE_NUMBER: doubts.told(one, lambda found: voice.one_number(found).told()),
-    ALL_NUMBERS: doubts.told(every, lambda found: voice.all_numbers(found).told(survey)),
-    A_FINDING: doubts.told(recorded, partial(findings.told, voice)),
-}
-if other_cases:
-    said[resampled.OTHER_CASES] = doubts.told(other_cases, resampled.told)
+said = doubts.said(state.session, jobs)
+if resamples := other_cases():
+    said[resampled.OTHER_CASES] = doubts.told(resamples, resampled.told)
 text.caption(f"{voice.HEADING}: ", markup.tag("b", voice.answer(4)), " Would it change if…")
 with st.container(key="doubts"):
     text.conclusion(*(doubts.card(doubt, told) for doubt, told in said.items()), cards.causality(voice))
@@ -107,13 +119,12 @@ with st.container(horizontal=True, vertical_alignment="center", key="doubts-term
     if voice.ALL_NUMBERS.BY_SHARE:
         question_pickers.share()
     if voice.criterion == survey.criterion:
-        surveys.tolerance_box(workspace, voice)
-    progress.show(one, "Moving each number")
-    progress.show(every, "Drawing other numbers")
-    progress.show(recorded, "Changing each finding")
-    if other_cases:
-        progress.show(other_cases, "Asking each resample")
-    surveys.show_progress(workspace)
+        surveying.tolerance_box(workspace, voice)
+    for doubt, job in jobs.items():
+        progress.show(job, doubts.DOING[doubt])
+    if resamples:
+        progress.show(resamples, "Asking each resample")
+    surveying.show_progress()
 
 first, second, third = st.tabs(list(DOUBTS), key="doubt", on_change="rerun")
 with first:

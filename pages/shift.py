@@ -12,10 +12,12 @@ from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.stability.surveys import heatmap_extent
+from mapind_core.screens import cards, graph
+from mapind_core.session import surveys
 from mapind_core.session.workspace import Workspace
-from pages.parts.shell import frame, state, surveys
+from pages.parts.shell import frame, state
 from pages.parts.shift import shift_panels
-from pages.parts.widgets import bindings, canvas, cards, charts, examples, pickers, pictures, text
+from pages.parts.widgets import bindings, canvas, charts, examples, pickers, pictures, surveying, text
 
 
 def offer_a_way_in(workspace: Workspace) -> None:
@@ -63,11 +65,11 @@ if workspace.discrete:
 frame.explanation(workspace)
 st.html(WEB / "shift.css")
 network, candidates = workspace.network, workspace.candidates
-voice, survey = surveys.voice(workspace).require(ContinuousVoice), surveys.current(workspace)
+voice, survey = cards.voice(workspace).require(ContinuousVoice), surveys.current(state.session)
 explanation = voice.explanation
 
 if not candidates:
-    text.conclusion(cards.answer(voice), cards.verdict(voice, survey), cards.each_alone(voice))
+    text.conclusion(cards.answer(state.session, voice), cards.verdict(voice, survey), cards.each_alone(voice))
     canvas.show(workspace)
     st.stop()
 
@@ -78,7 +80,7 @@ with st.container(key="shift-lead"):
             profile = shift_panels.profile_of(workspace, nodes)
             text.conclusion(*shift_panels.cards(workspace, explanation, profile))
         else:
-            text.conclusion(cards.answer(voice))
+            text.conclusion(cards.answer(state.session, voice))
     except MapindError as error:
         text.conclusion(markup.card("No answer", "Try another set of nodes.", error.labelled, tone="error"))
 if causality := " ".join(voice.causality()):
@@ -97,8 +99,8 @@ with left, st.container(key="explorer"):
         shift_panels.explorer(workspace, nodes)
 with right:
     text.heading("What else could move it", "Click a cell to plot that set." if rows else "")
-    surveys.show_progress(workspace)
-    surveys.show_refusals(survey)
+    surveying.show_progress()
+    surveying.show_refusals(survey)
     if rows:
         extent = heatmap_extent(survey)
         pictures.show(heatmaps.of_survey(voice, survey, picked=nodes), pictures.buttons("heatmap", extent))
@@ -107,12 +109,13 @@ with right:
 if profile:
     same = " For one hypothesis node the first two are the same." if len(workspace.hypothesis) == 1 else ""
     text.heading("The three distances", f"For {sentences.names(network, nodes)}.{same}")
-    if surveys.running(workspace):  # Meanwhile the page is drawn again and again, and these are its slowest part.
+    # While the survey runs, the page is drawn again and again, and these are its slowest part.
+    if surveys.job(state.session).running:
         text.caption("These follow when the heatmap is finished, or stopped.")
     else:
         shift_panels.three_distances(workspace, nodes)
 
 text.heading("The network", "Click a node's value to observe it.")
-canvas.show(workspace, overlay=Overlay(dict.fromkeys(nodes, Mark("measured", theme.ORANGE))), needed=nodes)
+canvas.show(workspace, graph.Graph(overlay=Overlay(dict.fromkeys(nodes, Mark("measured", theme.ORANGE))), needed=nodes))
 
 charts.scan_table(voice, survey, "shift")

@@ -8,30 +8,34 @@ from mapind_core.present import markup
 from mapind_core.present.network.graph import CLASS_MARKS, Overlay
 from mapind_core.present.stability import heatmaps, set_sentences, tables
 from mapind_core.present.stability.surveys import settled
-from pages.parts.explain import outcomes
-from pages.parts.shell import frame, state, surveys
-from pages.parts.widgets import bindings, canvas, cards, charts, pickers, pictures, text
+from mapind_core.screens import cards, graph
+from mapind_core.screens.sheet import sheet
+from mapind_core.session import surveys
+from pages.parts.shell import frame, state
+from pages.parts.widgets import bindings, canvas, charts, pickers, pictures, screens, surveying, text
 
 workspace = frame.enter()
 frame.explanation(workspace)
-surveys.deepen(workspace, listing=True)
-picked, pick = outcomes.picked(workspace), partial(outcomes.pick, workspace)
-voice, survey, depth = surveys.voice(workspace), surveys.current(workspace, picked), surveys.depth(workspace)
+surveys.deepen(state.session, listing=True)
+picked, pick = state.session.picked, state.session.pick
+voice, survey, depth = cards.voice(workspace), surveys.current(state.session, picked), surveys.depth(state.session)
 network, candidates, sets = workspace.network, survey.candidates, survey.sets
 
 
 def show_heuristic() -> None:
     size = min(depth.search, len(candidates))
     if not depth.heuristic:
-        st.button(f"Find the weakest set of up to {size}", on_click=partial(surveys.deepen, workspace, heuristic=True))
+        st.button(
+            f"Find the weakest set of up to {size}", on_click=partial(surveys.deepen, state.session, heuristic=True)
+        )
     elif (sought := survey.sought.get(depth.search)) and sought.best:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.show(set_sentences.sought(voice, sought, size))
             st.button("Show how", on_click=pick, args=(sought.best.nodes,))
 
 
-with st.container(key="lead"):
-    text.conclusion(cards.verdict(voice, survey, with_answer=True), cards.search(survey), cards.causality(voice))
+leading = cards.verdict(voice, survey, with_answer=True), cards.search(survey), cards.causality(voice)
+text.show(markup.conclusion(*leading), cls="mi-lead")
 if not candidates:
     canvas.show(workspace)
     st.stop()
@@ -39,30 +43,32 @@ if not candidates:
 with st.container(key="panels"):
     left, right = st.columns([11, 10])
 with left:
+    screens.show(sheet(state.session, voice, survey), "sheet")
     legend = [(CLASS_MARKS[kind].colour, words) for kind, words in set_sentences.class_names(survey).items()]
     text.legend(legend)
     overlay = Overlay({name: CLASS_MARKS[kind] for name, kind in survey.classes.items()})
     canvas.show(
         workspace,
-        overlay=overlay,
-        focus=survey.leading(4),
-        needed=picked,
-        crowded=canvas.CROWDED_BESIDE,
-        caption="classes",
-        notes=[settled(survey)],
-        legend=legend,
+        graph.Graph(
+            overlay=overlay,
+            focus=survey.leading(4),
+            needed=picked,
+            crowded=graph.CROWDED_BESIDE,
+            caption="classes",
+            notes=[settled(survey)],
+            legend=legend,
+        ),
     )
-    outcomes.sheet(workspace, survey)
 with right:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         looks = {"placeholder": "Try any set of nodes", "label_visibility": "collapsed", "wrap": True}
-        any_set = bindings.Binding("any-set", lambda: outcomes.picked(state.workspace()), pick)
+        any_set = bindings.Binding("any-set", lambda: state.session.picked, pick)
         pickers.several("Try any set", candidates, any_set, network.title, **looks)
-        surveys.tolerance_box(workspace, voice)
-    surveys.show_progress(workspace)
-    surveys.show_refusals(survey)
+        surveying.tolerance_box(workspace, voice)
+    surveying.show_progress()
+    surveying.show_refusals(survey)
     if sets and not survey.stage and not sets.complete and (size := sets.searched_size + 1) <= len(candidates):
-        deepen = partial(surveys.deepen, workspace, search=size, heuristic=False)
+        deepen = partial(surveys.deepen, state.session, search=size, heuristic=False)
         st.button(f"Search deeper: sets of up to {size}", on_click=deepen, icon=":material/search:", key="deepen")
     text.heading("Smallest sets that can change it", markup.term("minimal relevant set", "minimal relevant sets"))
     text.listing(set_sentences.smallest(voice, survey))

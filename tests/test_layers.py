@@ -22,6 +22,7 @@ LAYERS = [
     "session",
     "formats",
     "present",
+    "screens",
     "lessons",
     "live",
     "api",
@@ -54,7 +55,6 @@ def test_a_layer_imports_only_those_before_it(layer):
 # What a page may import from the layers that compute: values, and calls that give a whole result. Any other import
 # would mean that a page ranks, deepens or decides for itself.
 ENGINE_FOR_PAGES = {
-    "inference.posterior.Posterior",  # to refuse an impossible finding at once
     "stability.result.Stability",
     "stability.row.Row",
     "stability.row.weakest_nodes",
@@ -143,7 +143,7 @@ KIND_TEST = re.compile(
 
 
 def test_only_the_choice_of_a_voice_asks_which_kind_of_answer_it_is():
-    folders = CORE / "present", CORE / "lessons", CORE / "api", CORE / "cli", CORE.parent / "pages"
+    folders = CORE / "present", CORE / "screens", CORE / "lessons", CORE / "api", CORE / "cli", CORE.parent / "pages"
     paths = [path for folder in folders for path in folder.rglob("*.py")]
     assert [path.name for path in paths if KIND_TEST.search(path.read_text(encoding="utf-8"))] == ["voices.py"]
 

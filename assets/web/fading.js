@@ -2,6 +2,7 @@
 //
 // That is known in two ways. A run begins by naming its question (pages/parts/shell/fading.py), and a figure of any other
 // question fades. Before that, a click on the graph fades every figure until it has had an answer to that click.
+// A screen that is a whole page changes all at once, so it names no question.
 
 /** @import { Receipt } from "./component.js" */
 
@@ -9,11 +10,11 @@
 const awaited = new WeakMap();
 
 /**
- * Fade each figure until it shows the answer to an action.
- * @param {Receipt} receipt
+ * Fade each figure, or else these, until it shows the answer to an action.
+ * @param {Receipt} receipt @param {Iterable<Element>} figures
  */
-export function fadeUntil(receipt) {
-  for (const figure of document.querySelectorAll("[data-question]")) {
+export function fadeUntil(receipt, figures = document.querySelectorAll("[data-question]")) {
+  for (const figure of figures) {
     awaited.set(figure, receipt);
     figure.classList.add("mi-faded");
   }
@@ -24,10 +25,10 @@ export const isFaded = (figure) => awaited.has(figure);
 
 /**
  * Call this when a figure shows new data.
- * @param {HTMLElement} figure @param {{ question: string }} data
+ * @param {HTMLElement} figure @param {{ question?: string }} data
  */
 export function markShown(figure, data) {
   if (awaited.get(figure)?.answeredBy(data)) awaited.delete(figure);
   figure.classList.toggle("mi-faded", isFaded(figure));
-  figure.dataset.question = data.question;
+  figure.dataset.question = data.question ?? "";
 }

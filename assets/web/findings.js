@@ -4,8 +4,19 @@
 import { element } from "./dom.js";
 import { fadeUntil } from "./fading.js";
 
-/** @typedef {{ lines: [node: string, markup: string][] }} Data  The names in the markup are escaped. */
+/** @typedef {{ lines: [node: string, markup: string][], own?: boolean }} Data  `own` marks the user's own findings. */
 /** @typedef {{ node: string }} Action  The node to retract. */
+
+/** @type {Mounted<Data> | null} */
+let ownList = null;
+
+/**
+ * Show the user's own findings before their host has new data for them.
+ * @param {Data["lines"]} lines
+ */
+export function showFindings(lines) {
+  ownList?.update({ lines });
+}
 
 /** @param {string} node @param {Send<Action>} send */
 function makeLine(node, send) {
@@ -44,5 +55,6 @@ export function mount(parent, data, send) {
   }
 
   update(data);
+  if (data.own) ownList = { update };
   return { update };
 }

@@ -12,6 +12,7 @@ from mapind_core.formats import load
 from mapind_core.network.findings import Findings
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import DiscreteNode, Node
+from mapind_core.question import Question
 from mapind_core.session.workspace import Workspace
 
 _FOLDER = ASSETS / "examples"
@@ -54,6 +55,15 @@ def example_workspace(name: str) -> Workspace:
     entry = _entry(name)
     workspace = Workspace(_network(entry.name), unobservable=frozenset(entry.unobservable), deciding=entry.deciding)
     return workspace.with_hypothesis(entry.hypothesis).observe(entry.evidence)
+
+
+def posed(question: Question) -> str:
+    """Return an example's own question in words, for as long as that is the one being asked."""
+    if question.interventions or question.choices or question.goal:
+        return ""
+    asked = question.network.name, question.evidence, [] if question.deciding else list(question.hypothesis)
+    examples = (entry for entry in catalogue() if (entry.title, entry.evidence, entry.hypothesis) == asked)
+    return next((entry.question for entry in examples), "")
 
 
 def _toml(name: str) -> dict[str, Any]:

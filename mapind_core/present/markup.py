@@ -123,7 +123,7 @@ def segments(label: str, options: Mapping[Any, str], chosen: Any, action: Action
     return tag("div", *buttons, cls="mi-segments", role="group", aria_label=label)
 
 
-def select(label: str, options: Sequence[tuple[str, Action | None]], chosen: int) -> Markup:
+def select(label: str, options: Sequence[tuple[str, Action | None]], chosen: int, remark: str = "") -> Markup:
     """Return a labelled list of (title, action). An option sends its action, and one without cannot be chosen."""
     listed = (
         tag(
@@ -135,4 +135,4 @@ def select(label: str, options: Sequence[tuple[str, Action | None]], chosen: int
         )
         for place, (title, action) in enumerate(options)
     )
-    return tag("label", tag("span", label), tag("select", *listed, aria_label=label), cls="mi-select")
+    return tag("label", tag("span", label, remark), tag("select", *listed, aria_label=label), cls="mi-select")

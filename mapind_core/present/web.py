@@ -26,6 +26,13 @@ _EXPORT = re.compile(r"^export (?=(?:const|class|function|async function) (\w+))
 _OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
+# The style sheets that a screen needs, in whichever host.
+STYLES = (
+    *("page.css", "screen.css", "marks.css", "outcomes.css", "heatmap.css"),
+    *("canvas/canvas.css", "plan/tree.css", "pictures/pictures.css"),
+)
+
+
 @dataclass(frozen=True)
 class _Module:
     imports: frozenset[str]  # the paths of other modules

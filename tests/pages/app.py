@@ -14,10 +14,13 @@ import math
 import sys
 from unittest.mock import patch
 
+from bs4 import BeautifulSoup
 from streamlit.testing.v1 import AppTest
 
 from mapind_core.base.assets import APP_FOLDER
+from mapind_core.screens.actions import take
 from mapind_core.session.history import History
+from mapind_core.session.session import Session
 from tests.reading import MARKS, texts
 
 
@@ -48,9 +51,23 @@ class Page:
 
     def press(self, name):
         """Click the first button with this label or key."""
+        if on_screen := [each for each in self.soup.select("button[data-action]") if each.get_text() == name]:
+            return self.act(json.loads(on_screen[0]["data-action"]))
         buttons = [button for button in self.app.button if name in (button.label, button.key)]
         assert buttons, f"No button {name!r} among {[button.label for button in self.app.button]}"
         buttons[0].click()
+        return self.run()
+
+    def choose(self, label, option):
+        """Choose an option, by its title, in the list of a screen that has this label."""
+        (listed,) = self.soup.find_all("select", attrs={"aria-label": label})
+        return self.act(json.loads(listed.find("option", string=option)["data-action"]))
+
+    def act(self, action):
+        """Take an action as if a screen had sent it."""
+        if action["kind"] == "form":
+            return self.unfold(action["name"])
+        take(Session(self.app.session_state), action)
         return self.run()
 
     def unfold(self, key):
@@ -64,13 +81,12 @@ class Page:
 
     @property
     def text(self):
-        """All that the page wrote through `pages/parts/widgets/text.py`, outside the sidebar, on one line."""
+        """All that the page wrote as running text, outside the sidebar, on one line."""
         return " ".join(self.texts(".mi-text"))
 
     def texts(self, selector, within=None):
         """The text of each element that a CSS selector finds, in the page or in a block such as `app.sidebar`."""
-        block = self.app.main if within is None else within
-        return texts("".join(element.value for element in block.html), selector)
+        return texts(self._html(self.app.main if within is None else within), selector)
 
     @property
     def figures(self):
@@ -79,9 +95,29 @@ class Page:
         return [json.loads(chart.json)["figure"] for chart in drawn]
 
     def canvas(self, key="graph"):
-        """What the canvas with this key was given to draw (see `views.graph.scene`)."""
-        (found,) = (each.proto for each in self.app.get("bidi_component") if each.proto.id.endswith(f"-{key}"))
-        return json.loads(found.json)
+        """What the canvas with this key was given to draw (see `screens.graph.part`)."""
+        (found,) = (part for part in self.components if part.get("key") == key)
+        return found
+
+    @property
+    def components(self):
+        """The data of each component, and of each part of a screen."""
+        given = [json.loads(each.proto.json or "{}") for each in self.app.get("bidi_component")]
+        return [part for data in given for part in (data, *data.get("parts", {}).values())]
+
+    @property
+    def soup(self):
+        """The page's HTML, outside the sidebar."""
+        return BeautifulSoup(self._html(self.app.main), "html.parser")
+
+    def _html(self, block):
+        written = []
+        for element in block:
+            if element.type == "html":
+                written.append(element.value)
+            elif element.type == "bidi_component":
+                written.append(json.loads(element.proto.json).get("markup", ""))
+        return "".join(written)
 
     def _draw(self):
         # The dashboard takes its first argument for a file to open, and Streamlit leaves its script as `__main__`.

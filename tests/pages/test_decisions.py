@@ -49,7 +49,7 @@ def test_worths_can_be_typed_for_each_state():
 def test_a_finding_that_hangs_on_the_choice_can_be_taken_back_in_one_click():
     page = Page("explain", deciding(party()).observe({"guests": "dry", "forecast": "sun"}))
     assert "guests cannot be seen before you choose." in page.text
-    assert page.press("retract-early").workspace.evidence == {"forecast": "sun"}
+    assert page.press("Retract that finding").workspace.evidence == {"forecast": "sun"}
     assert "party: outside (94.9 €)" in page.text
 
 
@@ -80,5 +80,4 @@ def test_a_decisions_plan_ignores_the_cost_of_a_wrong_answer_that_an_explanation
     workspace = replace(deciding(party()), costs={"forecast": 5, "weather": 50})
     page = Page("plan", replace(workspace, settings=replace(workspace.settings, wrong=1000)))
     assert "Observe forecast first." in page.text and "rises from 70.0 € to 72.9 €" in page.text
-    tests = page.app.dataframe[0].value
-    assert tests.to_numpy().tolist() == [["weather", "15.0 €", "50.0 €", "no"], ["forecast", "7.90 €", "5.00 €", "yes"]]
+    assert page.texts(".mi-table tr")[1:] == ["weather 15.0 € 50.0 € no", "forecast 7.90 € 5.00 € yes"]

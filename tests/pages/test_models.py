@@ -52,10 +52,8 @@ def test_the_notes_go_when_another_network_is_opened():
 def test_a_page_asks_for_the_choice_that_its_question_hangs_on(name):
     page = Page(name, ORCHARD)
     assert page.texts(".mi-headline") == ["Make one choice first: Spraying"]
-    (picker,) = (box for box in page.app.main.selectbox if box.key.startswith("choice-"))
-    assert picker.options == ["Spray now", "Wait"]
-    picker.select("s1")
-    assert page.run().workspace.evidence == {"spray": "s1"}
+    assert page.texts(".mi-select option") == ["Not chosen", "Spray now", "Wait"]
+    assert page.choose("Spraying", "Wait").workspace.evidence == {"spray": "s1"}
     assert "choice first" not in page.text
     assert not page.texts(".mi-error")
 

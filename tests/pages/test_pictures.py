@@ -1,6 +1,5 @@
 """What stands around a downloaded figure. The drawing itself is checked in `tests/browser/test_takeaway.py`."""
 
-import json
 from dataclasses import replace
 
 from bs4 import BeautifulSoup
@@ -13,9 +12,8 @@ ASIA = example_workspace("asia")
 
 def sheets(page):
     """The words around each figure that has buttons, by its title."""
-    data = [json.loads(each.proto.json or "{}") for each in page.app.get("bidi_component")]
-    markup = [each.get("picture", "") for each in data] + [element.value for element in page.app.main.html]
-    buttons = BeautifulSoup("".join(markup), "html.parser").select(".mi-save")
+    drawn = BeautifulSoup("".join(each.get("picture", "") for each in page.components), "html.parser")
+    buttons = [*drawn.select(".mi-save"), *page.soup.select(".mi-save")]
     found = [BeautifulSoup(each["data-sheet"], "html.parser") for each in buttons]
     assert not [tag for sheet in found for tag in sheet.select("img, a")]
     return {sheet.div.text: " ".join(part.text for part in sheet.children) for sheet in found}

@@ -30,7 +30,10 @@ def test_pasted_costs_change_the_plan_and_a_bad_line_costs_only_itself():
     control(page, "wrong").set_value("100")
     assert page.run().texts(".mi-headline")[0] == "Observe confirm first."
     control(page, "cost-lines").set_value("screen\t-10\nconfirm\t2")
-    assert "Line 1: " in page.run().text and page.workspace.costs == {"screen": 10, "confirm": 2}
+    assert "Line 1: " in page.run().texts(".mi-reason", page.app.sidebar)[0] and page.workspace.costs == {
+        "screen": 10,
+        "confirm": 2,
+    }
     assert control(page, "cost-lines").value == "screen\t-10\nconfirm\t2" and "Not changed" not in page.text
     control(page, "wrong").set_value("€1.040,50")
     assert page.run().workspace.settings.wrong == 1040.5

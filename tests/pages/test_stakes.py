@@ -1,7 +1,5 @@
 """Stakes, from the sidebar to every place that shows an answer."""
 
-import json
-
 import pandas as pd
 import pytest
 
@@ -27,7 +25,7 @@ DECISION = "Treat as Carcinoma: present (20.7%, above your 10%)."
 def test_a_stable_verdict_gives_its_range_shows_how_far_each_test_moves_it_and_offers_the_stakes():
     page = Page("explain", LIVER.with_observable(["inr"]))
     assert "stays between 71.1% and 91.3%" in page.text and "How far it could move" in page.text
-    assert "71.1%–<br>91.3%" in json.dumps(json.loads(page.figures[0]), ensure_ascii=False)
+    assert "71.1%–91.3%" in page.texts(".mi-heatmap")[0].replace(" ", "")
     page.press("Set the stakes")
     control(page, f"stake-{b'carcinoma'.hex()}-from").set_value("10")
     assert page.run().workspace.stakes == TEN

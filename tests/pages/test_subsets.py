@@ -3,9 +3,9 @@ import pytest
 import mapind_core as mi
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.stability import tables
+from mapind_core.session import surveys
 from mapind_core.session.jobs import Job
 from mapind_core.stability.survey import Stage
-from pages.parts.shell import surveys
 from tests.oracle import Brute
 from tests.pages.app import Page
 

@@ -38,7 +38,7 @@ def test_every_branch_answers_with_its_own_sentence_and_a_figure(column, example
         card = page.go("taxonomy", method=name).texts(".mi-card")[0]
         assert card.startswith(method.question) and (SAYS[name][column] or method.not_continuous) in card
         drawn = [each for each in page.app.get("bidi_component") if each.proto.id.endswith((f"graph-{name}", "-lines"))]
-        assert drawn or page.figures or page.texts(".mi-bars") or name == "best-option", name
+        assert drawn or page.figures or page.texts(".mi-bars, .mi-heatmap") or name == "best-option", name
         assert not page.texts(".mi-notice")
 
 

@@ -1,5 +1,5 @@
 // The graph canvas: vis-network, with the cards of card.js and the edges of edges.js.
-// pages/parts/widgets/canvas.py mounts it and takes its actions.
+// mapind_core/screens/graph.py makes its data, and actions.py there takes its actions.
 //
 // It tells the page around it of two DOM events: `mi-graph-clicked`, and `mi-graph-replaced` when it shows another drawing.
 

@@ -1,4 +1,4 @@
-// The download buttons of a component's figure. pages/parts/widgets/pictures.py makes them, and download.js answers them.
+// The download buttons of a component's figure. mapind_core/screens/pictures.py makes them, and download.js answers them.
 
 import { element } from "../dom.js";
 

@@ -1,4 +1,4 @@
-// Downloading a figure as SVG or PNG. pages/parts/widgets/pictures.py makes the buttons, which hold the figure's title and key.
+// Downloading a figure as SVG or PNG. mapind_core/screens/pictures.py makes the buttons, which hold the figure's title and key.
 //
 // Nothing happens before a click on one. Then the figure is drawn again, off screen on a white sheet and between its
 // title and key, and that sheet is traced. The PNG is the SVG, painted.

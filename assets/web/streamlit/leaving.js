@@ -1,7 +1,7 @@
 // The browser's question before a tab with unsaved work is closed.
 
-export const atRisk = { unsaved: false, typing: false };
+export const atRisk = { unsaved: false, typing: false, behind: false };
 
 window.addEventListener("beforeunload", (event) => {
-  if (atRisk.unsaved || atRisk.typing) event.preventDefault();
+  if (Object.values(atRisk).includes(true)) event.preventDefault();
 });

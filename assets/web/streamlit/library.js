@@ -8,12 +8,13 @@ import { mount as lesson } from "../canvas/lesson.js";
 import { mount as taxonomy } from "../canvas/taxonomy.js";
 import { mount as chart } from "../chart.js";
 import { mount as findings } from "../findings.js";
+import { holdLeadOnClicks } from "../lead.js";
 import { mount as link } from "../link.js";
 import { mount as download } from "../network/download.js";
 import { answerDownloadButtons } from "../pictures/download.js";
-import { mount as tree } from "../plan/tree.js";
 import { loadPlotlyWith } from "../plotly.js";
 import { addPresenting } from "../presenting.js";
+import { mount as screen } from "../screen.js";
 import { mount as lines } from "../sensitivity/lines.js";
 import { mount as slider } from "../slider.js";
 import { mount as toTheTop } from "../top.js";
@@ -23,7 +24,7 @@ import { ignoreRepeatedClicks } from "./clicks.js";
 import { mount as editor } from "./editor.js";
 import { guardFocus } from "./focus.js";
 import { mount as keeper } from "./keeper.js";
-import { holdLeadOnClicks } from "./lead.js";
+import { mount as page } from "./page.js";
 import { app } from "./queue.js";
 import { guardTyping } from "./typing.js";
 
@@ -37,12 +38,13 @@ const COMPONENTS = {
   "findings.js": findings,
   "link.js": link,
   "network/download.js": download,
-  "plan/tree.js": tree,
+  "screen.js": screen,
   "sensitivity/lines.js": lines,
   "slider.js": slider,
   "streamlit/address.js": address,
   "streamlit/editor.js": editor,
   "streamlit/keeper.js": keeper,
+  "streamlit/page.js": page,
   "top.js": toTheTop,
 };
 

@@ -13,9 +13,9 @@ NOW_A_CHOICE = "A choice has no probabilities and cannot be in the hypothesis. U
 def lacking(question: Question) -> list[str]:
     """Say what a decision still needs, with a headline and a line under it. It is empty if nothing is missing."""
     if not question.subject and (question.network.choices or question.choices):
-        return ["Every choice has been made.", "Retract one in the sidebar to weigh its options again."]
+        return ["Every choice has been made.", "Retract one to weigh its options again."]
     if not question.subject:
-        return ["What is yours to choose?", "Click the ? on a node, or name it under Choices in the sidebar."]
+        return ["What is yours to choose?", "Click the ? on a node to weigh its options."]
     if not question.goal and not question.network.utilities:
         advice = "This model has no utilities. Add a goal in the sidebar: a state to make likely or unlikely."
         return ["What is your goal?", advice]
@@ -47,8 +47,8 @@ def request(network: Network, missing: Sequence[str], hypothesis: Sequence[str])
     lines = [
         f"{headline}: {names(network, missing)}",
         f"{what} {depend} on what is decided, and the model gives a decision no probability. "
-        "You can change a choice at any time, on its card or in the sidebar.",
+        "You can change a choice at any time, on its card.",
     ]
     if not hypothesis:
-        lines.append("Then say what you want explained: click the ? on a node, or choose a hypothesis in the sidebar.")
+        lines.append("Then say what you want explained: click the ? on a node.")
     return lines

@@ -1,6 +1,5 @@
 """A plan that branches on each outcome, in plain words and as a tree. `assets/web/plan/` styles the tree."""
 
-import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -14,6 +13,7 @@ from mapind_core.network.model import Network
 from mapind_core.planning.merging import Box, merged
 from mapind_core.planning.result import Budget, Plan, PlanStep, Range
 from mapind_core.planning.singles import SingleTest
+from mapind_core.present import markup
 from mapind_core.present.answer.presenters import PlanPresenter, Record
 from mapind_core.present.answer.voice import Bar
 from mapind_core.present.planning.wording import USED_UP, approximate, estimated, plan_json, unfinished
@@ -60,7 +60,7 @@ class TreePresenter(PlanPresenter[Plan]):
         return "Mean cost of tests and mistakes together" if plan.terms.priced else self.MEASURE, bars
 
     def tree(self, clickable: bool = False) -> Markup:
-        """A clickable outcome carries, as JSON, the findings of the whole path to it."""
+        """A clickable outcome enters the findings of the whole path to it."""
         return Markup('<div class="mi-tree">{}</div>').format(self._subtree(self._root, {}, clickable))
 
     def count_endings(self) -> int:
@@ -151,8 +151,8 @@ class TreePresenter(PlanPresenter[Plan]):
         if not clickable:
             return Markup("<i>{}</i>").format(words)
         hint = "Enter this outcome" if isinstance(key, str) else f"Enter {key.typical:g}, a typical value in this range"
-        findings = json.dumps({**path, test: _finding([key])})
-        return Markup('<button type="button" data-findings="{}" title="{}">{}</button>').format(findings, hint, words)
+        action = {"kind": "follow", "findings": {**path, test: _finding([key])}}
+        return markup.tag("button", words, type="button", title=hint, action=action)
 
 
 class StakedTreePresenter(TreePresenter):

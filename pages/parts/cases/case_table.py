@@ -24,6 +24,7 @@ from mapind_core.question import Question
 from mapind_core.session.jobs import SLICE
 from mapind_core.session.workspace import Workspace
 from pages.parts.cases import case_judging, case_results
+from pages.parts.shell import state
 from pages.parts.widgets import as_python, bindings, column_choices, pickers, progress, table_upload, text
 
 AS_ON_EXPLAIN = 0
@@ -154,7 +155,7 @@ def _validation(question: Question, table: Table, cross_validate: bool, new_case
 def _run(run: TableRun, table: Table, validation: Validation, lead: DeltaGenerator) -> None:
     # The key leaves out the cards' positions, so that moving one does not run the table again.
     key = run.key(), _looks(run.question.network), validation.basis, table.name, table.checksum, table.notes
-    job = progress.job("cases", key, partial(accumulating, run, table, validation), wait=3 * SLICE)
+    job = state.session.job("cases", key, partial(accumulating, run, table, validation), wait=3 * SLICE)
     progress.show(job, "Running the cases", lambda cases: f"{len(cases):,} of {table.count:,}.")
     if not (cases := job.latest):
         return

@@ -39,7 +39,7 @@ def show(workspace: Workspace) -> None:
     cases = [(name, workspace.case(name)) for name in names]
     asked = workspace.key(without=("evidence", "interventions"))
     key = workspace.network, repr(cases), asked
-    job = progress.job("comparison", key, partial(comparing, workspace), budget=PAGE_SECONDS)
+    job = state.session.job("comparison", key, partial(comparing, workspace), budget=PAGE_SECONDS)
     progress.show(job, "Comparing the cases")
     if (comparison := job.latest) is None:
         return

@@ -45,7 +45,7 @@ def open_row(cases: Results, index: int) -> None:
     # The question is that of the row's fold, whose bins may not be those of the network on the screen.
     question, findings = cases.question(index), cases.evidence(index)
     named_cases.open_unnamed({name: findings[name] for name in question.evidence}, question.interventions)
-    if state.refusal() is None:
+    if state.session.refusal is None:
         st.session_state[KEY] = Opened(*case_tables.about(cases, index), before, state.workspace())
         st.session_state.case_opened = True
 

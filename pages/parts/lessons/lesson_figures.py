@@ -19,6 +19,7 @@ from mapind_core.present.stability.colourings import ByStrength
 from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.stability.shift.profile import Profile
 from pages.parts.lessons import lesson_sets
+from pages.parts.shell import state
 from pages.parts.widgets import charts, pictures, progress, text
 
 PLOT = 280  # pixels
@@ -62,7 +63,7 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
             text.heading("The factorisation", "P is a chance, f is how likely each reading is, and | means “given”.")
             text.show(*factors, cls="mi-lesson mi-lesson-factors")
         case "heatmap":
-            scan = progress.job(
+            scan = state.session.job(
                 "lesson-scan", scene.workspace.key(without=["criterion"]), scene.solved.scanning, shared=network
             )
             progress.show(scan, "Trying single nodes and pairs")

@@ -33,7 +33,7 @@ def is_lesson(filename: str) -> bool:
 
 def take(data: bytes, filename: str) -> None:
     """Keep the lesson in a file, in place of any from a file of the same name; or say why it is refused."""
-    state.dismiss()
+    state.session.dismiss()
     try:
         if not is_lesson(filename):
             advice = "A network opens from the File box in the sidebar of any other page."

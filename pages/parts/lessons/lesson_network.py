@@ -14,6 +14,8 @@ from mapind_core.lessons.visit import Visit
 from mapind_core.present import sentences, theme
 from mapind_core.present.network import separation
 from mapind_core.present.network.graph import Mark, Overlay
+from mapind_core.screens import graph
+from mapind_core.session.session import Change
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
 from pages.parts.widgets import bindings, canvas, edits, evidence_picker, pickers, question_pickers, slider, text
@@ -30,18 +32,20 @@ def show(visit: Visit, below: int) -> None:
     asking = scene.between is not None
     if asking:
         _query(visit)
-    graph = st.container()
+    place = st.container()
     overlay, bars = _moves(visit) if step.script.draw else (_marks(scene), revealed or step.script.bars)
     taken = FRAME + below + (SLIDERS if step.sliders else 0) + (QUERY if asking else 0)
     early = partial(st.toast, "Make your prediction first. Then the network is yours to change.")
-    with graph:
+    with place:
         canvas.show(
             scene.workspace,
-            key="lesson-graph",
+            graph.Graph(
+                key="lesson-graph",
+                overlay=overlay,
+                bars=bars,
+                height=f"clamp({(150 if below else 300)}px, 100vh - {taken}px, 760px)",
+            ),
             on_change=partial(_handle, visit),
-            overlay=overlay,
-            bars=bars,
-            height=f"clamp({150 if below else 300}px, 100vh - {taken}px, 760px)",
             extension=canvas.Extension("lesson.js", {"early": lambda _: early()}, {"locked": not visit.changeable}),
         )
     if step.sliders and visit.changeable:
@@ -71,7 +75,7 @@ def _store(visit: Visit) -> bindings.Store:
 
 def _change(visit: Visit, change: Callable[[Scene], Scene]) -> None:
     edits.hear()
-    state.dismiss()
+    state.session.dismiss()
     try:
         if not visit.ended:  # a click can arrive after the student has moved on
             visit.change(change(visit.scene))
@@ -79,7 +83,7 @@ def _change(visit: Visit, change: Callable[[Scene], Scene]) -> None:
         st.session_state.refusal = error.labelled
 
 
-def _handle(visit: Visit, change: state.Change) -> None:
+def _handle(visit: Visit, change: Change) -> None:
     _change(visit, lambda scene: replace(scene, workspace=change(scene.workspace)))
 
 

@@ -45,7 +45,7 @@ def resume(earlier: dict[str, Record]) -> None:
 
 def go(lesson: Lesson | None = None, at: int = 0) -> None:
     """Go to a step, or to the list."""
-    state.dismiss()
+    state.session.dismiss()
     step = "end" if lesson and at >= len(lesson.steps) else str(at + 1)
     st.query_params.from_dict({"lesson": lesson.name, "step": step} if lesson else {})
 

@@ -10,13 +10,15 @@ from mapind_core.network.edits import structure
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Position
 from mapind_core.present import theme
+from mapind_core.present.markup import Action
 from mapind_core.present.network import edits, layout, placing
 from mapind_core.present.network.graph import Edge, Mark, Overlay
+from mapind_core.screens import graph
 from mapind_core.session import editing, tables
+from mapind_core.session.session import Change
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
 from pages.parts.widgets import actions, canvas
-from pages.parts.widgets.actions import Action
 
 NEW_STATES = ", ".join(structure.NEW_STATES)
 HELP = "Double-click adds a node. Drag its dot for an arc. Click either to select."
@@ -48,7 +50,11 @@ def show(workspace: Workspace) -> None:
     }
     extension = canvas.Extension("drawing.js", callbacks, data, _with_present_names)
     height = "clamp(420px, 100vh - 9.6rem, 1100px)"
-    canvas.show(workspace, key="drawing", overlay=_overlay(workspace), whole=True, height=height, extension=extension)
+    canvas.show(
+        workspace,
+        graph.Graph(key="drawing", overlay=_overlay(workspace), whole=True, height=height),
+        extension=extension,
+    )
 
 
 def _with_present_names(action: Action) -> Action:
@@ -69,7 +75,7 @@ def _overlay(workspace: Workspace) -> Overlay:
     """Return the nodes with marked rows, and the cycle that the arc just refused would have closed."""
     marks = dict.fromkeys(tables.unmended(workspace), Mark(colour=theme.ORANGE))
     refusal, cycle = st.session_state.get("cycle", ("", ()))
-    arcs = list(pairwise(cycle)) if refusal == state.refusal() else []
+    arcs = list(pairwise(cycle)) if refusal == state.session.refusal else []
     edges = [Edge(*arc, colour=RED, width=3, dashed=i == 0) for i, arc in enumerate(arcs)]
     return Overlay(marks | {parent: Mark(colour=RED) for parent, _ in arcs}, edges)
 
@@ -100,7 +106,7 @@ def remarked(workspace: Workspace, said: str) -> Workspace:
     return workspace
 
 
-def _act(change: state.Change) -> bool:
+def _act(change: Change) -> bool:
     """Make a change as `state.act` does, keep a refused cycle for drawing, and return whether it was made."""
 
     def watched(workspace: Workspace) -> Workspace:
@@ -111,7 +117,7 @@ def _act(change: state.Change) -> bool:
             raise
 
     state.act(watched)
-    return state.refusal() is None
+    return state.session.refusal is None
 
 
 def add_node(name: str, kind: str, states: str, place: Position | None = None) -> bool:

@@ -33,7 +33,7 @@ def is_table(filename: str) -> bool:
 
 def take(data: bytes, filename: str) -> None:
     """Keep a table from the sidebar's File box, to learn from. The user's network is left alone."""
-    state.dismiss()
+    state.session.dismiss()
     table_upload.keep("learn", filename, data)
     st.session_state["learn-sent"] = True
 
@@ -146,7 +146,7 @@ def _run(key: tuple[object, ...], data: Dataset, search: Search | None) -> None:
     st.button("Learn", key="learn-start", type="primary", on_click=ask, disabled=unreadable)
     if st.session_state.get("learn-asked") == key:
         start = partial(learning, data, search)
-        job = progress.job("learning", st.session_state["learn-runs"], start, wait=0)
+        job = state.session.job("learning", st.session_state["learn-runs"], start, wait=0)
         progress.show(job, "Learning", lambda step: f"{step.stage}.")
         # A bootstrap that is stopped has its network already, and keeps the resamples so far.
         if (job.finished or job.stopped) and job.latest and job.latest.network:

@@ -10,13 +10,13 @@ from mapind_core.base.errors import MapindError
 from mapind_core.network.edits import states, structure
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.nodes import DiscreteNode
+from mapind_core.present.markup import Action
 from mapind_core.present.network import edits, grid, placing
 from mapind_core.session import editing, meaning, tables
 from mapind_core.session.workspace import Workspace
 from pages.parts.network import drawing
 from pages.parts.shell import state
 from pages.parts.widgets import actions, bindings, pickers, text
-from pages.parts.widgets.actions import Action
 
 SCRIPT = "streamlit/editor.js"
 TABLE_TOOLS = {"normalise": tables.normalise, "discard": tables.discard, "accept": tables.accept}
@@ -70,7 +70,9 @@ def _data(workspace: Workspace, name: str, page: int) -> dict[str, Any]:
         "mayBeChoice": name in network.sizes,
         "badBounds": "intervals" in refusals,
         "sheet": grid.sheet(workspace, name, handles, page),
-        "refused": [f"Not changed: {each.reason}" for each in refusals.values() if each.reason != state.refusal()],
+        "refused": [
+            f"Not changed: {each.reason}" for each in refusals.values() if each.reason != state.session.refusal
+        ],
         # These two tell the script whether typing that a refresh cut off is still for the work on show.
         "network": network.name,
         "stamp": f"{network.checksum} {crc32(ascii(workspace.typed).encode())}",

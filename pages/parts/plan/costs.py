@@ -1,4 +1,4 @@
-"""The controls of a plan: how many tests it may take, what each costs, and what a wrong answer costs."""
+"""The form of a plan: what each test costs, and what a wrong answer costs."""
 
 from typing import Any
 
@@ -7,26 +7,14 @@ import streamlit as st
 from mapind_core.base.numerals import unambiguous
 from mapind_core.present import sentences
 from mapind_core.present.answer import choices
+from mapind_core.screens.plan import loss
 from mapind_core.session import costs
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
 from pages.parts.widgets import bindings, edits, pickers, text
 
-BUDGETS = (1, 2, 3, 4, 5)
 MOST_FAULTS = 3  # of a paste, before the rest are folded
 _TEST = "cost-node"
-
-
-def budget(workspace: Workspace) -> None:
-    most = bindings.stored("max-tests", lambda now: now.settings.max_tests, costs.with_max_tests)
-    with st.container(width="content"):
-        text.show("Tests, at most")
-    pickers.segments("Most tests", sorted({*BUDGETS, workspace.settings.max_tests}), most, label_visibility="collapsed")
-
-
-def loss(workspace: Workspace) -> str:
-    """What the tests are weighed against. A continuous answer is never plainly wrong."""
-    return "a wrong answer" if workspace.discrete else "the answer’s present uncertainty"
 
 
 def show(workspace: Workspace) -> None:
@@ -34,7 +22,7 @@ def show(workspace: Workspace) -> None:
     boxes = ["cost-lines", _cost_box(_test(workspace)), "wrong"]
     if any(map(edits.is_refused, boxes)):  # Closing this is one way to leave a box, and would hide its reason.
         label += ": an entry was refused"
-    with st.popover(label, key="costs"):
+    with st.popover(label, key="costs", width="stretch", on_change="rerun"):
         if workspace.deciding:
             text.caption(f"{choices.unit_of_costs(workspace)} A test without a cost is free.")
         else:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from mapind_core.network.edits.numbers import with_entry
 from mapind_core.present.answer.voice import AnyVoice
+from mapind_core.present.markup import Action
 from mapind_core.present.pictures import curves
 from mapind_core.present.sensitivity import tipping
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
@@ -39,7 +40,7 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
         st.button(f"Show more ({left:,} left)", key="more-lines", on_click=st.session_state.update, args=(longer,))
 
 
-def _handle(shown: Workspace, action: actions.Action) -> None:
+def _handle(shown: Workspace, action: Action) -> None:
     st.session_state["tried-number"] = None if action["kind"] == "close" else action["entry"]
     # A click that arrives after the network has changed was made on a line that no longer stands.
     if action["kind"] == "keep" and state.workspace().network == shown.network:

@@ -13,4 +13,5 @@ def question() -> str:
 def announce() -> None:
     """Call this before any answer is sent. Being a style, it takes effect in the very frame that shows the answer."""
     st.session_state["announced"] = hash(state.workspace().key())
-    st.html(f'<style>[data-question]:not([data-question="{question()}"]) {{ opacity: var(--mi-faded); }}</style>')
+    earlier = f'[data-question]:not([data-question=""], [data-question="{question()}"])'
+    st.html(f"<style>{earlier} {{ opacity: var(--mi-faded); }}</style>")

@@ -10,8 +10,8 @@ A page is a short script in `pages/`, with one line in the list in `app.py`:
     text.conclusion(markup.card("The question", "The answer, in a sentence."))
     canvas.show(workspace)
 
-A `MapindError` that a page lets out is shown as a message. The other parts: `state` changes the workspace, `surveys`
-has the survey, `progress` runs long work, `text` writes names safely, `pickers` has controls, and `charts` has figures.
+A `MapindError` that a page lets out is shown as a message. The other parts: `state` changes the workspace, `screens`
+shows a screen, `progress` runs long work, `text` writes names safely, `pickers` has controls, and `charts` has figures.
 """
 
 import runpy
@@ -22,12 +22,12 @@ import streamlit as st
 from mapind_core.base.assets import APP_FOLDER, WEB
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.explain import Explanation
-from mapind_core.present import markup, sentences
-from mapind_core.present.answer import choices as choice_words
+from mapind_core.present import markup, sentences, web
+from mapind_core.screens import unanswered
 from mapind_core.session import results, tables
 from mapind_core.session.workspace import Workspace
-from pages.parts.shell import choices, fading, keeper, links, navigation, saving, sidebar, state, switching
-from pages.parts.widgets import actions, canvas, edits, text
+from pages.parts.shell import fading, keeper, links, navigation, saving, sidebar, state, switching
+from pages.parts.widgets import actions, edits, screens, text
 
 
 def run(groups: navigation.Groups) -> None:
@@ -39,7 +39,7 @@ def run(groups: navigation.Groups) -> None:
     st.html(_styles())
     keeper.restore()
     if st.session_state.get("page", page.title) != page.title:
-        state.dismiss()
+        state.session.dismiss()
     st.session_state.page = page.title
     edits.hear()
     links.follow()
@@ -77,42 +77,23 @@ def enter() -> Workspace:
 
 def explanation(workspace: Workspace) -> Explanation:
     """Return the explanation, or else end the page with the reason and the graph to mend it on."""
-    if not workspace.network.nodes:
-        advice = "Open an example or a file in the sidebar."
-        text.conclusion(markup.card("Nothing to explain yet", "This network has no nodes.", advice, tone="open"))
+    if instead := unanswered.screen(state.session):
+        screens.show(instead, "unanswered")
         st.stop()
-    if choices.needed(workspace):
-        choices.ask(workspace)
-    elif workspace.deciding and (lack := choice_words.lacking(workspace)):
-        text.conclusion(markup.card("Nothing to decide yet", *lack, tone="open"))
-    elif early := workspace.seen_too_early:
-        text.conclusion(markup.card("No answer yet", *choice_words.too_early(workspace), tone="open"))
-        label = "Retract that finding" if len(early) == 1 else "Retract those findings"
-        st.button(label, "retract-early", on_click=state.act, args=(lambda now: now.retract(now.seen_too_early),))
-    elif workspace.subject:
-        try:
-            return results.explanation(workspace)
-        except MapindError as error:
-            text.conclusion(markup.card("No answer", "This question cannot be answered.", error.labelled, tone="error"))
-    else:
-        advice = "Click the ? on a node, or choose a hypothesis in the sidebar. Click a state to say that you saw it."
-        text.conclusion(markup.card("Nothing to explain yet", "What do you want explained?", advice, tone="open"))
-    canvas.show(workspace)
-    return st.stop()
+    return results.explanation(workspace)
 
 
 @cache
 def _styles() -> str:
-    names = "page.css", "marks.css", "outcomes.css", "streamlit.css", "pictures/pictures.css"
-    sheets = ((WEB / name).read_text("utf-8") for name in names)
+    sheets = ((WEB / name).read_text("utf-8") for name in (*web.STYLES, "streamlit.css"))
     return f"<style>{''.join(sheets)}</style>"
 
 
 def _alerts() -> None:
-    if (refusal := state.refusal()) is not None:
+    if (refusal := state.session.refusal) is not None:
         with st.container(key="refusal", horizontal=True, vertical_alignment="center", wrap=False):
             text.show(markup.tag("div", markup.tag("b", "Nothing was changed. "), refusal, role="alert"))
-            st.button("Dismiss", on_click=state.dismiss)
+            st.button("Dismiss", on_click=state.session.dismiss)
         st.html(WEB / "refusal.css")
     saving.alert()
 

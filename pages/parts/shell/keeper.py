@@ -14,6 +14,7 @@ from mapind_core import formats
 from mapind_core.base.errors import MapindError
 from mapind_core.formats import saved
 from mapind_core.network.model import Network
+from mapind_core.present.markup import Action
 from mapind_core.session.history import History
 from mapind_core.session.workspace import Workspace
 from pages.parts.lessons import lesson_place
@@ -55,7 +56,7 @@ def restore() -> None:
     st.rerun()
 
 
-def _note_answer(action: actions.Action) -> None:
+def _note_answer(action: Action) -> None:
     st.session_state["keeper-answer"] = action["kept"]
 
 
@@ -98,7 +99,7 @@ def keep() -> None:
     actions.mount(SCRIPT, "keeper", data, partial(_hear, told))
 
 
-def _hear(told: Mirror, action: actions.Action) -> None:
+def _hear(told: Mirror, action: Action) -> None:
     if action["kind"] == "missing":
         told.network = None
     else:

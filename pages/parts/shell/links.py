@@ -11,9 +11,9 @@ from mapind_core.formats import links
 from mapind_core.present.network.layout import arranged
 from mapind_core.present.sensitivity.three_doubts import DOUBTS
 from mapind_core.present.taxonomy.kinds import METHODS
+from mapind_core.session import surveys
 from mapind_core.session.workspace import Workspace
-from pages.parts.explain import outcomes
-from pages.parts.shell import saving, state, surveys
+from pages.parts.shell import saving, state
 from pages.parts.taxonomy import panel
 from pages.parts.widgets import actions, text
 
@@ -50,16 +50,20 @@ def follow() -> None:
         return
     before, had_work = state.workspace(), state.unsaved() or bool(state.history().past)
 
+    places: list[Place] = []
+
     def opened(_: Workspace) -> Workspace:
         workspace, place = links.read(link, state.served)
         if any(node.position is None for node in workspace.network):
             workspace = replace(workspace, network=arranged(workspace.network))
-        _go_to(workspace, place)
+        places.append(place)
         return state.on_file(workspace)
 
-    earlier_refusal = state.refusal()  # such as that the tab's own work could not be brought back
+    earlier_refusal = state.session.refusal  # such as that the tab's own work could not be brought back
     state.act(opened)
-    st.session_state.refusal = state.refusal() or earlier_refusal
+    if places and state.session.refusal is None:
+        _go_to(state.workspace(), places[0])
+    st.session_state.refusal = state.session.refusal or earlier_refusal
     st.session_state["link-followed"] = link
     if had_work and state.workspace() != before:
         st.toast("The link's question is open. Undo brings your own work back.")
@@ -83,8 +87,8 @@ def _place(workspace: Workspace) -> "Place":
     return Place(
         method=st.query_params.get("method", session.get("method")),
         boxes={name: session[key] for name, key in keys.items() if session.get(key) is not None},
-        picked=list(outcomes.picked(workspace)),
-        search=surveys.search_size(workspace),
+        picked=list(state.session.picked),
+        search=surveys.depth(state.session).search,
         measure=session.get("measure", "strength"),
         doubt=DOUBTS.index(doubt) if doubt in DOUBTS else 0,
     )
@@ -97,8 +101,8 @@ def _go_to(workspace: Workspace, place: "Place") -> None:
     for name, kind in panel.BOXES.items():
         if isinstance(value := place.boxes.get(name), kind):  # A box drops whatever is not among its options.
             session[panel.box_key(workspace, name)] = value
-    outcomes.pick(workspace, [name for name in workspace.candidates if name in place.picked])
-    if place.search > surveys.search_size(workspace):
+    state.session.pick([name for name in workspace.candidates if name in place.picked])
+    if place.search > surveys.depth(state.session).search:
         with suppress(MapindError):  # The page will say why the question has no answer.
-            surveys.deepen(workspace, search=place.search)
+            surveys.deepen(state.session, search=place.search)
     session.measure, session.doubt = place.measure, DOUBTS[place.doubt]

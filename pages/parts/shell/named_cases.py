@@ -7,6 +7,7 @@ import streamlit as st
 from mapind_core.base import marks
 from mapind_core.network.findings import Findings
 from mapind_core.session import named_cases as cases
+from mapind_core.session.session import Change
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
 from pages.parts.widgets import bindings, pickers, text
@@ -60,7 +61,7 @@ def _switch(name: str | None) -> None:
         _leave(partial(cases.switch_case, name=name))
 
 
-def _leave(change: state.Change) -> None:
+def _leave(change: Change) -> None:
     before = state.workspace()
     state.act(change)
     if len(state.workspace().cases) > len(before.cases):
@@ -72,7 +73,7 @@ def _keep() -> None:
     if not name and cases.is_unchanged(state.workspace()):
         return  # The evidence is kept already, as it is after the first half of a double click.
     state.act(partial(cases.save_case, name=name))
-    if state.refusal() is None:
+    if state.session.refusal is None:
         _NAME.write("")
 
 

@@ -9,13 +9,13 @@ import streamlit as st
 from mapind_core.api.report import reporting
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import Work
-from mapind_core.session import results
+from mapind_core.session import results, surveys
 from mapind_core.session.file_names import report_file
 from mapind_core.session.jobs import SLICE
 from mapind_core.session.named_cases import with_report_text
 from mapind_core.session.workspace import Workspace
 from pages.parts.cases import comparison
-from pages.parts.shell import state, surveys
+from pages.parts.shell import state
 from pages.parts.widgets import bindings, edits, pickers, progress, text
 
 
@@ -51,7 +51,7 @@ def _ask() -> None:
 
 def _making(workspace: Workspace) -> None:
     try:  # The report goes on from the survey that the user has seen, so the two agree.
-        survey = surveys.so_far(workspace)
+        survey = surveys.so_far(state.session)
     except MapindError as error:
         text.notice(error.labelled, "warning")
         return
@@ -62,7 +62,7 @@ def _making(workspace: Workspace) -> None:
         comparing = comparison.comparing(workspace) if _compared(workspace) else None
         return reporting(explanation, survey, terms, settings.doubts, *settings.report_text, comparing=comparing)
 
-    job = progress.job("report", (st.session_state.reports, survey, repr(terms)), start, wait=4 * SLICE)
+    job = state.session.job("report", (st.session_state.reports, survey, repr(terms)), start, wait=4 * SLICE)
     progress.show(job, "Making the report")
     if job.latest is not None:
         text.caption("It is one file, which opens offline in any browser and prints from there.")

@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mapind_core.base import marks
 from mapind_core.formats.examples import catalogue
@@ -16,6 +17,7 @@ from pages.parts.shell import deciding, links, named_cases, report, saving, stak
 from pages.parts.widgets import as_python, bindings, evidence_picker, file_box, pickers, question_pickers, text
 
 SHORT = 100  # characters of the network's description that show unasked
+_PAGE_FORM = "page-form"
 
 
 def show(workspace: Workspace) -> None:
@@ -37,6 +39,7 @@ def show(workspace: Workspace) -> None:
     text.heading("Evidence", "what has been seen")
     with st.container(gap="xsmall"):
         evidence_picker.show(workspace)
+    st.session_state[_PAGE_FORM] = st.container(gap="xsmall")
     named_cases.show(workspace)
     with st.expander("What can be observed", key="observable-nodes", on_change="rerun") as box:
         if box.open:  # The browser works on every element at every click, even in a closed expander.
@@ -56,6 +59,12 @@ def show(workspace: Workspace) -> None:
         _description(marks.literal(network.description))
     size = f"{sentences.count(len(network.elements), 'node')}, {sentences.count(len(network.drawn_arcs), 'arc')}. "
     text.show(size, network.credit, cls="mi-muted mi-credit")
+
+
+def page_form() -> DeltaGenerator:
+    """Return the place, under the evidence, for a form that only the present page has."""
+    place: DeltaGenerator = st.session_state[_PAGE_FORM]
+    return place
 
 
 def _network(workspace: Workspace) -> None:

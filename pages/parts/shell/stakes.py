@@ -25,13 +25,6 @@ def show(workspace: Workspace) -> None:
         text.caption(sentences.stakes(network, workspace.stakes))
 
 
-def offer() -> None:
-    """Suggest stakes, since a stable verdict says nothing to someone who would act on a smaller chance."""
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="stakes-offer"):
-        text.caption("If you would act on a less probable answer, the verdict may differ.")
-        st.button("Set the stakes", on_click=st.session_state.update, kwargs={"stakes": True}, size="small")
-
-
 def _form(workspace: Workspace, nodes: list[str]) -> None:
     name = nodes[0]
     if len(nodes) > 1:

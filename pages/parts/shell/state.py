@@ -5,11 +5,7 @@ Change it in callbacks, so that the whole page is drawn from the new one:
     st.button("Clear", on_click=state.act, args=(Workspace.clear_evidence,))
     st.button("Try it", on_click=state.act, args=(lambda workspace: workspace.observe(outcome),))
 
-Parts that change a workspace take a `Handler`, which is `act` unless you say otherwise. To work on a workspace of
-your own, as a lesson does, keep it in `st.session_state` and pass a handler like this one:
-
-    def handle(change):
-        st.session_state.mine = state.attempt(st.session_state.mine, change)
+`session` is the core's own view of the session's state, which screens and jobs are given.
 """
 
 import sys
@@ -23,20 +19,16 @@ import streamlit as st
 
 from mapind_core import formats
 from mapind_core.base.disk import read_bytes
-from mapind_core.base.errors import MapindError, TooLarge, labelled
-from mapind_core.formats.examples import catalogue, example_workspace
-from mapind_core.inference.posterior import Posterior
-from mapind_core.network.findings import Evidence
+from mapind_core.base.errors import MapindError, labelled
+from mapind_core.formats.examples import catalogue, example_workspace, posed
 from mapind_core.present.network.layout import arranged, moved, positions
-from mapind_core.session import plan_steps
 from mapind_core.session.history import History
+from mapind_core.session.session import Change, Session
 from mapind_core.session.workspace import Workspace
 from pages.parts.widgets import edits
 
-Change = Callable[[Workspace], Workspace]
 Handler = Callable[[Change], None]
-
-_ORDERED = "tests-ordered"
+session = Session(st.session_state, has_forms=True, posed=posed)  # Streamlit turns this to the running user's state.
 _NOTES = "notes-on-upload"  # A key that ends in this way outlives a refresh (see `server_copy.LASTING`).
 
 
@@ -47,8 +39,7 @@ def workspace() -> Workspace:
 def history() -> History:
     if "history" not in st.session_state:
         st.session_state.history = History(_first_workspace())
-    kept: History = st.session_state.history
-    return kept
+    return session.history
 
 
 def resume(earlier: History, unsaved: bool) -> None:
@@ -61,70 +52,18 @@ def resume(earlier: History, unsaved: bool) -> None:
 def act(change: Change) -> None:
     """Apply a change as one step that can be undone. If it is refused, nothing changes and `refusal` says why."""
     edits.hear()
-    before = workspace()
-    planned_for, tests = st.session_state.get(_ORDERED, (None, ()))
-    ordered = tests if planned_for == before.key() else ()
-    _move_to(history().do(plan_steps.counted(before, attempt(before, change), ordered)))
-
-
-def note_ordered(planned_for: Workspace, tests: tuple[str, ...]) -> None:
-    """Note the tests of the plan that the user is shown, so that entering a result anywhere counts as a step."""
-    st.session_state[_ORDERED] = planned_for.key(), tests
-
-
-def attempt(before: Workspace, change: Change) -> Workspace:
-    """Return the changed workspace. If the change is refused, show the reason and return `before`."""
-    dismiss()
-    try:
-        after = change(before)
-        if after.network is before.network and not _only_retracts(before, after):
-            with suppress(TooLarge):  # the findings may well be possible, and the page will say what is too large
-                Posterior(after.causal_network, Evidence.of(after.network, after.given))
-    except MapindError as error:
-        st.session_state.refusal = error.labelled
-        return before
-    return after
-
-
-def _only_retracts(before: Workspace, after: Workspace) -> bool:
-    return (
-        after.evidence.items() <= before.evidence.items()
-        and after.interventions.items() <= before.interventions.items()
-    )
-
-
-def refusal() -> str | None:
-    """Return why the last change was refused. The frame shows it until the next change, or the next page."""
-    return st.session_state.get("refusal")
-
-
-def dismiss() -> None:
-    st.session_state.refusal = None
+    history()
+    session.act(change)
 
 
 def undo() -> None:
     edits.hear()
-    dismiss()
-    _move_to(history().undo())
+    session.undo()
 
 
 def redo() -> None:
     edits.hear()
-    dismiss()
-    _move_to(history().redo())
-
-
-def network_number() -> int:
-    """Return how many times another network has taken the place of the user's. An edit keeps its name or its nodes."""
-    number: int = st.session_state.get("network-number", 0)
-    return number
-
-
-def _move_to(later: History) -> None:
-    before, after = workspace().network, later.present.network
-    if before.name != after.name and before.nodes != after.nodes:
-        st.session_state["network-number"] = network_number() + 1
-    st.session_state.history = later
+    session.redo()
 
 
 def opened(data: bytes, filename: str) -> Workspace:
@@ -193,4 +132,4 @@ def _first_workspace() -> Workspace:
     example = opened_example(catalogue()[0].name)
     if (path := _served_path()) is None:
         return example
-    return attempt(example, lambda _: opened(read_bytes(path), path.name))
+    return session.attempt(example, lambda _: opened(read_bytes(path), path.name))

@@ -18,11 +18,12 @@ from mapind_core.present.answer.continuous import ContinuousVoice, unit
 from mapind_core.present.pictures import measuring
 from mapind_core.present.shift import shift_curves, shift_posterior, shift_sentences
 from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES
+from mapind_core.screens.cards import voice as voice_of
 from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
 from mapind_core.stability.shift.profile import Profile
 from mapind_core.stability.shift.result import Shift
-from pages.parts.shell import state, surveys
+from pages.parts.shell import state
 from pages.parts.widgets import bindings, charts, edits, pickers, pictures, question_pickers, slider, text
 
 MEAN = "ε-MAP-independence holds when the mean distance, over all outcomes, is at most ε."
@@ -35,7 +36,7 @@ ABOUT = {
 
 
 def profile_of(workspace: Workspace, nodes: Sequence[str], choice: int | None = None) -> Profile:
-    explanation, shift = surveys.voice(workspace).require(ContinuousVoice).explanation, results.row(workspace, nodes)
+    explanation, shift = voice_of(workspace).require(ContinuousVoice).explanation, results.row(workspace, nodes)
     assert isinstance(shift, Shift)
     key = "profile", workspace.key(), shift.nodes, choice
     return results.remembered(key, workspace.network, lambda: explanation.profile(shift, choice))

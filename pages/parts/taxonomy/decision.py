@@ -12,12 +12,13 @@ from mapind_core.present import markup, sentences
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.taxonomy import case_sentences, taxonomy_figures
 from mapind_core.present.taxonomy.kinds import BEST_OPTION, Method
-from mapind_core.session import results
+from mapind_core.screens import cards
+from mapind_core.session import results, surveys
 from mapind_core.session.workspace import Workspace
-from pages.parts.shell import state, surveys
+from pages.parts.shell import state
 from pages.parts.taxonomy import tree
 from pages.parts.taxonomy.panel import Panel
-from pages.parts.widgets import bindings, cards, examples, pickers, text
+from pages.parts.widgets import bindings, examples, pickers, text
 
 
 def same_decision(panel: Panel) -> None:
@@ -27,7 +28,7 @@ def same_decision(panel: Panel) -> None:
         return
     network, at, options = workspace.network, _threshold(workspace), decision.choices(explanation)
     with panel.left:
-        default = panel.computed(lambda: decision.suggested(surveys.current(workspace)))
+        default = panel.computed(lambda: decision.suggested(surveys.current(state.session)))
         nodes = pickers.several("Observe", workspace.candidates, panel.own("look", default), network.title, wrap=True)
         labels = [marks.plain(sentences.assignment(network, option)) for option in options]
         picked = 0
@@ -64,7 +65,7 @@ def next_observation(panel: Panel) -> None:
         st.page_link("pages/plan.py", label="See the whole plan, and set the costs", icon=":material/account_tree:")
     if verdict.useful:
         panel.plot(taxonomy_figures.next_observations(panel.voice, verdict.useful))
-    elif not surveys.running(panel.workspace):
+    elif not surveys.job(state.session).running:
         panel.draw()
 
 
@@ -72,12 +73,12 @@ def best_option(panel: Panel) -> None:
     voice, survey = panel.voice, panel.survey()
     with panel.sentence:
         text.heading(panel.question)
-        text.conclusion(cards.answer(voice), cards.each_alone(voice))
+        text.conclusion(cards.answer(state.session, voice), cards.each_alone(voice))
     with panel.right:
         text.conclusion(cards.verdict(voice, survey))
     if survey.verdict.useful:
         panel.plot(taxonomy_figures.next_observations(voice, survey.verdict.useful))
-    elif not surveys.running(panel.workspace):
+    elif not surveys.job(state.session).running:
         panel.draw()
 
 

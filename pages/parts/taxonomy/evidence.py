@@ -10,9 +10,11 @@ from mapind_core.explanation.taxonomy import evidence
 from mapind_core.present import markup
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.taxonomy import case_sentences, overlays, taxonomy_figures
+from mapind_core.screens import cards
 from mapind_core.stability.spread import marginals
+from pages.parts.shell import state
 from pages.parts.taxonomy.panel import Panel
-from pages.parts.widgets import cards, text
+from pages.parts.widgets import text
 
 
 def most_probable(panel: Panel) -> None:
@@ -40,7 +42,7 @@ def three_readings(panel: Panel) -> None:
     panel.say([verdict.headline, *verdict.details], verdict.tone)
     with panel.left, st.container(key="readings"):
         text.conclusion(
-            cards.answer(voice),
+            cards.answer(state.session, voice),
             markup.card("All nodes at once (MPE)", *told, tone="open"),
             markup.card("Node by node", case_sentences.reading(voice, each), tone="open"),
         )

@@ -10,9 +10,10 @@ from mapind_core.network.findings import Evidence
 from mapind_core.present import markup, sentences
 from mapind_core.present.network import layout
 from mapind_core.present.taxonomy import graph_sentences, overlays, taxonomy_figures
+from mapind_core.screens import graph
 from mapind_core.session import results
 from pages.parts.taxonomy.panel import Panel
-from pages.parts.widgets import canvas, pickers, pictures, text
+from pages.parts.widgets import pickers, pictures, text
 
 MOST_FACTORS = 40
 MOST_ARCS = 6  # of a large network, the strongest that are drawn
@@ -57,7 +58,7 @@ def arcs(panel: Panel) -> None:
     strengths = results.remembered(("arcs", network.checksum), network, lambda: model.arc_strengths(network))
     panel.say(graph_sentences.strongest(network, strengths))
     strongest = sorted(strengths, key=strengths.__getitem__, reverse=True)[:MOST_ARCS]
-    about = [name for arc in strongest for name in arc] if len(network.nodes) > canvas.CROWDED else ()
+    about = [name for arc in strongest for name in arc] if len(network.nodes) > graph.CROWDED else ()
     panel.draw(overlays.arcs(strengths), about, bars=False)
     if strengths:
         with panel.left:

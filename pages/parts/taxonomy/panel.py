@@ -17,15 +17,14 @@ from mapind_core.present.network.graph import Overlay
 from mapind_core.present.pictures import About, Caption
 from mapind_core.present.taxonomy import overlays
 from mapind_core.present.taxonomy.kinds import METHODS, MODEL
+from mapind_core.screens import cards, graph, plan
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
-from mapind_core.session import results
+from mapind_core.session import analyses, results, surveys
 from mapind_core.session.jobs import Job
 from mapind_core.session.workspace import Workspace
 from mapind_core.stability.survey import Survey
-from pages.parts.plan import plans
-from pages.parts.sensitivity import doubts
-from pages.parts.shell import state, surveys
-from pages.parts.widgets import bindings, canvas, charts, pictures, progress, text
+from pages.parts.shell import state
+from pages.parts.widgets import bindings, canvas, charts, pictures, progress, surveying, text
 
 T = TypeVar("T")
 
@@ -60,31 +59,31 @@ class Panel:
 
     @property
     def voice(self) -> AnyVoice:
-        return surveys.voice(self.workspace)
+        return cards.voice(self.workspace)
 
     @property
     def plain_voice(self) -> AnyVoice:
         """The voice for a method that is about probabilities alone, whatever the stakes."""
-        return surveys.voice(replace(self.workspace, stakes={}))
+        return cards.voice(replace(self.workspace, stakes={}))
 
     def survey(self, chosen: tuple[str, ...] = ()) -> Survey:
         """Return the survey so far, with its progress under the sentence."""
-        found = surveys.current(self.workspace, chosen)
+        found = surveys.current(state.session, chosen)
         with self.left:
-            surveys.show_progress(self.workspace)
-            surveys.show_refusals(found)
+            surveying.show_progress()
+            surveying.show_refusals(found)
         return found
 
     def plan(self) -> list[str]:
         """Return the plan's headline and details, with its progress under the sentence."""
-        job = plans.job(self.workspace)
+        job = analyses.plan(state.session)
         with self.left:
             progress.show(job, "Planning")
-        return plans.lead(self.workspace, job)
+        return plan.lead(state.session, job)
 
     def findings(self) -> Job[FindingDoubts]:
         """Return what each finding's absence or another value would do, with its progress under the sentence."""
-        job = doubts.findings(self.workspace)
+        job = analyses.findings(state.session)
         with self.left:
             progress.show(job, "Changing each finding")
         return job
@@ -115,14 +114,16 @@ class Panel:
         with self.right:
             canvas.show(
                 self.workspace,
-                key=f"graph-{self.name}",
-                on_change=state.act if bars else None,
-                overlay=overlay,
-                needed=nodes[:2],
-                bars=bars,
-                height=HEIGHT,
-                caption=self.caption,
-                notes=self.said,
+                graph.Graph(
+                    key=f"graph-{self.name}",
+                    live=bars,
+                    overlay=overlay or Overlay(),
+                    needed=nodes[:2],
+                    bars=bars,
+                    height=HEIGHT,
+                    caption=self.caption,
+                    notes=self.said,
+                ),
                 extension=canvas.Extension("taxonomy.js"),
             )
 
@@ -138,7 +139,7 @@ class Panel:
 
     def job(self, start: Callable[[], Iterator[tuple[T, ...]]], label: str, *key: Hashable) -> Job[tuple[T, ...]]:
         """Run a method that gives ever more cases, under a progress bar."""
-        job = progress.job(
+        job = state.session.job(
             label, (self.workspace.key(), *key), start, budget=PAGE_SECONDS, shared=self.workspace.network
         )
         with self.left:

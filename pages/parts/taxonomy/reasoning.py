@@ -8,8 +8,8 @@ from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.taxonomy import case_sentences, graph_sentences, overlays, taxonomy_figures
+from mapind_core.screens import doubts
 from mapind_core.stability.spread import marginals
-from pages.parts.sensitivity import doubts
 from pages.parts.taxonomy.panel import Panel
 from pages.parts.widgets import pickers, text
 

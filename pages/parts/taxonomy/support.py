@@ -10,20 +10,24 @@ from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.stability import heatmaps, verdicts
 from mapind_core.present.stability.surveys import heatmap_extent
 from mapind_core.present.taxonomy import case_sentences, graph_sentences, overlays, taxonomy_figures
+from mapind_core.screens import cards, doubts
+from mapind_core.screens.pictures import offered
+from mapind_core.screens.sheet import sheet
+from mapind_core.session import analyses
 from mapind_core.stability.row import weakest_nodes
 from mapind_core.stability.spread import marginals
-from pages.parts.explain import outcomes
-from pages.parts.sensitivity import doubts, tipping
+from pages.parts.sensitivity import tipping
+from pages.parts.shell import state
 from pages.parts.taxonomy.decision import nothing_left
 from pages.parts.taxonomy.panel import Panel
 from pages.parts.taxonomy.reasoning import nothing_observed
-from pages.parts.widgets import bindings, cards, charts, pickers, pictures, progress, text
+from pages.parts.widgets import bindings, charts, pickers, pictures, progress, screens, text
 
 
 def stability(panel: Panel) -> None:
     if nothing_left(panel):
         return
-    workspace, voice, picked = panel.workspace, panel.voice, outcomes.picked(panel.workspace)
+    voice, picked = panel.voice, state.session.picked
     survey = panel.survey(picked)
     told = verdicts.told(voice, survey.verdict)
     answer = markup.tag("span", f"The answer: {voice.answer(3)}", cls="mi-muted")
@@ -34,12 +38,12 @@ def stability(panel: Panel) -> None:
             markup.term("MAP-independent"),
             " is a property of an explanation already made. That is why the paper places it among the support methods.",
         )
-        outcomes.sheet(workspace, survey)
+        screens.show(sheet(state.session, voice, survey), "sheet")
     if survey.small:
         figure = heatmaps.of_survey(voice, survey, picked=picked)
         with panel.right:
             extent = heatmap_extent(survey)
-            pictures.show(figure, pictures.buttons("heatmap", extent))
+            screens.show(offered(figure, pictures.buttons("heatmap", extent)), "heatmap")
             text.caption(extent)
 
 
@@ -54,7 +58,7 @@ def similar(panel: Panel) -> None:
 
 
 def sensitivity(panel: Panel) -> None:
-    workspace, voice, job = panel.workspace, doubts.voice(panel.workspace), doubts.one_number(panel.workspace)
+    workspace, voice, job = panel.workspace, doubts.voice(panel.workspace), analyses.one_number(state.session)
     told = doubts.told(job, lambda found: voice.one_number(found).told())
     panel.say([told.headline, *told.details], told.tone)
     with panel.left:
@@ -77,7 +81,7 @@ def plain_sentences(panel: Panel) -> None:
     known, options = case_sentences.known(voice), findings.options(doubts.voice(panel.workspace), found)
     panel.say([f"{voice.HEADING}: {voice.answer(4)}", *known, *voice.sureness(), reliance, *options])
     with panel.left:
-        if bars := cards.bars(voice):
+        if bars := cards.bars(panel.workspace, voice):
             text.show(bars)
         else:
             first = marginals(explanation.posterior, explanation.hypothesis[:1])

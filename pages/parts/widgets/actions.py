@@ -17,12 +17,11 @@ import streamlit as st
 
 from mapind_core.base.assets import WEB
 from mapind_core.present import web
+from mapind_core.present.markup import Action
 from mapind_core.session.handles import Handles
 from mapind_core.session.history import History
 from pages.parts.shell import state
 from pages.parts.widgets import edits
-
-Action = Mapping[str, Any]
 
 LIBRARY = "streamlit/library.js"  # imports every component
 SENDERS = 32  # the latest, of which the browser is told. A component is a new sender each time it comes on screen.

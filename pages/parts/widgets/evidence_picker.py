@@ -11,14 +11,13 @@ from mapind_core.base.errors import MapindError
 from mapind_core.network.codes import refuse_codes
 from mapind_core.network.findings import Finding
 from mapind_core.network.nodes import DiscreteNode
-from mapind_core.present import markup, sentences
+from mapind_core.present.markup import Action
 from mapind_core.present.network.intervals import fell_in
+from mapind_core.screens import findings
 from mapind_core.session import cells
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
 from pages.parts.widgets import actions, bindings, pickers, text
-
-LISTED = 30  # findings that get a line each
 
 ONE, SEVERAL, LIKELIHOODS = "One state", "One of several", "Likelihoods"
 SET = "Set it by intervention"
@@ -28,22 +27,16 @@ def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = 
     """Show the findings, each with a button that retracts it, and a picker. A lesson has its own store."""
     network = workspace.network
 
-    def title(name: str) -> str:
-        if name in workspace.interventions:
-            return f"{network.title(name)} (set)"
-        return f"{network.title(name)} (a choice)" if name in network.choices else network.title(name)
-
-    lines = [
-        (name, markup.tag("span", title(name), ": ", markup.tag("b", sentences.finding(network, name, finding))))
-        for name, finding in list(workspace.given.items())[-LISTED:]
-    ]
-
-    def retract(action: actions.Action) -> None:
+    def retract(action: Action) -> None:
         store.act(lambda now: now.retract([action["node"]]) if action["node"] in now.given else now)
 
-    actions.mount("findings.js", f"{key}-findings", {"lines": lines}, retract)
-    if len(workspace.given) > LISTED:
-        text.caption(f"And {len(workspace.given) - LISTED:,} earlier findings. Choose a node to retract its own.")
+    actions.mount(
+        "findings.js", f"{key}-findings", {"lines": findings.lines(workspace), "own": store is bindings.OWN}, retract
+    )
+    if len(workspace.given) > findings.LISTED:
+        text.caption(
+            f"And {len(workspace.given) - findings.LISTED:,} earlier findings. Choose a node to retract its own."
+        )
     _say_interval(workspace, key)
     free = [name for name in network.nodes if workspace.deciding or name not in workspace.hypothesis]
     chosen = pickers.select_or_none(
@@ -96,13 +89,13 @@ def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) ->
     def observe(finding: Finding | None) -> None:
         refuse_codes(workspace.network, {name: finding})
         store.act(lambda now: now.retract([name]) if finding is None else enter(now, {name: finding}))
-        if state.refusal() is None:
+        if state.session.refusal is None:
             _node(key).write(None)
 
     def measure(value: float) -> None:
         refuse_codes(workspace.network, {name: value})
         observe(workspace.network.discrete(name).state_at(value) or value)  # In this box a number is never a name.
-        if state.refusal() is None:
+        if state.session.refusal is None:
             st.session_state[f"{key}-measured"] = name, value
 
     def finding() -> Finding | None:

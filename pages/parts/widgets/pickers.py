@@ -45,15 +45,15 @@ def checked(label: str, binding: Binding, lines: bool = False, width: int | None
     """Show a box for text that may be refused. It then stays in the box, with the reason under it."""
 
     def take(typed: str) -> str:
-        state.dismiss()
+        state.session.dismiss()
         try:
             binding.write(typed)
         except PartlyTaken as error:
             return error.labelled
         except MapindError as error:
             return f"Not changed. {error.labelled}"
-        reason = state.refusal()
-        state.dismiss()
+        reason = state.session.refusal
+        state.session.dismiss()
         return f"Not changed. {reason}" if reason else ""
 
     control = edits.drawn(binding.name, edits.Control(binding.version, take, binding.read()))

@@ -1,86 +1,23 @@
-"""The buttons that download a figure as SVG and PNG. The browser makes the files, in `assets/web/pictures/`.
+"""The buttons that download a figure, for the pages that are no screens.
 
-    charts.show(figure, "heatmap", picture=pictures.buttons("heatmap", "Three nodes are left out."))
-    pictures.show(markup.bars(rows), pictures.buttons("budgets"))
-
-The buttons are markup that travels with their figure and holds its title and key, so they cost no element of their own.
+charts.show(figure, "posterior", picture=pictures.buttons("posterior", "Three nodes are left out."))
+pictures.show(markup.bars(rows), pictures.buttons("budgets"))
 """
-
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from markupsafe import Markup
 
-from mapind_core.present import markup, pictures, sentences, theme
-from mapind_core.present.answer.voices import voice
-from mapind_core.present.pictures import CAPTIONS, About, Caption
-from mapind_core.session import results
-from mapind_core.session.file_names import picture_file
+from mapind_core.present.markup import Key
+from mapind_core.present.pictures import Caption
+from mapind_core.screens import pictures
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
 from pages.parts.widgets import text
 
-Key = Iterable[tuple[str | None, str]]  # what each colour means, as `text.legend` takes it
-
-# The colours that `assets/web/canvas/card.js` gives to cards on paper.
-_ROLES = {
-    "hypothesis": (theme.BLUE, "to be explained"),
-    "evidence": ("#39434F", "observed"),
-    "set": ("#9A6A00", "a choice, or set by intervention"),
-    "utility": ("#2E9460", "a utility"),
-}
-
 
 def buttons(caption: str | Caption, *notes: str, key: Key = (), of: Workspace | None = None) -> Markup:
-    """`caption` is a name in `CAPTIONS`, or one of your own. The figure is about the user's workspace, or else `of`.
-
-    Give as `notes` whatever the page says of the figure's limits, since a slide must claim no more than the page.
-    """
-    workspace = state.workspace() if of is None else of
-    told = CAPTIONS[caption] if isinstance(caption, str) else caption
-    sheet = [
-        markup.tag("div", told.title, cls="mi-picture-title"),
-        *_lines(_subject(workspace, told.about)),
-        markup.tag("div", cls="mi-picture-figure"),
-        markup.tag("div", *markup.swatches(key), cls="mi-legend"),
-        *_lines([told.reading, " ".join(filter(None, notes))]),
-    ]
-    each = (
-        markup.tag("button", type="button", value=kind.lower(), **{"aria-label": f"Download as {kind}: {told.title}"})
-        for kind in ("SVG", "PNG", "plain SVG", "plain PNG")
-    )
-    # As plain text the sheet is escaped once more, which is what an attribute needs.
-    held = {"data-name": picture_file(workspace, told.title), "data-sheet": "".join(sheet)}
-    return markup.tag("span", *each, cls="mi-save", **held)
-
-
-def of_graph(
-    workspace: Workspace, scene: Mapping[str, Any], caption: str | Caption, notes: Iterable[str], key: Key
-) -> Markup:
-    """Return the buttons of a `graph.scene`, with a key to the kinds of card that it has."""
-    if not scene["nodes"]:
-        return Markup()
-    roles = {"set" if card["choice"] else card["role"] for card in scene["nodes"]}
-    whole_key = [*(_ROLES[role] for role in _ROLES if role in roles), *key]
-    return buttons(caption, pictures.graph_reading(scene), *notes, key=whole_key, of=workspace)
-
-
-def offered(figure: Markup, picture: Markup, cls: str = "") -> Markup:
-    """Return a figure that is HTML, with its buttons."""
-    return markup.tag("div", markup.tag("div", figure, cls=cls), picture, cls="mi-saves")
+    """The figure is about the user's workspace, or else `of`."""
+    return pictures.buttons(of or state.workspace(), caption, *notes, key=key)
 
 
 def show(figure: Markup, picture: Markup, cls: str = "") -> None:
-    text.show(offered(figure, picture, cls))
-
-
-def _subject(workspace: Workspace, about: About) -> Iterator[str]:
-    yield pictures.question(about, workspace)
-    if about >= About.ANSWER:
-        yield pictures.answer(about, voice(results.explanation(workspace)))
-    if about >= About.HYPOTHESIS and workspace.stakes and not workspace.deciding:
-        yield sentences.stakes(workspace.network, workspace.stakes)
-
-
-def _lines(said: Iterable[str]) -> list[Markup]:
-    return [markup.tag("div", line, cls="mi-picture-note") for line in said if line]
+    text.show(pictures.offered(figure, picture, cls))

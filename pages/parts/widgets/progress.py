@@ -3,55 +3,25 @@
 The work is a generator of ever better results whose steps are short. Give it a name and a key of all that it depends
 on, and draw whatever it has found so far. The page is drawn again as more arrives.
 
-    job = progress.job("sets", (workspace.key(), size), lambda: explanation.searching(candidates, size))
+    job = state.session.job("sets", (workspace.key(), size), lambda: explanation.searching(candidates, size))
     progress.show(job, "Searching", lambda sets: f"Sets of up to {sets.searched_size} are settled.")
     if job.latest is not None:
         ...
 """
 
-from collections.abc import Callable, Hashable
-from functools import partial
-from time import monotonic, thread_time
+from collections.abc import Callable
+from time import monotonic
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from mapind_core.base.work import Work
-from mapind_core.network.model import Network
 from mapind_core.present import markup
-from mapind_core.session import results
 from mapind_core.session.jobs import SLICE, Job
 from pages.parts.widgets import text
 
 T = TypeVar("T")
 
 REDRAW = 2.0  # seconds between redrawings of the page while the work goes on
-
-
-def job(
-    name: str,
-    key: Hashable,
-    start: Callable[[], Work[T]],
-    *,
-    wait: float = SLICE,
-    budget: float | None = None,
-    shared: Network | None = None,
-) -> Job[T]:
-    """This user's job of that name, started afresh whenever the key changes.
-
-    A new job runs for `wait` seconds before the page goes on, so that quick work shows no progress bar. After `budget`
-    seconds it pauses, and the user may let it go on. A finished result is kept for everyone if `shared` is its network.
-    """
-    jobs: dict[str, Job[Any]] = st.session_state.setdefault("jobs", {})
-    if name not in jobs or jobs[name].key != key:
-        known = results.recall((name, key)) if shared else None
-        jobs[name] = Job(name, key, _steps(start) if known is None else None, known, budget=budget)
-        if shared:
-            jobs[name].on_finish = partial(results.keep, (name, key), shared)
-        # The wait is in processor time. By the clock, quick work on a busy server would get a bar, whose redrawing
-        # would make the server busier still.
-        jobs[name].advance(wait, thread_time)
-    return jobs[name]
 
 
 def show(job: Job[T], label: str, status: Callable[[T], str] | None = None) -> None:
@@ -74,11 +44,6 @@ def show(job: Job[T], label: str, status: Callable[[T], str] | None = None) -> N
                 st.button(
                     f"Go on {label[0].lower()}{label[1:]}", key=f"resume-{job.name}", on_click=job.resume, size="small"
                 )
-
-
-def _steps(start: Callable[[], Work[T]]) -> Work[T]:
-    """Return the work, started at its first step, so that a refusal at the very start is caught as any other is."""
-    yield from start()
 
 
 @st.fragment(run_every=SLICE)

@@ -21,6 +21,7 @@ from mapind_core.data.tables.matching import expected_headings, with_missing, wi
 from mapind_core.data.tables.table import Table, reading
 from mapind_core.network.model import Network
 from mapind_core.session.jobs import SLICE
+from pages.parts.shell import state
 from pages.parts.widgets import bindings, pickers, progress, text
 
 T = TypeVar("T")
@@ -125,7 +126,7 @@ def table(key: str, network: Network | None) -> Table | None:
 
 def result(name: str, key: Hashable, label: str, start: Callable[[], Work[T | None]]) -> T | None:
     """Return what some work on this user's table comes to, with a progress bar until it is done."""
-    job = progress.job(name, key, start, wait=2 * SLICE)
+    job = state.session.job(name, key, start, wait=2 * SLICE)
     progress.show(job, label)
     return job.latest
 

@@ -1,25 +1,33 @@
-"""The conclusions that several pages lead with, for `text.conclusion`."""
+"""The conclusions that several screens and pages lead with."""
 
 from dataclasses import replace
 
 from markupsafe import Markup
 
 from mapind_core.base import marks
-from mapind_core.explanation.explain import Explanation
-from mapind_core.formats.examples import catalogue
 from mapind_core.present import markup, sentences
+from mapind_core.present.answer import voices
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.stability import surveys, verdicts
+from mapind_core.screens import pictures
+from mapind_core.session import results
+from mapind_core.session.session import Session
+from mapind_core.session.workspace import Workspace
 from mapind_core.stability.survey import Survey
-from pages.parts.shell import state
-from pages.parts.widgets import pictures
 
 
-def answer(voice: AnyVoice) -> Markup:
+def voice(workspace: Workspace) -> AnyVoice:
+    """Return the words for the workspace's answer."""
+    return voices.voice(results.explanation(workspace))
+
+
+def answer(session: Session, voice: AnyVoice) -> Markup:
     """Return the explanation, with its runners-up or its spread."""
     kicker = markup.tag("span", f"{voice.HEADING} (", markup.term(voice.TERM), ")")
-    details = voice.ties(), bars(voice), voice.spread(), _question(voice.explanation)
-    return markup.card(kicker, marks.capitalised(voice.answer(most=4)), *details)
+    posed = session.posed(session.workspace)
+    details = voice.ties(), bars(session.workspace, voice), voice.spread()
+    in_words = posed and markup.tag("span", posed, cls="mi-muted")
+    return markup.card(kicker, marks.capitalised(voice.answer(most=4)), *details, in_words)
 
 
 def each_alone(voice: AnyVoice) -> Markup:
@@ -37,15 +45,15 @@ def _strip(*said: str) -> Markup:
     return markup.tag("section", *lines, cls="mi-notice mi-info mi-strip") if lines else Markup()
 
 
-def bars(voice: AnyVoice) -> str:
-    """The labels of several nodes are long, so fewer of those are shown, each on a line of its own."""
+def bars(workspace: Workspace, voice: AnyVoice) -> str:
+    """Return the answer and its runners-up as bars. Those of several nodes have long labels, so fewer are shown."""
     several = len(voice.explanation.hypothesis) > 1
     ranked = voice.bars()[: 4 if several else 6]
     if not ranked:
         return ""
-    asked = replace(state.workspace(), stakes=voice.explanation.question.stakes)
+    asked = replace(workspace, stakes=voice.explanation.question.stakes)
     drawn = markup.bars(ranked, leading=1 + len(voice.explanation.ties), stacked=several)
-    return pictures.offered(drawn, pictures.buttons("answer", voice.BARS, voice.ties(), of=asked))
+    return pictures.offered(drawn, pictures.buttons(asked, "answer", voice.BARS, voice.ties()))
 
 
 def verdict(voice: AnyVoice, survey: Survey, with_answer: bool = False) -> Markup:
@@ -55,9 +63,7 @@ def verdict(voice: AnyVoice, survey: Survey, with_answer: bool = False) -> Marku
     kicker = "Would it change if we looked further?"
     details: list[str] = [" ".join(told.details)]
     if parts := verdicts.parts(voice, survey.verdict):
-        details = [
-            markup.tag("span", markup.tag("span", f"{part}: ", cls="mi-part"), words) for heading, words in parts
-        ]
+        details = [markup.tag("span", markup.tag("span", f"{part}: ", cls="mi-part"), words) for part, words in parts]
         details.append(voice.counting() and markup.tag("span", voice.counting(), cls="mi-muted"))
     return markup.card(kicker, told.headline, *details, reminder, tone=told.tone)
 
@@ -73,13 +79,3 @@ def search(survey: Survey) -> Markup:
         ]
         lines = [markup.tag("b", sentences.tally(number)) + words for number, words in counts]
     return markup.card("How far the search went", surveys.settled(survey), *lines, tone="open")
-
-
-def _question(explanation: Explanation) -> str:
-    """Return an example's own question, for as long as that is the one being answered."""
-    question = explanation.question
-    if question.interventions or question.choices or question.goal:
-        return ""
-    asked = question.network.name, explanation.evidence, [] if question.deciding else list(question.hypothesis)
-    examples = (example for example in catalogue() if (example.title, example.evidence, example.hypothesis) == asked)
-    return next((markup.tag("span", example.question, cls="mi-muted") for example in examples), "")

@@ -3,7 +3,7 @@
 /** @param {boolean} held */
 function holdLead(held) {
   /** @type {HTMLElement} */
-  const lead = document.querySelector(".st-key-lead");
+  const lead = document.querySelector(".mi-lead");
   if (lead) lead.style.minHeight = held ? `${lead.getBoundingClientRect().height}px` : "";
 }
 

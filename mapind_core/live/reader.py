@@ -1,0 +1,59 @@
+"""The session of someone who has opened a live file. This runs in their browser."""
+
+from dataclasses import replace
+from time import monotonic
+
+from mapind_core.base.work import Pause, Work, finish
+from mapind_core.live import whole_page
+from mapind_core.present.markup import Action
+from mapind_core.screens.actions import take
+from mapind_core.screens.screen import Download, Screen
+from mapind_core.session.file_names import SAVED, network_file
+from mapind_core.session.history import History
+from mapind_core.session.session import Session
+from mapind_core.session.workspace import Workspace
+
+TURN = 0.1  # seconds of long work between two screens, and so about the longest that a click has to wait
+
+
+class Reader:
+    """It takes the reader's actions, and says what to show."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.authors = workspace
+        self.session = Session({"history": History(workspace)})
+        self._download: Download | None = None
+
+    def take(self, action: Action) -> None:
+        """Do what the reader asked, or go on with the long work."""
+        match action:
+            case {"kind": "work", "jobs": names}:
+                end = monotonic() + TURN
+                while (job := self.session.first_running(names)) and (left := end - monotonic()) > 0:
+                    job.advance(left)
+            case {"kind": "start-again"}:
+                self.session.act(lambda _: self.authors)
+            case {"kind": "save"}:
+                from mapind_core.formats import saved  # only now, since pydantic is slow to import
+
+                workspace = self.session.workspace
+                self._download = Download(network_file(workspace, SAVED), saved.write(workspace))
+            case _:
+                take(self.session, action)
+
+    def screen(self) -> Screen:
+        """Return the whole page. A file that was asked for comes with only one screen."""
+        download, self._download = self._download, None
+        return replace(whole_page.screen(self.session, self.authors), download=download)
+
+    def finishing(self) -> Work[Screen]:
+        """Work until every job has ended or used up its time, and then yield the screen."""
+        while (screen := self.screen()).working:
+            while self.session.first_running(screen.working):
+                self.take({"kind": "work", "jobs": screen.working})
+                yield Pause()
+        yield screen
+
+    def finished_screen(self) -> Screen:
+        """Return the screen that `finishing` ends on."""
+        return finish(self.finishing(), label="Answering the question")

@@ -1,0 +1,61 @@
+"""A screen as one value. `assets/web/screen.js` draws it, and sends back the actions of its controls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from mapind_core.present import markup
+from mapind_core.session.jobs import Job
+
+Part = Mapping[str, Any]  # the data of a component, which names its `module` in `assets/web/`
+
+
+class Download(NamedTuple):
+    """A file for the browser to save."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Screen:
+    """All that is shown. The same session always gives the same screen."""
+
+    markup: Markup
+    parts: Mapping[str, Part] = field(default_factory=dict)  # what HTML cannot draw, by the name of its `slot`
+    working: tuple[str, ...] = ()  # the jobs that it is waiting for, the most urgent first
+    download: Download | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        """Return what the browser is given."""
+        download = self.download._asdict() if self.download else None
+        return {"markup": str(self.markup), "parts": dict(self.parts), "working": self.working, "download": download}
+
+
+def slot(name: str) -> Markup:
+    """Return the place in a screen's markup where the part of this name is drawn."""
+    return markup.tag("div", cls="mi-slot", data_part=name)
+
+
+def running(*jobs: Job[Any]) -> tuple[str, ...]:
+    """Return the names of the jobs that have more to do."""
+    return tuple(job.name for job in jobs if job.running)
+
+
+def progress(job: Job[Any], label: str, status: str = "") -> Markup:
+    """Return a bar with a Stop button, or a button that lets a stopped job go on, or why the job failed.
+
+    `label` says what it is doing, so that it can follow "Go on". `status` says in words how far it has come.
+    """
+    if job.error:
+        return markup.notice(job.error, "warning")
+    if job.finished:
+        return Markup()
+    if job.running:
+        bar = markup.tag("progress", value="" if job.progress is None else f"{job.progress:.3f}")
+        said = markup.block(f"{label}… {status}", bar, cls="mi-muted mi-progress")
+        return markup.row(said, markup.button("Stop", {"kind": "stop", "job": job.name}))
+    go_on = markup.button(f"Go on {label[0].lower()}{label[1:]}", {"kind": "resume", "job": job.name})
+    return markup.row(markup.caption(f"Stopped after {job.spent:.0f} s. {status}"), go_on)
