@@ -13,11 +13,12 @@ from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.stability.surveys import heatmap_extent
 from mapind_core.screens import cards, graph
+from mapind_core.screens.pictures import offered
 from mapind_core.session import surveys
 from mapind_core.session.workspace import Workspace
 from pages.parts.shell import frame, state
 from pages.parts.shift import shift_panels
-from pages.parts.widgets import bindings, canvas, charts, examples, pickers, pictures, surveying, text
+from pages.parts.widgets import bindings, canvas, charts, examples, pickers, pictures, screens, surveying, text
 
 
 def offer_a_way_in(workspace: Workspace) -> None:
@@ -103,7 +104,8 @@ with right:
     surveying.show_refusals(survey)
     if rows:
         extent = heatmap_extent(survey)
-        pictures.show(heatmaps.of_survey(voice, survey, picked=nodes), pictures.buttons("heatmap", extent))
+        figure = offered(heatmaps.of_survey(voice, survey, picked=nodes), pictures.buttons("heatmap", extent))
+        screens.show(figure, "heatmap", lambda action: pick(action["nodes"]))
         text.caption(extent)
 
 if profile:

@@ -9,6 +9,7 @@ from mapind_core.present.network.graph import CLASS_MARKS, Overlay
 from mapind_core.present.stability import heatmaps, set_sentences, tables
 from mapind_core.present.stability.surveys import settled
 from mapind_core.screens import cards, graph
+from mapind_core.screens.pictures import offered
 from mapind_core.screens.sheet import sheet
 from mapind_core.session import surveys
 from pages.parts.shell import frame, state
@@ -80,7 +81,7 @@ with right:
         part = f"{len(rows)} of the {len(survey.minimal):,} smallest sets. " if len(rows) < len(survey.minimal) else ""
         text.heading("Who is in each set", f"{part}Click a set to see how it changes the answer.")
         picture = pictures.buttons("membership", part, settled(survey))
-        pictures.show(heatmaps.membership(voice, rows, picked), picture)
+        screens.show(offered(heatmaps.membership(voice, rows, picked), picture), "membership")
 
 if sets:
     with st.expander("All the sets found, as a table", key="sets-table", on_change="rerun") as table:

@@ -45,8 +45,8 @@ _CARD_POINT = """(root, [node, part, state]) => {
   return x > 0 && y > 0 && x < box.width && y < box.height ? [box.left + x, box.top + y] : null;
 }"""
 
-_CELL_POINT = """(plot, pick) => {
-  const same = (other) => JSON.stringify([other].flat().sort()) === JSON.stringify([pick].flat().sort());
+_PLACE_OF_POINT = """(plot, pick) => {
+  const same = (other) => other === pick;
   const trace = plot._fullData.find((trace) => trace.customdata?.some(same));
   const i = trace.customdata.findIndex(same), { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
   const zoom = box.width / plot.offsetWidth, along = (axis, value) => zoom * (axis._offset + axis.d2p(value));
@@ -207,13 +207,23 @@ class Dashboard:
         self.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=12)
         return self.settle()
 
-    def plot(self, key="heatmap"):
-        return self.page.locator(f".st-key-{key} .js-plotly-plot")
+    def plot(self, key=None):
+        """The Plotly chart with that key, or else the page's heatmap."""
+        return self.page.locator(f".st-key-{key} .js-plotly-plot" if key else ".mi-heatmap")
 
-    def click_cell(self, pick, key="heatmap"):
-        """Click the point whose `customdata` is `pick`: for a heatmap, a list of nodes."""
+    def click_cell(self, pick):
+        """Click a heatmap's cell, by its list of nodes or the number of its case."""
+        buttons = self.plot().locator("button")
+        buttons.first.wait_for()
+        actions = buttons.evaluate_all("(all) => all.map((button) => JSON.parse(button.dataset.action))")
+        picks = [sorted(action["nodes"]) if "nodes" in action else action["case"] for action in actions]
+        buttons.nth(picks.index(sorted(pick) if isinstance(pick, list) else pick)).click()
+        return self.settle()
+
+    def click_point(self, pick, key):
+        """Click the point of a Plotly chart whose `customdata` is `pick`."""
         self.plot(key).scroll_into_view_if_needed()
-        point = self.plot(key).evaluate(_CELL_POINT, pick)
+        point = self.plot(key).evaluate(_PLACE_OF_POINT, pick)
         self.page.mouse.move(*point, steps=3)
         self.plot(key).locator(".hovertext").first.wait_for()
         self.page.mouse.click(*point)

@@ -55,10 +55,10 @@ def test_from_a_file_to_a_network_to_cases_to_one_heatmap(dashboard):
     written = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
     assert [(row["name"], row["lung"]) for row in written] == [("Ada", "no"), ("Bo", "no"), ("Cy", "")]
 
-    dashboard.click_cell(0, "case-heatmap")
+    dashboard.click_cell(0)
     expect(dashboard.main.get_by_text("Row 2 of today.csv (name: Ada)")).to_be_in_viewport(ratio=1)
     assert dashboard.main.evaluate("main => main.scrollTop") == 0
-    expect(dashboard.plot("heatmap")).to_be_visible()
+    expect(dashboard.plot().filter(has_text="Alone")).to_be_visible()
     expect(dashboard.main.get_by_text(f"lung: no ({float(written[0]['probability']):.1%})")).to_be_visible()
     assert dashboard.card("smoke")["role"] == dashboard.card("dysp")["role"] == "evidence"
     expect(dashboard.go("Cases").main.get_by_text("today.csv: 3 rows")).to_be_visible()
@@ -125,9 +125,9 @@ def test_sampled_rows_of_a_gaussian_network_open_from_the_scatter(dashboard):
     dashboard.open("cases").example("River").press("Sample rows")
     expect(dashboard.main.get_by_text("of 200 cases, more observations")).to_be_visible(timeout=60_000)
     expect(dashboard.main.get_by_text("on average in 200 cases, against")).to_be_visible()
-    expect(dashboard.plot("case-heatmap")).to_be_visible()
-    dashboard.settle().click_cell(first_pick(dashboard, "case-scatter"), "case-scatter")
-    expect(dashboard.plot("heatmap")).to_be_visible()
+    expect(dashboard.plot()).to_be_visible()
+    dashboard.settle().click_point(first_pick(dashboard, "case-scatter"), "case-scatter")
+    expect(dashboard.plot().filter(has_text="Alone")).to_be_visible()
 
 
 def test_a_file_that_is_no_table_is_explained(dashboard):

@@ -42,7 +42,7 @@ def test_the_lessons_plots_are_drawn(dashboard):
         for step in lesson.steps:
             if step.script.figure in kinds:
                 kinds.remove(step.script.figure)
-                expect(dashboard.press("Predict A").plot("lesson-plot").locator(".cartesianlayer")).to_be_visible()
+                expect(dashboard.press("Predict A").main.locator(".cartesianlayer, .mi-heatmap")).to_be_visible()
             onward(dashboard)
         dashboard.press("All lessons")
     assert not kinds

@@ -38,7 +38,7 @@ def test_a_projector_shows_every_page_in_the_bar_and_both_figures_and_can_presen
 def test_the_keyboard_alone_picks_a_cell_observes_a_state_and_draws_an_arc(dashboard):
     page = dashboard.open().page
     dashboard.tab_to(page.get_by_role("link", name="Skip to main content")).keys("Enter")
-    dashboard.tab_to(dashboard.plot()).keys("ArrowDown", "Enter")
+    dashboard.tab_to(dashboard.plot().locator("button").first).keys("ArrowDown", "Enter")
     expect(page.locator(".st-key-sheet")).to_contain_text("Try this outcome")
 
     dashboard.tab_to(dashboard.canvas().get_by_role("application"), "Shift+Tab")

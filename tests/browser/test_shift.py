@@ -57,7 +57,7 @@ def test_the_picker_can_swap_one_node_for_another(river):
 def test_epsilon_is_chosen_on_its_curve_and_outlives_the_page(river):
     picks = river.plot("strength-curve").evaluate("(plot) => Array.from(plot._fullData[1].customdata)")
     epsilon = min(picks, key=lambda pick: abs(pick - 3))
-    river.click_cell(epsilon, "strength-curve")
+    river.click_point(epsilon, "strength-curve")
     expect(lead(river)).to_contain_text(f"by less than {epsilon:g} °C")
     expect(lead(river)).to_contain_text("On average yes, but not in ")
     river.settle().go("Explain").go("Posterior shift")

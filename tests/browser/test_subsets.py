@@ -13,7 +13,7 @@ def test_it_finds_the_pair_of_the_two_coins(dashboard):
     expect(coins.main).to_contain_text("Every set of the 2 candidates is settled.")
     expect(coins.main.get_by_text(re.compile("With only .* observed, no outcome can change"))).to_have_count(2)
     assert coins.card("second")["mark"]["text"] == coins.card("same")["mark"]["text"] == "can change it"
-    coins.click_cell(["second", "same"], key="membership").press("Try this outcome")
+    coins.click_cell(["second", "same"]).press("Try this outcome")
     expect(coins.main).to_contain_text("First coin: tails (100%)")
 
 

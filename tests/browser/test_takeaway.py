@@ -64,7 +64,8 @@ def test_each_kind_of_figure_downloads_as_a_drawing_on_white(new_dashboard):
 
     words, heatmap = picture(page, "What further observations could do to the answer")
     assert ODD in words and "93.5%" in words and "Cannot change it" in words
-    cells = [box.get("fill") for box in heatmap.findall(".//{*}g/{*}rect") if 100 < float(box.get("height", 0)) < 300]
+    cells = [box.get("fill") for box in heatmap.findall(".//{*}g/{*}rect") if 40 < float(box.get("height", 0)) < 100]
+    cells = [fill for fill in cells if fill != "none"]  # The pair also has a rim.
     assert sorted(map(cells.count, set(cells))) == [1, 2]  # the pair, and each node alone
     assert "18.9%" in picture(page, "The answer and its runners-up")[0]
     words, graph = picture(page, "The network")

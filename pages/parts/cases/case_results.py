@@ -18,9 +18,10 @@ from mapind_core.present.cases import case_tables, needs, tallies
 from mapind_core.present.cases.output import file_rows
 from mapind_core.present.pictures import source
 from mapind_core.present.stability import heat_tables
+from mapind_core.screens.pictures import offered
 from pages.parts.cases import case_judging
 from pages.parts.explain import opened_case
-from pages.parts.widgets import charts, pictures, table_upload, text
+from pages.parts.widgets import charts, pictures, screens, table_upload, text
 
 HIDING = "choose its column under “Not yet measured”"
 MOST_ERRORS = 200  # different messages that are listed
@@ -111,7 +112,8 @@ def _plots(cases: Results, key: Hashable, which: str) -> None:
             shown = f"The weakest {len(weakest)} of {sentences.count(different, 'different result')}"
             extent = f"{shown}, and up to {figures.MOST_NODES} nodes. A blank cell is already observed."
             picture = pictures.buttons("case-heatmap", extent, which)
-            pictures.show(heat_tables.heatmap(*figures.heatmap(cases, singles)), picture)
+            figure = offered(heat_tables.heatmap(*figures.heatmap(cases, singles)), picture)
+            screens.show(figure, "case-heatmap", lambda action: opened_case.open_row(cases, action["case"]))
             text.caption(extent)
 
 

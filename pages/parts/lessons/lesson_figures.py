@@ -68,10 +68,8 @@ def _result(kind: schema.Figure, scene: Scene) -> None:
             )
             progress.show(scan, "Trying single nodes and pairs")
             if scan.latest:
-                figure = heatmaps.pairs(
-                    ByStrength(scene.voice), scan.latest, scene.workspace.candidates, clickable=False
-                )
-                pictures.show(figure, buttons("heatmap"))
+                by, candidates = ByStrength(scene.voice), scene.workspace.candidates
+                pictures.show(heatmaps.pairs(by, scan.latest, candidates, clickable=False), buttons("heatmap"))
         case "plan":
             tree = scene.voice.plan(scene.plan).tree()
             text.heading("The plan", "Beside each outcome is its chance. An orange ending changes the answer.")

@@ -1,6 +1,6 @@
 """Figures, bars and tables.
 
-charts.show(heatmaps.pairs(voice, survey.small), key="heatmap", on_pick=lambda nodes: ...)
+charts.show(case_figures.scatter(cases), key="case-scatter", on_pick=lambda case: ...)
 charts.scan_table(voice, survey, "scan")
 """
 
