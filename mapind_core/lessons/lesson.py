@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.lessons import schema, templates
+from mapind_core.lessons.asked_number import AskedNumber
 from mapind_core.lessons.facts import Facts
 from mapind_core.lessons.scene import Scene
 
@@ -44,6 +45,7 @@ class Told:
     right: int
     reveal: str
     explore: str
+    number: AskedNumber | None = None  # If the step asks for one, its value is the only one of the `choices`.
 
 
 @lru_cache(maxsize=512)
@@ -62,6 +64,11 @@ def told(step: Step, scene: Scene | None = None) -> Told:
         question, reveal, explore = (
             filled(repr(key), getattr(script, key)) for key in ("question", "reveal", "explore")
         )
+        if expression := script.chance or script.number:
+            with located("in 'chance'" if script.chance else "in 'number'"):
+                exact = templates.filled("{{ (" + expression + ") | exact }}", after, before, step.sent)
+                number = AskedNumber(float(exact), bool(script.chance), script.within)
+            return Told(text, question, (number.written(number.value),), 0, reveal, explore, number)
         choices = tuple(filled("'choices'", choice) for choice in script.choices)
         right = [
             i

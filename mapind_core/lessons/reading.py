@@ -186,6 +186,10 @@ def _step(script: schema.StepScript, lesson: schema.File, network: Network, sent
 def _play(step: Step, previous: Step | None) -> None:
     """Compute all that the step can show."""
     script, scene = step.script, step.after
+    if sum(map(bool, (script.choices, script.chance, script.number))) != 1:
+        raise MapindError("A step needs exactly one of 'choices', 'chance' and 'number'.")
+    if script.choices and script.within is not None:
+        raise MapindError("'within' goes with 'chance' or 'number', and not with 'choices'.")
     if script.open and script.observe:
         raise MapindError("An open step cannot 'observe', since its findings are the student's. Use 'evidence'.")
     if script.open and script.intervene:

@@ -29,6 +29,8 @@ Figure = Literal[
     "prices",
 ]
 DOUBTING = ("tipping", "rough", "overturning", "surprise", "findings")  # the figures of the Sensitivity page
+# These count in a lesson's digest only where it uses them, so that progress kept before they existed is still its own.
+LATER_KEYS = {"deciding", "intervene", "chance", "number", "within"}
 
 
 class _Part(BaseModel):
@@ -74,7 +76,10 @@ class StepScript(Setup):
     title: str
     text: str = ""
     question: str
-    choices: Annotated[dict[str, str], Field(min_length=2, max_length=6)]  # each with the condition of its being right
+    choices: Annotated[dict[str, str], Field(min_length=2, max_length=6)] = {}  # each with when it is right
+    chance: str = ""  # In place of choices, an expression for a probability that the student is to type,
+    number: str = ""  # or for any other number.
+    within: Annotated[float, Field(ge=0)] | None = None  # how far from that a right answer may be
     observe: Findings = {}
     intervene: Findings = {}
     reveal: str

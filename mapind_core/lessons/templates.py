@@ -118,9 +118,15 @@ def _holds(value: Any) -> str:
     return "yes" if value else ""
 
 
+def _exact(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise MapindError(f"It must give a number, but it gives {str(_printed(value))[:60]!r}.")
+    return repr(float(value))
+
+
 _OWN = ImmutableSandboxedEnvironment(undefined=StrictUndefined, finalize=_printed)
-_OWN.filters.update(holds=_holds, percent=sentences.percent)
+_OWN.filters.update(holds=_holds, exact=_exact, percent=sentences.percent)
 _SENT = _Sent(undefined=StrictUndefined, finalize=_printed)
 _SENT.filters = {name: _OWN.filters[name] for name in SENT_FILTERS}
-_SENT.filters.update(holds=_holds, items_of=_items_of, round=_rounded)
+_SENT.filters.update(holds=_holds, exact=_exact, items_of=_items_of, round=_rounded)
 _SENT.globals.clear()

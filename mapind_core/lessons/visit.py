@@ -3,14 +3,15 @@
 import hashlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
+from mapind_core.lessons import schema
 from mapind_core.lessons.lesson import Lesson, Step, Told, told
 from mapind_core.lessons.scene import Scene
 
 
 class Prediction(NamedTuple):
-    choice: int | None  # None if the student only asked to be shown
+    choice: float | None  # the place of a choice, or the number typed; None if the student only asked to be shown
     right: bool
     about: Hashable  # the key of the scene that it was made for
 
@@ -20,7 +21,7 @@ class Record(TypedDict):
 
     script: str  # a digest of the lesson, since an edit may give its steps and choices other meanings
     at: int
-    choices: dict[str, int | None]  # by step
+    choices: dict[str, float | None]  # by step
 
 
 @dataclass
@@ -94,9 +95,10 @@ class Visit:
         made = [prediction for prediction in self.predictions.values() if prediction.choice is not None]
         return sum(prediction.right for prediction in made), len(made)
 
-    def predict(self, choice: int | None) -> None:
+    def predict(self, choice: float | None) -> None:
         if self.prediction is None:  # the second of two quick clicks must not replace the first
-            right = choice is not None and choice == self.told.right
+            number = self.told.number
+            right = choice is not None and (number.accepts(choice) if number else choice == self.told.right)
             self.predictions[self.at] = Prediction(choice, right, self.scene.key)
 
     def change(self, scene: Scene) -> None:
@@ -113,4 +115,7 @@ class Visit:
 
 
 def _digest(lesson: Lesson) -> str:
-    return hashlib.sha256(lesson.script.model_dump_json().encode()).hexdigest()
+    script = lesson.script
+    steps = {at: schema.LATER_KEYS - step.model_fields_set for at, step in enumerate(script.step)}
+    unused: dict[str, Any] = dict.fromkeys(schema.LATER_KEYS - script.model_fields_set, True) | {"step": steps}
+    return hashlib.sha256(script.model_dump_json(exclude=unused).encode()).hexdigest()

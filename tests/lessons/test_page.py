@@ -34,6 +34,10 @@ def test_each_lesson_to_its_end(number):
         assert step.script.bars or not any("p" in state for card in cards.values() for state in card.get("states", ()))
         assert all(cards[name]["role"] != "evidence" for name in [*step.script.observe, *step.script.intervene])
 
+        if words.number:
+            page.app.text_input[0].set_value(f"{words.number.value if at else (words.number.value + 0.5) % 1:.8f}")
+            page.run().press("lesson-next")
+            continue
         choice = words.right if at else (words.right + 1) % len(words.choices)  # the first is wrong on purpose
         (result,) = page.press(f"Predict {'ABCDEF'[choice]}").texts(".mi-result")
         assert ("You were right" if at else "In fact") in result

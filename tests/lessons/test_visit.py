@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+from mapind_core.lessons import reading
 from mapind_core.lessons.library import library
 from mapind_core.lessons.visit import Visit
 
@@ -33,3 +34,10 @@ def test_a_prediction_for_a_changed_scene_is_not_recorded_as_one_for_the_script_
     visit.predict(0)
     assert visit.prediction is not None
     assert visit.record()["choices"] == {}
+
+
+def test_a_record_of_version_0_1_is_still_taken():
+    step = b"[[step]]\ntitle='B'\nquestion='C'\nreveal='D'\nchoices={Yes='true',No='false'}"
+    lesson = reading.opened(b"title='A'\nnetwork='asia'\n" + step, "a.toml")
+    digest = "a37f93a38743791b7150038925181ad9206f1f46cae1ceba7a0538246c85a32b"
+    assert Visit.resumed(lesson, {"script": digest, "at": 1, "choices": {"0": 0}}).score == (1, 1)

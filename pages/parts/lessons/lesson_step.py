@@ -49,6 +49,11 @@ def _here(visit: Visit, action: Callable[[], None]) -> Callable[[], None]:
 def _question(visit: Visit) -> None:
     told = visit.told
     text.show(lesson_text.prose(told.text), markup.tag("p", told.question, cls="mi-question"), cls="mi-lesson")
+    if told.number:
+        if typed := st.text_input(told.number.hint, key=f"number-{visit.lesson.name}-{visit.at}"):
+            visit.predict(told.number.read(typed))
+            st.rerun()
+        return
     for i, (letter, choice) in enumerate(zip(ascii_uppercase, told.choices, strict=False)):
         content = markup.tag("b", letter), markup.tag("span", choice)
         lesson_text.tile(
@@ -67,7 +72,8 @@ def _result(visit: Visit, prediction: Prediction) -> None:
         if prediction.choice is None or prediction.right:
             kicker = "You were right" if prediction.right else "The answer"
         else:
-            kicker = f"You said “{told.choices[prediction.choice]}”. In fact:"
+            said = told.number.written(prediction.choice) if told.number else told.choices[int(prediction.choice)]
+            kicker = f"You said “{said}”. In fact:"
         card = markup.card(kicker, told.choices[told.right], lesson_text.prose(told.reveal), tone=tone)
     text.show(card, cls="mi-lesson mi-result")
     if told.explore:
