@@ -8,12 +8,33 @@ from pathlib import Path
 import pytest
 
 import mapind_core as mi
+from mapind_core.live import packing
+from mapind_core.live.reader import Reader
 
 PACKAGE = Path(mi.__file__)
 DISCRETE_QUESTION = """
 import mapind_core as mi
 answer = mi.explain(mi.example("asia"), {"dysp": "yes"}, ["bronc"])
 assert mi.survey(answer).verdict.tone == "fragile" and answer.plan(max_tests=2).first.test
+"""
+READING = """
+import pathlib, pickle
+from mapind_core.live.worker import Reader
+for path in pathlib.Path({folder!r}).iterdir():
+    reader = Reader(*pickle.loads(path.read_bytes()))
+    workspace = reader.authors
+    first, second, *_ = workspace.candidates
+    for action in (
+        dict(kind="pick", nodes=[first, second]),
+        dict(kind="state", node=first, state=workspace.network[first].states[0]),
+        dict(kind="set", node=first),
+        dict(kind="scope", part="graph", scope="all"),
+        dict(kind="save"),
+    ):
+        reader.take(action)
+        reader.screen()
+    reader.take(dict(kind="start-again"))
+    reader.finished_screen()
 """
 
 
@@ -31,8 +52,8 @@ def test_help_needs_no_engine(command):
     assert not modules & {"numpy", "networkx", "mapind_core.network", "mapind_core.inference"}
 
 
-def test_a_discrete_question_imports_neither_scipy_nor_pandas():
-    assert not imported_by(DISCRETE_QUESTION) & {"scipy", "pandas"}
+def test_a_discrete_question_imports_no_large_library_but_numpy():
+    assert not imported_by(DISCRETE_QUESTION) & {"scipy", "pandas", "networkx"}
 
 
 def test_a_type_checker_sees_the_names_that_a_script_gets():
@@ -40,3 +61,13 @@ def test_a_type_checker_sees_the_names_that_a_script_gets():
     typed = {alias.asname: node.module for node in imports for alias in node.names if alias.asname}
     assert typed == mi._MODULES
     assert all(callable(getattr(mi, name)) and name in dir(mi) for name in mi.__all__)
+
+
+def test_a_live_file_s_reader_imports_only_what_the_file_holds(tmp_path):
+    for name in "alarm", "frost":
+        reader = Reader(mi.example_workspace(name))
+        reader.screen()
+        (tmp_path / name).write_bytes(packing.pickled(reader))
+    modules = imported_by(READING.format(folder=str(tmp_path))) - imported_by("import numpy.random, markupsafe")
+    assert {name.partition(".")[0] for name in modules} - sys.stdlib_module_names <= {"mapind_core", "numpy"}
+    assert {"mapind_core.planning.planner", "mapind_core.formats.saved"} <= modules

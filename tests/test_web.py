@@ -26,7 +26,7 @@ def test_only_one_folder_knows_streamlit(script):
 
 
 def test_every_script_is_used_and_can_stand_inside_a_page():
-    entries = "streamlit/library.js", "streamlit/stub.js", "report/report.js"
+    entries = "streamlit/library.js", "streamlit/stub.js", "report/report.js", "live/host.js", "live/worker.js"
     assert {module for entry in entries for module in modules(entry)} == set(SCRIPTS)
     assert not [entry for entry in entries if re.search("</?script|<!--", web.linked(entry), re.IGNORECASE)]
 

@@ -1,5 +1,6 @@
 """The session of someone who has opened a live file. This runs in their browser."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from time import monotonic
 
@@ -19,10 +20,15 @@ TURN = 0.1  # seconds of long work between two screens, and so about the longest
 class Reader:
     """It takes the reader's actions, and says what to show."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, memory: Mapping[str, object] | None = None) -> None:
         self.authors = workspace
-        self.session = Session({"history": History(workspace)})
+        self.session = Session({"history": History(workspace), **(memory or {})})
         self._download: Download | None = None
+
+    @property
+    def memory(self) -> dict[str, object]:
+        """What another reader needs to take the actions of this one's screen. It holds no result."""
+        return {key: kept for key, kept in self.session.store.items() if key in ("graph-memory", "tests-ordered")}
 
     def take(self, action: Action) -> None:
         """Do what the reader asked, or go on with the long work."""
@@ -34,7 +40,7 @@ class Reader:
             case {"kind": "start-again"}:
                 self.session.act(lambda _: self.authors)
             case {"kind": "save"}:
-                from mapind_core.formats import saved  # only now, since pydantic is slow to import
+                from mapind_core.formats import saved  # only now, since the formats are slow to import
 
                 workspace = self.session.workspace
                 self._download = Download(network_file(workspace, SAVED), saved.write(workspace))

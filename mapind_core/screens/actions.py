@@ -19,6 +19,8 @@ def take(session: Session, action: Action) -> None:
             session.pick([name for name in nodes if name in session.workspace.candidates])
         case {"kind": "measure", "value": measure}:
             session.store["measure"] = measure
+        case {"kind": "stop" | "resume", "job": name} if name not in session.jobs:
+            pass  # It ran where a live file was written, and the next screen starts it anew.
         case {"kind": "stop", "job": name}:
             session.jobs[name].stop()
         case {"kind": "resume", "job": name}:

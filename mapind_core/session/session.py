@@ -4,11 +4,10 @@ from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from time import thread_time
 from typing import Any, TypeVar
 
 from mapind_core.base.errors import MapindError, TooLarge
-from mapind_core.base.work import Work
+from mapind_core.base.work import Work, processor_time
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.findings import Evidence
 from mapind_core.network.model import Network
@@ -139,7 +138,7 @@ class Session:
                 jobs[name].on_finish = partial(results.keep, (name, key), shared)
             # The wait is in processor time. By the clock, quick work on a busy server would get a bar, whose redrawing
             # would make the server busier still.
-            jobs[name].advance(wait, thread_time)
+            jobs[name].advance(wait, processor_time)
         return jobs[name]
 
     def first_running(self, names: Sequence[str]) -> Job[Any] | None:
