@@ -36,6 +36,9 @@ MAX_LESSON_NODES, MAX_LESSON_ENTRIES = 100, 20_000  # of each of its networks
 MAX_LESSON_TEXT = 2_000  # characters of one text, before its figures are filled in and after
 LESSON_SECONDS, LESSON_MEMORY = 5.0, 2**26
 MOST_SENT_LESSONS = 5  # that a tab keeps
+MAX_LIVE_BYTES = 20_000_000  # of a live file, which mail must carry
+MAX_LIVE_TABLE_BYTES = 7_500_000  # of its tables, compressed. More cannot fit, which is so seen before any download.
+MAX_LIVE_ENTRIES = 2_000_000  # in its tables, which the browser reads at every start
 MAX_LINK = 7_500  # characters, so that the whole address stays within the 8,000 that web servers commonly allow
 MAX_LINK_BYTES = 200_000  # of a link's contents, once unpacked
 

@@ -22,8 +22,9 @@ Examples:
   mapind explain asia -e dysp=yes -e smoke=yes -H lung
   mapind decide frost -e sky=clear
   mapind cases asia patients.csv -H lung --output results.csv
+  mapind share asia -e dysp=yes -H lung --output case.html
 """
-COMMANDS = ("dashboard", "explain", "decide", "cases")
+COMMANDS = ("dashboard", "explain", "decide", "cases", "share")
 LISTS = (
     "-e",
     "--evidence",
@@ -37,6 +38,8 @@ LISTS = (
     "--choice",
     "--goal",
     "--do",
+    "--named-case",
+    "--leave-out",
 )
 
 app = typer.Typer(
@@ -51,6 +54,7 @@ app.command(short_help="Open the dashboard. This is the default.")(dashboard)
 app.command(epilog=one_case.EXPLAINING, short_help="Explain one case, and what could change it.")(one_case.explain)
 app.command(epilog=one_case.DECIDING, short_help="Find the best option, and what could change it.")(one_case.decide)
 app.command(epilog=run_cases.EXAMPLES, short_help="Explain or decide each row of a CSV or xlsx file.")(run_cases.cases)
+app.command(epilog=one_case.SHARING, short_help="Write one HTML file that answers in any browser.")(one_case.share)
 
 
 def main(arguments: list[str] | None = None) -> None:

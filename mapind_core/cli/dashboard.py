@@ -15,7 +15,9 @@ import typer
 
 from mapind_core.base.assets import APP_FOLDER
 from mapind_core.base.errors import MapindError
+from mapind_core.cli import options
 from mapind_core.lessons import FOLDER_VARIABLE
+from mapind_core.live import RUNTIME_VARIABLE
 
 LOCAL = "127.0.0.1"
 PRIVATE = (LOCAL, "localhost")
@@ -34,6 +36,7 @@ def dashboard(
         Path | None,
         typer.Option(help="A folder of your own lessons.", envvar=FOLDER_VARIABLE, exists=True, file_okay=False),
     ] = None,
+    runtime: options.RuntimeFolder = None,
 ) -> None:
     """Would this explanation change if we looked at something else? Opens the dashboard."""
     if file is not None:
@@ -43,6 +46,8 @@ def dashboard(
     environment = ONE_THREAD | dict(os.environ)
     if lessons is not None:
         environment[FOLDER_VARIABLE] = str(lessons.resolve())  # the server runs in another folder
+    if runtime is not None:
+        environment[RUNTIME_VARIABLE] = str(runtime.expanduser().resolve())
     port = _free_port(host, PORTS if port is None else [port])
     if host not in PRIVATE:
         typer.echo(f"There is no login: anyone who can reach {host} can use the dashboard.", err=True)

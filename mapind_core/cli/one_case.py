@@ -1,4 +1,4 @@
-"""`mapind explain` and `mapind decide`: one case, as a summary, as JSON or as a report.
+"""`mapind explain`, `decide` and `share`: one case, as a summary, as JSON, as a report or as a live file.
 
 Whatever is slow to import is imported inside the functions, so that --help answers at once.
 """
@@ -32,6 +32,12 @@ Examples:
   mapind decide asia -e asia=yes --choice smoke --goal dysp=no
   mapind decide asia --choice bronc --goal dysp=no:100 bronc=no:-60 --cost xray=0.5 --json
 """
+SHARING = """\b
+Examples:
+  mapind share asia -e dysp=yes -H lung --title "A short breath" --output case.html
+  mapind share frost -e sky=clear --cost dew=50 --output frost.html
+  mapind share work.mapind.json --leave-out cases notes --output model.html
+"""
 
 
 def explain(
@@ -42,10 +48,7 @@ def explain(
     candidates: options.Candidates = None,
     stakes: options.Stake = None,
     costs: options.Costs = None,
-    wrong: Annotated[
-        float | None,
-        typer.Option(help="What a wrong answer costs, or a continuous one's uncertainty, in that unit. By default, 1."),
-    ] = None,
+    wrong: options.Wrong = None,
     max_tests: options.MaxTests = None,
     cases: options.RowCases = None,
     share: Annotated[
@@ -63,14 +66,7 @@ def explain(
 
     A saved workspace brings its own question, which is used unless -e or -H is given.
     """
-    from mapind_core.cli import reading
-
-    saved = _opened(network, report)
-    asked = saved.clear_evidence() if evidence or hypothesis else saved
-    asked = reading.explaining(asked, hypothesis, stakes, distance, epsilon, standardise)
-    asked = reading.with_case(asked, evidence, do)
-    if evidence or hypothesis or do or saved.deciding:
-        asked = _untitled(asked)
+    asked = _explaining(_opened(network, report), evidence, hypothesis, do, stakes, distance, epsilon, standardise)
     asked = _with_settings(asked, max_tests=max_tests, wrong=wrong, row_cases=cases, share=share)
     _answer(asked, candidates, costs, seconds, as_json, report)
 
@@ -94,27 +90,111 @@ def decide(
     A test's cost is in the units of the values. A saved workspace brings its choices and its goal, and also its
     findings and interventions unless -e is given.
     """
-    from mapind_core.cli import reading
-
-    saved = _opened(network, report)
-    asked = reading.deciding(saved.clear_evidence() if evidence else saved, choices, goal)
-    asked = reading.with_case(asked, evidence, do)
-    if evidence or choices or goal or do or not saved.deciding:
-        asked = _untitled(asked)
+    asked = _deciding(_opened(network, report), evidence, choices, goal, do)
     _answer(_with_settings(asked, max_tests=max_tests, row_cases=cases), candidates, costs, seconds, as_json, report)
 
 
-def _opened(network: str, report: Path | None) -> "Workspace":
+def share(
+    network: options.NetworkFile,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT.html", help="The file to write.")],
+    evidence: options.Evidence = None,
+    hypothesis: options.Hypothesis = None,
+    choices: options.Choices = None,
+    goal: options.Goal = None,
+    do: options.Do = None,
+    candidates: options.Candidates = None,
+    stakes: options.Stake = None,
+    costs: options.Costs = None,
+    wrong: options.Wrong = None,
+    max_tests: options.MaxTests = None,
+    cases: options.RowCases = None,
+    title: Annotated[str | None, typer.Option(help="The page's title.")] = None,
+    notes: Annotated[str | None, typer.Option(help="Some words for its reader.")] = None,
+    named_cases: Annotated[
+        list[str] | None,
+        typer.Option("--named-case", metavar="NAME", help="A saved case to keep. By default, all are kept."),
+    ] = None,
+    leave_out: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PART", help="cases, notes, or counts (of a learned network, with its table's name)."),
+    ] = None,
+    runtime: options.RuntimeFolder = None,
+) -> None:
+    """One HTML file in which anyone can try other findings, offline and with nothing to install.
+
+    It holds the whole model. With -H it explains, with --choice or --goal it decides, and a saved workspace brings its
+    own question, cases and notes. The first time, it downloads Python for the browser.
+    """
+    from mapind_core.api import share as sharing
+    from mapind_core.cli import reading
+    from mapind_core.live.sharing import check_network
+
+    saved = _opened(network, output)
+    check_network(saved.network)
+    if reading.asks_to_decide(saved, hypothesis, stakes, choices, goal):
+        asked = _deciding(saved, evidence, choices, goal, do)
+    else:
+        asked = _explaining(saved, evidence, hypothesis, do, stakes)
+    sharing.share(
+        asked,
+        output,
+        title,
+        notes,
+        reading.nodes(saved.network, candidates) if candidates else None,
+        costs=reading.costs(saved.network, costs or ()),
+        max_tests=max_tests,
+        wrong=wrong,
+        cases=cases,
+        named_cases=named_cases or None,
+        leave_out=leave_out or (),
+        runtime=runtime,
+    )
+    say(f"Wrote the live file to {output}.")
+
+
+def _opened(network: str, output: Path | None) -> "Workspace":
     from mapind_core.cli import reading
 
-    if report is not None:
-        check_not_input(report, network)
+    if output is not None:
+        check_not_input(output, network)
     return reading.opened(network)
 
 
+def _explaining(
+    saved: "Workspace",
+    evidence: list[str] | None,
+    hypothesis: list[str] | None,
+    do: list[str] | None,
+    stakes: list[str] | None,
+    distance: str | None = None,
+    epsilon: float | None = None,
+    standardise: bool = False,
+) -> "Workspace":
+    from mapind_core.cli import reading
+
+    asked = saved.clear_evidence() if evidence or hypothesis else saved
+    asked = reading.explaining(asked, hypothesis, stakes, distance, epsilon, standardise)
+    asked = reading.with_case(asked, evidence, do)
+    return _untitled(asked) if evidence or hypothesis or do or saved.deciding else asked
+
+
+def _deciding(
+    saved: "Workspace",
+    evidence: list[str] | None,
+    choices: list[str] | None,
+    goal: list[str] | None,
+    do: list[str] | None,
+) -> "Workspace":
+    from mapind_core.cli import reading
+
+    asked = reading.deciding(saved.clear_evidence() if evidence else saved, choices, goal)
+    asked = reading.with_case(asked, evidence, do)
+    return _untitled(asked) if evidence or choices or goal or do or not saved.deciding else asked
+
+
 def _untitled(asked: "Workspace") -> "Workspace":
-    """Leave out a saved title and notes, which are about the saved question."""
-    return _with_settings(asked, report_title="", report_notes="")
+    """Leave out a saved title and notes, and close the open case, since they are about the saved question."""
+    return _with_settings(replace(asked, open_case=None), report_title="", report_notes="")
 
 
 def _with_settings(asked: "Workspace", **options: Any) -> "Workspace":

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from mapind_core.live import RUNTIME_VARIABLE
+
 NetworkFile = Annotated[
     str, typer.Argument(metavar="NETWORK", help="A network file, a saved workspace, or an example's name.")
 ]
@@ -67,3 +69,15 @@ RowCases = Annotated[
 Seconds = Annotated[float, typer.Option(min=0, help="Stop searching after about this long, and say how far it went.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON in place of the summary.")]
 Report = Annotated[Path | None, typer.Option(metavar="OUT.html", help="Also write a report for a reader.")]
+Wrong = Annotated[
+    float | None,
+    typer.Option(help="What a wrong answer costs, or a continuous one's uncertainty, in that unit. By default, 1."),
+]
+RuntimeFolder = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FOLDER",
+        envvar=RUNTIME_VARIABLE,
+        help="Where Python for the browser is kept, for live files. By default, in your cache.",
+    ),
+]

@@ -53,6 +53,21 @@ def deciding(saved: Workspace, choices: list[str] | None, goal: list[str] | None
     return asked
 
 
+def asks_to_decide(
+    saved: Workspace,
+    hypothesis: list[str] | None,
+    stakes: list[str] | None,
+    choices: list[str] | None,
+    goal: list[str] | None,
+) -> bool:
+    """Tell which of the two questions is meant, for a command that takes the options of both."""
+    by_default = saved.deciding or (not saved.hypothesis and can_decide(saved))
+    decides = bool(choices or goal or (by_default and not hypothesis))
+    if decides and (hypothesis or stakes):
+        raise MapindError("-H and --stake are for explaining, so they cannot go with a decision.")
+    return decides
+
+
 def can_decide(saved: Question) -> bool:
     """Whether anything gives an option its value."""
     return bool(saved.network.utilities or saved.goal)

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from mapind_core.base.errors import MapindError
 from mapind_core.cli import options
 from mapind_core.cli.output import check_not_input, say
 
@@ -93,10 +92,7 @@ def cases(
     check_not_input(output, network, table)
     workspace = reading.opened(network)
     model = workspace.network
-    by_default = workspace.deciding or (not workspace.hypothesis and reading.can_decide(workspace))
-    if choices or goal or (by_default and not hypothesis):
-        if hypothesis or stakes:
-            raise MapindError("-H and --stake are for explaining each row, so they cannot go with a decision.")
+    if reading.asks_to_decide(workspace, hypothesis, stakes, choices, goal):
         asked = reading.deciding(workspace, choices, goal)
     else:
         asked = workspace.clear_evidence() if hypothesis else workspace

@@ -22,9 +22,9 @@ from mapind_core.base.assets import ASSETS
 from mapind_core.base.disk import FilePath, failing_to, write_atomically
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.work import Pause
+from mapind_core.live import RUNTIME_VARIABLE
 from mapind_core.live.pins import PYODIDE, PYODIDE_VERSION, PYTHON_VERSION, WHEELS
 
-FOLDER_VARIABLE = "MAPIND_RUNTIME"
 CDN = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
 _RETRIEVE = (
     "import socket, sys, urllib.request; socket.setdefaulttimeout(30); urllib.request.urlretrieve(*sys.argv[1:])"
@@ -77,7 +77,7 @@ def fetching(folder: FilePath | None = None) -> Generator[Runtime | Pause, None,
                     raise MapindError(
                         f"A live file needs Python for the browser, which could not be downloaded. {error} "
                         f"Missing or damaged in {str(home)!r}: {listed(lacking, most=2)}. Try again, or on a machine "
-                        f"with no network, set {FOLDER_VARIABLE} to a folder that was filled on another."
+                        f"with no network, set {RUNTIME_VARIABLE} to a folder that was filled on another."
                     ) from None
                 home.mkdir(parents=True, exist_ok=True)
                 for name in lacking:
@@ -90,7 +90,7 @@ def _home(folder: FilePath | None) -> Path:
     """Return the runtime's own folder. Pyodide's files have the same names in every version, so it has the version."""
     from platformdirs import user_cache_path
 
-    folder = folder or os.environ.get(FOLDER_VARIABLE) or user_cache_path("mapind", appauthor=False)
+    folder = folder or os.environ.get(RUNTIME_VARIABLE) or user_cache_path("mapind", appauthor=False)
     with failing_to("keep the runtime in", folder):
         return Path(folder).expanduser().absolute() / f"pyodide-{PYODIDE_VERSION}"
 

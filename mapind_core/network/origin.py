@@ -1,7 +1,8 @@
 """What a learned network remembers of its making: the table's name and the options, but nothing of the rows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
 from mapind_core.base.phrases import count
@@ -87,3 +88,13 @@ def credited(network: "Network") -> "Network":
         return network
     action = "Learned from" if origin.search else "Numbers fitted to"
     return network.replaced(credit=f"{action} {origin.table} ({count(origin.rows, 'row')}). {network.credit}".strip())
+
+
+def without_table_names(network: "Network") -> "Network":
+    """Take the names of the tables out of a learned network's origin, credit and name. It still says it was learned."""
+    if (origin := network.origin) is None:
+        return network
+    tables = [origin.table, *origin.earlier, *(found[2] for found in _CREDIT.finditer(network.credit))]
+    name = "Learned network" if any(PurePath(table).stem in network.name for table in tables) else network.name
+    credit = _CREDIT.sub(lambda found: found[0].replace(f" {found[2]} (", " a table ("), network.credit)
+    return network.replaced(name=name, credit=credit).with_origin(replace(origin, table="a table", earlier=()))

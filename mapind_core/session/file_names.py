@@ -14,12 +14,20 @@ def network_file(workspace: Workspace, suffix: str) -> str:
 
 
 def report_file(workspace: Workspace) -> str:
+    return _page_file(workspace, "report")
+
+
+def live_file(workspace: Workspace) -> str:
+    return _page_file(workspace, "live")
+
+
+def _page_file(workspace: Workspace, kind: str) -> str:
     """It names the network and the open case or, where none is open, the report's title."""
     if workspace.open_case is None:
         case = [workspace.settings.report_title]
     else:
         case = [workspace.open_case] if is_unchanged(workspace) else [workspace.open_case, "changed"]
-    slugs = map(_slug, [workspace.network.name, *case, "report"])
+    slugs = map(_slug, [workspace.network.name, *case, kind])
     return "-".join(filter(None, slugs)) + ".html"
 
 

@@ -1,4 +1,4 @@
-"""Every `mapind explain`, `decide` and `cases` in the docs, the README and the help runs as it stands."""
+"""Every `mapind explain`, `decide`, `cases` and `share` in the docs, the README and the help runs as it stands."""
 
 import re
 import shlex
@@ -9,7 +9,9 @@ import pytest
 import mapind_core as mi
 
 ROOT = Path(__file__).parents[2]
-COMMAND = re.compile(r"^\s*(?:\$ )?(?:uvx? (?:run |--from \S+ ))?mapind ((?:explain|decide|cases) .*)$", re.MULTILINE)
+COMMAND = re.compile(
+    r"^\s*(?:\$ )?(?:uvx? (?:run |--from \S+ ))?mapind ((?:explain|decide|cases|share) .*)$", re.MULTILINE
+)
 
 
 def commands(text):
@@ -26,7 +28,7 @@ def test_the_commands_are_found():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_commands_run(page, mapind):
+def test_a_pages_commands_run(page, mapind, runtime):
     """Its Python blocks run too, in order, since they make the files."""
     names = {}
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL):
@@ -37,8 +39,9 @@ def test_a_pages_commands_run(page, mapind):
             assert ran.status == 0 and ran.out, (arguments, ran.err)
 
 
-@pytest.mark.parametrize("command", [[], ["explain"], ["decide"], ["cases"]])
-def test_the_examples_in_the_help_run(command, mapind):
+@pytest.mark.parametrize("command", [[], ["explain"], ["decide"], ["cases"], ["share"]])
+def test_the_examples_in_the_help_run(command, mapind, runtime):
+    mi.save_workspace(mi.example_workspace("asia"), "work.mapind.json")
     mi.sample(mi.example("asia"), 10, ["smoke", "dysp"]).to_csv("patients.csv", index=False)
     Path("readings.csv").write_text("probe;air\n11,250;9\n")
     examples = commands(mapind(*command, "--help").out)

@@ -13,7 +13,7 @@ from mapind_core.session.named_cases import new_case
 from mapind_core.session.workspace import Workspace
 from pages.parts.lessons import lesson_files
 from pages.parts.network import learn
-from pages.parts.shell import deciding, links, named_cases, report, saving, stakes, state
+from pages.parts.shell import deciding, links, named_cases, report, saving, share, stakes, state
 from pages.parts.widgets import as_python, bindings, evidence_picker, file_box, pickers, question_pickers, text
 
 SHORT = 100  # characters of the network's description that show unasked
@@ -49,6 +49,7 @@ def show(workspace: Workspace) -> None:
         text.caption(f"{sentences.count(len(unobservable), 'node')} marked as not observable.")
     with st.container(horizontal=True, gap="xxsmall", wrap=False):
         report.control(workspace)
+        share.control(workspace)
         links.control(workspace)
     saving.save("save")
     if workspace.subject:

@@ -1,0 +1,85 @@
+"""The live file's control: what the file will hold, what to leave out, and then its download.
+
+A file is offered only for the very contents that it was asked for. Closing the box or stopping lets go of the work.
+"""
+
+import streamlit as st
+
+from mapind_core.base.errors import MapindError
+from mapind_core.live import sharing
+from mapind_core.session.file_names import live_file
+from mapind_core.session.workspace import Workspace
+from pages.parts.shell import state
+from pages.parts.widgets import bindings, edits, pickers, progress, text
+
+_JOB = "share"
+_CASES = bindings.local("share-left-out-cases", ())
+_PARTS = {part: bindings.local(f"share-without-{part}", False) for part in sharing.PARTS}
+
+
+def control(workspace: Workspace) -> None:
+    box = st.popover("Share", key="share", icon=":material/ios_share:", width="stretch", on_change="rerun")
+    # The box chooses its side as it opens, which is before its contents come, so their room is kept for them.
+    with box.container(height=420, width=460, border=False, gap="xsmall"):
+        if box.open:
+            _offer(workspace)
+        else:
+            _let_go()
+
+
+def _offer(workspace: Workspace) -> None:
+    try:
+        sharing.check_network(workspace.network)
+    except MapindError as error:
+        text.notice(error.labelled, "warning")
+        return
+    if not workspace.subject:
+        text.caption("A live file opens on an answer. Choose a hypothesis, or something to decide, first.")
+        return
+    held = _held(workspace)
+    if st.session_state.get("shared") != held or progress.is_stopped(_JOB):
+        _let_go()
+        _form(workspace, held)
+    else:
+        _making(held)
+
+
+def _form(workspace: Workspace, held: Workspace) -> None:
+    text.caption("One file in which anyone can try other findings, offline and with nothing to install.")
+    text.listing(sharing.disclosure(held, workspace))
+    if workspace.cases:
+        pickers.checkbox("Leave out all named cases", _PARTS["cases"])
+        if len(workspace.cases) > 1 and not _PARTS["cases"].read():
+            pickers.several("Cases to leave out", workspace.cases, _CASES, placeholder="None")
+    if workspace.reports or any(workspace.settings.report_text):
+        pickers.checkbox("Leave out all titles and notes", _PARTS["notes"])
+    if sharing.has_counts(workspace.network):
+        pickers.checkbox("Leave out the counts and the table's name", _PARTS["counts"])
+    st.button("Make the live file", type="primary", on_click=_ask)
+    text.caption("Its title and notes are those under Report. The first file downloads Python for the browser.")
+
+
+def _held(workspace: Workspace) -> Workspace:
+    leave_out = [part for part, binding in _PARTS.items() if binding.read()]
+    return sharing.shared(workspace, leave_out, [name for name in workspace.cases if name not in _CASES.read()])
+
+
+def _ask() -> None:
+    edits.hear()
+    st.session_state.shared = _held(state.workspace())
+
+
+def _let_go() -> None:
+    st.session_state.shared = None
+    progress.drop(_JOB)
+
+
+def _making(held: Workspace) -> None:
+    job = progress.job(_JOB, None, lambda: sharing.sharing(held), wait=0)
+    progress.show(job, "Making the live file")
+    if job.latest is not None:
+        text.caption(f"It is one file of {len(job.latest) / 10**6:.0f} MB. Mail it, or put it on any web site.")
+        st.download_button(
+            "Download the live file", job.latest, live_file(held), "text/html", on_click="ignore", type="primary"
+        )
+    st.button("Back", "share-back", on_click=_let_go)
