@@ -114,7 +114,7 @@ def disclosure(held: Workspace, whole: Workspace) -> Iterator[str]:
     texts = {
         f"the title {title!r}": title,
         f"the notes {notes if len(notes) <= 80 else notes[:80] + '…'!r}": notes,
-        f"the title and notes of {_all(held.reports)}": held.reports,
+        f"what you wrote about {_all(held.reports)}": held.reports,
     }
     yield f"It holds {joined(words for words, text in texts.items() if text) or 'no title or notes'}."
     if origin := held.network.origin:

@@ -73,7 +73,8 @@ def test_notes_that_began_as_a_case_s_go_with_it(clinic):
 def test_a_learned_network_tells_only_what_its_author_lets_it(runtime, tmp_path, capsys):
     rows = mi.sample(mi.example("asia"), 200, ["smoke", "bronc"])
     rows.assign(columnzq=[f"p{row}" for row in range(200)]).to_csv(tmp_path / "tablezq.csv", index=False)
-    network = mi.learn(tmp_path / "tablezq.csv", kinds={"columnzq": "left out"})
+    with pytest.warns(UserWarning, match="left out"):
+        network = mi.learn(tmp_path / "tablezq.csv", kinds={"columnzq": "left out"})
     answer = mi.explain(network, {}, ["bronc"])
     kept = sharing.shared(sharing.workspace_of(answer.question)).network
     assert "columnzq" in repr(network.origin) and "columnzq" not in repr(kept.origin)

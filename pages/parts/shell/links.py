@@ -25,7 +25,7 @@ PARAMETER = "link"  # of the address
 
 def control(workspace: Workspace) -> None:
     """The link is made only while the box is open, so it costs other clicks nothing."""
-    box = st.popover("Copy link", key="link", icon=":material/link:", width="stretch", on_change="rerun")
+    box = st.popover("Copy link", key="link", width="stretch", on_change="rerun")
     # The box chooses its side as it opens, which is before its contents come, so their room is kept for them.
     with box.container(height=140, width=460, border=False, gap="xsmall"):
         if box.open:

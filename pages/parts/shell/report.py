@@ -20,7 +20,7 @@ from pages.parts.widgets import bindings, edits, pickers, progress, text
 
 
 def control(workspace: Workspace) -> None:
-    with st.popover("Report", key="report", icon=":material/description:", width="stretch", on_change="rerun") as box:
+    with st.popover("Report", key="report", width="stretch", on_change="rerun") as box:
         if not workspace.subject:
             text.caption("A report is about an answer. Choose a hypothesis, or something to decide, first.")
         elif st.session_state.get("reported") != (workspace, _compared(workspace)):

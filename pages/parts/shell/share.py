@@ -18,7 +18,7 @@ _PARTS = {part: bindings.local(f"share-without-{part}", False) for part in shari
 
 
 def control(workspace: Workspace) -> None:
-    box = st.popover("Share", key="share", icon=":material/ios_share:", width="stretch", on_change="rerun")
+    box = st.popover("Share", key="share", width="stretch", on_change="rerun")
     # The box chooses its side as it opens, which is before its contents come, so their room is kept for them.
     with box.container(height=420, width=460, border=False, gap="xsmall"):
         if box.open:

@@ -47,7 +47,7 @@ def show(workspace: Workspace) -> None:
             question_pickers.observable(workspace)
     if unobservable := workspace.unobservable.difference(workspace.network.choices):
         text.caption(f"{sentences.count(len(unobservable), 'node')} marked as not observable.")
-    with st.container(horizontal=True, gap="xxsmall", wrap=False):
+    with st.container(horizontal=True, gap="xxsmall", wrap=False, key="takeaways"):
         report.control(workspace)
         share.control(workspace)
         links.control(workspace)
