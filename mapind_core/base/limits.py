@@ -27,7 +27,6 @@ MOST_SETTINGS = 256  # of the choices, under each of which the arcs from continu
 CASES_RANGE = 1e-3, 1e12  # that a row can be said to be worth
 MAX_OPENING_ASSIGNMENTS = 1024  # of the hypothesis that a file opens with, so that its answer comes at once
 MOST_COMPARED = 12  # named cases side by side
-MAX_LIVE_BYTES = 20_000_000  # of a live file, so that it can be mailed
 MAX_PASTED = 2_000_000  # characters
 
 # A lesson from the File box, which is played through while its visitor waits.

@@ -11,7 +11,7 @@ from mapind_core.base.errors import MapindError, TooLarge, did_you_mean, listed
 from mapind_core.base.limits import MAX_LIVE_BYTES, MAX_LIVE_ENTRIES, MAX_LIVE_TABLE_BYTES
 from mapind_core.base.phrases import count, joined
 from mapind_core.base.work import Pause, Work, inside
-from mapind_core.live.page import page
+from mapind_core.live.page import writing
 from mapind_core.live.runtime import fetching
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
@@ -141,8 +141,10 @@ def sharing(held: Workspace, folder: FilePath | None = None) -> Work[bytes]:
             yield Pause()
     results.explanation(held)
     runtime = yield from inside(fetching(folder))
-    yield page(runtime, held).encode()
+    html = yield from inside(writing(runtime, held))
+    yield html.encode()
 
 
 def _tables(network: Network) -> list[Array]:
-    return [each.table for each in (*map(network.discrete, network.nodes), *network.utilities.values())]
+    tables = [network.discrete(name).table for name in network.nodes]
+    return tables + [utility.table for utility in network.utilities.values()]

@@ -13,7 +13,7 @@ import pytest
 import mapind_core as mi
 from mapind_core.cli import main
 from mapind_core.live import sharing
-from mapind_core.live.worker import WORKSPACE
+from mapind_core.live.worker import READER
 from mapind_core.session.named_cases import new_case, save_case, with_report_text
 
 
@@ -22,7 +22,7 @@ def unpacked(path):
     html = path.read_bytes()
     packs = [gzip.decompress(base64.b64decode(text)) for text in re.findall(rb"H4sI[A-Za-z0-9+/=]{1000,}", html)]
     sizes, _, contents = packs[-1].partition(b"\0")
-    return pickle.loads(contents[-dict(json.loads(sizes))[WORKSPACE] :]), b"".join([html, *packs])
+    return pickle.loads(contents[-dict(json.loads(sizes))[READER] :])[0], b"".join([html, *packs])
 
 
 @pytest.fixture

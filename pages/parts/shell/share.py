@@ -37,7 +37,8 @@ def _offer(workspace: Workspace) -> None:
         text.caption("A live file opens on an answer. Choose a hypothesis, or something to decide, first.")
         return
     held = _held(workspace)
-    if st.session_state.get("shared") != held or progress.is_stopped(_JOB):
+    job = state.session.jobs.get(_JOB)
+    if st.session_state.get("shared") != held or (job and job.stopped):
         _let_go()
         _form(workspace, held)
     else:
@@ -71,11 +72,12 @@ def _ask() -> None:
 
 def _let_go() -> None:
     st.session_state.shared = None
-    progress.drop(_JOB)
+    if job := state.session.jobs.pop(_JOB, None):
+        job.steps = None  # Nothing else holds the work, so this closes it and ends any download.
 
 
 def _making(held: Workspace) -> None:
-    job = progress.job(_JOB, None, lambda: sharing.sharing(held), wait=0)
+    job = state.session.job(_JOB, None, lambda: sharing.sharing(held), wait=0)
     progress.show(job, "Making the live file")
     if job.latest is not None:
         text.caption(f"It is one file of {len(job.latest) / 10**6:.0f} MB. Mail it, or put it on any web site.")
