@@ -15,7 +15,7 @@ from mapind_core.live.page import writing
 from mapind_core.live.runtime import fetching
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
-from mapind_core.network.origin import Origin, Search, without_table_names
+from mapind_core.network.origin import UNNAMED, Origin, Search, without_table_names
 from mapind_core.question import Question
 from mapind_core.session import results
 from mapind_core.session.named_cases import BLANK, matching_cases
@@ -117,7 +117,7 @@ def disclosure(held: Workspace, whole: Workspace) -> Iterator[str]:
         f"what you wrote about {_all(held.reports)}": held.reports,
     }
     yield f"It holds {joined(words for words, text in texts.items() if text) or 'no title or notes'}."
-    if origin := held.network.origin:
+    if (origin := held.network.origin) and origin.table != UNNAMED:
         yield f"It says that the numbers came from {_all([origin.table, *origin.earlier])}, but holds none of the rows."
     if any(held.network.discrete(name).counts is not None for name in held.network.sizes):
         yield "It holds the counts of cases behind the tables, and a small count can give a person away."

@@ -33,6 +33,7 @@ class Reading:
 
 
 DEFAULT_READING = Reading()
+UNNAMED = "a table"  # in the place of a name that is withheld
 
 
 @dataclass(frozen=True)
@@ -96,5 +97,5 @@ def without_table_names(network: "Network") -> "Network":
         return network
     tables = [origin.table, *origin.earlier, *(found[2] for found in _CREDIT.finditer(network.credit))]
     name = "Learned network" if any(PurePath(table).stem in network.name for table in tables) else network.name
-    credit = _CREDIT.sub(lambda found: found[0].replace(f" {found[2]} (", " a table ("), network.credit)
-    return network.replaced(name=name, credit=credit).with_origin(replace(origin, table="a table", earlier=()))
+    credit = _CREDIT.sub(lambda found: found[0].replace(f" {found[2]} (", f" {UNNAMED} ("), network.credit)
+    return network.replaced(name=name, credit=credit).with_origin(replace(origin, table=UNNAMED, earlier=()))
