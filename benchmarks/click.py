@@ -26,8 +26,8 @@ REFUSED = [("HYPOVOLEMIA", "TRUE")] * 7
 
 WATCH = """([node, refused]) => {
   const role = () => document.querySelector(".mi-canvas").canvas.data.nodes.find(({ id }) => id === node).role;
-  const heatmap = () => document.querySelector(".st-key-heatmap .hm image")?.getAttribute("href");
-  const answer = () => document.querySelector(".st-key-lead").textContent;
+  const heatmap = () => document.querySelector(".mi-heatmap, .st-key-heatmap .hm")?.innerHTML;
+  const answer = () => document.querySelector(".mi-lead, .st-key-lead").textContent;
   const [oldRole, oldHeatmap] = [role(), heatmap()];
   const repainted = () => refused ? document.querySelector(".st-key-refusal") :
     role() !== oldRole && heatmap() && heatmap() !== oldHeatmap && !document.querySelector(".mi-faded");
