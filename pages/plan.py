@@ -1,7 +1,8 @@
-"""The Plan screen, with the form and the table that go with it."""
+"""The Plan screen, with the form and the download that go with it."""
 
 import pandas as pd
 
+from mapind_core.data.tables.spreadsheet import as_csv
 from mapind_core.screens import cards, plan, unanswered
 from mapind_core.session import analyses
 from pages.parts.plan import costs
@@ -17,4 +18,4 @@ if unanswered.is_answered(workspace) and workspace.candidates:
     voice, found = cards.voice(workspace), analyses.plan(state.session).latest
     if found and voice.PLAN.RANKS_SINGLE_TESTS and (tests := analyses.single_tests(state.session).latest):
         records = voice.plan(found).single_tests(tests, workspace.costs)
-        charts.folded("Each test by itself", lambda: pd.DataFrame(records), "tests")
+        charts.download("Download the tests as CSV", as_csv(pd.DataFrame(records)), "tests.csv", "text/csv")

@@ -1,7 +1,6 @@
 """The pages, the report, the command and a row of a table of cases say the same of the same question."""
 
 import json
-import re
 
 import pandas as pd
 import pytest
@@ -58,12 +57,11 @@ def test_one_question_has_one_verdict(name, tmp_path, capsys):
     checks = words.plan(ex.plan(tests)).lead(bool(survey.left_out))
 
     page = Page("explain", workspace)
-    parts = [f"{heading}: {figures}" for heading, figures in verdicts.parts(words, verdict)]
-    assert seen(told.headline, *(parts or told.details)) in page.text
-    assert set(re.findall(r"[\d.]+%", " ".join(parts))) <= set(re.findall(r"[\d.]+%", " ".join(told.details)))
+    lead = verdicts.lead(words, verdict) or (told.headline,)
+    assert all(seen(line) in page.text for line in (*lead, *told.details))
     assert seen(told.headline, *told.details) in page.go("taxonomy", method="stability").text
     assert all(seen(line) in page.go("taxonomy", method="sentences").text for line in [told.headline, *checks])
-    assert told.headline in page.go("subsets").text
+    assert seen(lead[0]) in page.go("subsets").text
     assert page.go("taxonomy", method="next").texts(".mi-headline")[0] == seen(checks[0])
     assert seen(*checks) in page.go("plan").text
     if network.is_discrete(workspace.hypothesis[0]):

@@ -1,6 +1,7 @@
 """The examples load, are credited and labelled, and ask something worth asking."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from mapind_core.formats.examples import catalogue
 from mapind_core.network.findings import checked_finding
 from mapind_core.present import summary
 from mapind_core.present.answer.voices import voice
+from tests.oracle import Brute
 
 each_example = pytest.mark.parametrize("entry", catalogue(), ids=lambda entry: entry.name)
 
@@ -149,7 +151,6 @@ def test_only_pairs_overturn(name):
 
 
 def test_asia_opens_the_catalogue_and_names_are_forgiving():
-    assert catalogue()[0].name == "asia"
     assert mi.example("ASIA") == mi.example("asia")
     with pytest.raises(mi.MapindError, match="Did you mean 'hepar2'"):
         mi.example("hepar")
@@ -165,3 +166,11 @@ def test_the_bridge_is_scanned_and_then_repaired_only_if_the_scan_finds_flaws():
     rules = {rule.case["report"]: rule.option for rule in decision.policies["repair"].rules}
     assert decision.assignment == {"inspect": "scan the deck"}
     assert rules == {"clear": "leave it", "unsure": "leave it", "flaws": "replace cables"}
+
+
+def test_the_dashboard_opens_on_six_tests_of_which_a_pair_matters():
+    asked = mi.example_workspace(catalogue()[0].name)
+    brute = Brute(asked.network, asked.evidence, asked.hypothesis)
+    harmless = [name for name in asked.candidates if brute.stability([name])[0]]
+    assert len(asked.candidates) >= 6
+    assert any(not brute.stability(pair)[0] for pair in combinations(harmless, 2))

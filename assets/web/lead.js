@@ -9,5 +9,6 @@ function holdLead(held) {
 
 export function holdLeadOnClicks() {
   window.addEventListener("mi-graph-clicked", () => holdLead(true));
+  window.addEventListener("toggle", () => holdLead(false), { capture: true }); // A fold has been opened or closed.
   window.addEventListener("mi-graph-replaced", () => holdLead(false));
 }

@@ -66,7 +66,8 @@ def _tools(session: Session, authors: Workspace) -> Iterator[Markup]:
 def _at_a_glance(session: Session) -> Markup:
     """Return the answer and the verdict in two lines, which stay in sight on a screen too small for the cards."""
     voice, verdict = cards.voice(session.workspace), surveys.current(session, session.picked).verdict
-    lines = tag("b", marks.capitalised(voice.answer(most=2))), tag("div", verdicts.told(voice, verdict).headline)
+    said, _ = verdicts.lead(voice, verdict) or (verdicts.told(voice, verdict).headline, "")
+    lines = tag("b", marks.capitalised(voice.answer(most=2))), tag("div", said)
     return markup.block(tag("div", *lines, cls=f"mi-notice mi-{verdict.tone}"))
 
 

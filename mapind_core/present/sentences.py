@@ -142,6 +142,14 @@ def names(network: Network, nodes: Iterable[str], most: int = 6) -> str:
     return joined((named(network, name) for name in ordered), most)
 
 
+def missing(row: Row) -> str:
+    """Write the chance that a set does not leave the answer as it is, which is one less its strength."""
+    share = percent(1 - row.strength, certain=row.exact and not row.strength)
+    if row.strength == 1 and not row.sure:
+        share = "<0.1%"
+    return share if row.exact else f"an estimated {share}"
+
+
 def together(network: Network, nodes: Sequence[str]) -> str:
     """Write a set as one thing: "a", "a with b", or "a with b and c"."""
     first, *others = nodes

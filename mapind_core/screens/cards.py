@@ -61,11 +61,12 @@ def verdict(voice: AnyVoice, survey: Survey, with_answer: bool = False) -> Marku
     told = verdicts.told(voice, survey.verdict)
     reminder = markup.tag("span", f"{voice.HEADING}: {voice.answer(most=3)}", cls="mi-muted") if with_answer else ""
     kicker = "Would it change if we looked further?"
-    details: list[str] = [" ".join(told.details)]
-    if parts := verdicts.parts(voice, survey.verdict):
-        details = [markup.tag("span", markup.tag("span", f"{part}: ", cls="mi-part"), words) for part, words in parts]
-        details.append(voice.counting() and markup.tag("span", voice.counting(), cls="mi-muted"))
-    return markup.card(kicker, told.headline, *details, reminder, tone=told.tone)
+    if (lead := verdicts.lead(voice, survey.verdict)) is None:
+        return markup.card(kicker, told.headline, " ".join(told.details), reminder, tone=told.tone)
+    headline, others = lead
+    details = [line for line in told.details if line != others]
+    folded = markup.fold("More figures", *(markup.tag("p", line) for line in details)) if details else ""
+    return markup.card(kicker, headline, others, reminder, folded, tone=told.tone)
 
 
 def search(survey: Survey) -> Markup:

@@ -39,6 +39,7 @@ class Verdict:
     left_out: Subset  # unobserved nodes that were not considered, since they are marked as not observable
     smallest: Row | None  # of the smallest sets that can change the answer, the weakest
     as_small: int  # how many sets of that size can
+    only_together: int  # how many pairs can, although neither of their nodes can alone
     weakest: Row | None  # of all the sets measured, whatever their size; None if none has any effect
     most_useful: Row | None  # of the single nodes and pairs that are worth observing, the one worth most
     also_useful: tuple[Row, ...]  # the other single nodes that are worth observing; or if none is, the other pairs
@@ -55,6 +56,14 @@ class Verdict:
     def leaves_a_rival(self) -> bool:
         """Return whether the answer is stable yet uncertain, so that other stakes could change the verdict."""
         return self.range is not None and self.range[0] < 1
+
+    @property
+    def to_check(self) -> Row | None:
+        """Return the set to name first: `smallest`, unless the most useful pair changes the answer twice as often."""
+        smallest, useful = self.smallest, self.most_useful
+        if smallest and useful and useful.changes and 1 - useful.strength > 2 * (1 - smallest.strength):
+            return useful if useful.size > smallest.size else smallest
+        return smallest
 
     @property
     def useful(self) -> tuple[Row, ...]:
@@ -74,6 +83,7 @@ def judge(
     changing = [row for row in rows if row.changes]
     fewest = min((len(row.nodes) for row in changing), default=0)
     as_small = [row for row in changing if len(row.nodes) == fewest]
+    harmless = {row.nodes[0] for row in rows if len(row.nodes) == 1 and row.changes is False}
     reach, count = _reach(len(gauge.candidates), rows, sets), len(gauge.candidates)
     cleared_together = together is not None and together.changes is False and gauge.change_is_monotone
 
@@ -89,6 +99,7 @@ def judge(
         left_out=left_out,
         smallest=min(as_small, key=by_weakness, default=None),
         as_small=len(as_small),
+        only_together=sum(len(row.nodes) == 2 and harmless.issuperset(row.nodes) for row in changing),
         weakest=min(changing or [row for row in rows if row.inert is False], key=by_weakness, default=None),
         most_useful=useful[0] if useful else None,
         also_useful=tuple(useful[1:]),

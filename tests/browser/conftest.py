@@ -14,7 +14,9 @@ import shutil
 
 import pytest
 
+from mapind_core import save_workspace
 from tests.browser.driver import CHROMIUMS, Dashboard, serving
+from tests.pages.app import asia
 
 # For each new window, Chromium would start further processes to draw an address bar that nobody sees.
 UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"
@@ -38,7 +40,10 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server")) as url:
+    """It opens on ASIA, whose figures the tests know."""
+    folder = tmp_path_factory.mktemp("server")
+    save_workspace(asia(), folder / "asia.json")
+    with serving(folder, "asia.json") as url:
         yield url
 
 

@@ -76,4 +76,4 @@ def test_figures_work_if_new_data_comes_while_their_scripts_load(dashboard):
     expect(dashboard.page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
     dashboard.page.evaluate("release()")
     assert dashboard.settle().click_state("smoke", "yes").card("smoke")["role"] == "evidence"
-    expect(dashboard.click_cell(["dysp"]).page.locator(".st-key-sheet")).to_be_visible()
+    expect(dashboard.click_cell(["dysp"]).page.locator(".mi-sheet")).to_be_visible()

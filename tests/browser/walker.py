@@ -213,7 +213,7 @@ def add_to_hypothesis(walker):
 def set_most_tests(walker):
     walker.go("Plan")
     count = walker.any_of([count for count in (1, 2, 3) if count != walker.now.settings.max_tests])
-    walker.page.locator(".st-key-max-tests").get_by_text(str(count)).click()
+    walker.page.get_by_role("group", name="Most tests").get_by_text(str(count)).click()
     walker.did(costs.with_max_tests, count)
 
 

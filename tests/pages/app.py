@@ -12,16 +12,25 @@ Every run carries the page's jobs to their end, whatever their budgets, and fail
 import json
 import math
 import sys
+from dataclasses import replace
 from unittest.mock import patch
 
 from bs4 import BeautifulSoup
 from streamlit.testing.v1 import AppTest
 
+from mapind_core import example_workspace
 from mapind_core.base.assets import APP_FOLDER
+from mapind_core.present.network.layout import arranged
 from mapind_core.screens.actions import take
 from mapind_core.session.history import History
 from mapind_core.session.session import Session
 from tests.reading import MARKS, texts
+
+
+def asia():
+    """The question that tests start on, as the dashboard opens it."""
+    example = example_workspace("asia")
+    return replace(example, network=arranged(example.network))
 
 
 class Page:
@@ -30,8 +39,7 @@ class Page:
     def __init__(self, name="explain", workspace=None, **query):
         self.app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=300)
         self.unfolded = set()
-        if workspace is not None:
-            self.app.session_state["history"] = History(workspace)
+        self.app.session_state["history"] = History(workspace or asia())
         self.go(name, **query)
 
     def go(self, name, **query):

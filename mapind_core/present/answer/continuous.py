@@ -15,7 +15,7 @@ from mapind_core.present.cases import side_by_side
 from mapind_core.present.planning.measurements import MeasurementsPresenter
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.sensitivity.perturbations import JointPerturbationPresenter, PerturbationsPresenter
-from mapind_core.present.sentences import count, joined, named, names, number, percent, quantity, strength
+from mapind_core.present.sentences import count, joined, missing, named, names, number, percent, quantity, strength
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 from mapind_core.stability.row import Subset
 from mapind_core.stability.shift.result import Shift
@@ -28,7 +28,6 @@ LEAST_SHARE = 0.005  # of a peak that is worth a mention
 class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
     STRENGTH, TERMS = "ε-strength", ("ε", "ε-strength")
     STRENGTH_HEADING, WORTH = "ε-strength", "Mean move"
-    STAYS = "stays that close"
     CAN, CAN_TOO = "is likely to", "could"
     CHANGE_IT = "move it by more than ε"
     PLAN, ONE_NUMBER, ALL_NUMBERS = MeasurementsPresenter, PerturbationsPresenter, JointPerturbationPresenter
@@ -136,7 +135,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         nodes = names(self.network, row.nodes, most)
         if not row.moves:
             return f"Observing only {nodes} cannot move the answer."
-        beyond = f"by more than {self.amount(row.epsilon)} in {_missing(row)} of cases"
+        beyond = f"by more than {self.amount(row.epsilon)} in {missing(row)} of cases"
         return f"Observing {nodes} {self.benefit(row)}, and {beyond}."
 
     def facts(self, row: Shift) -> list[str]:
@@ -151,16 +150,13 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
     def benefit(self, row: Shift) -> str:
         return f"moves the answer by {self.worth(row)} on average"
 
-    def brief_benefit(self, row: Shift) -> str:
-        return f"a mean move of {self.worth(row)}"
-
     def example(self, row: Shift) -> str:
         network, moving = self.network, f"moves by more than {self.amount(row.epsilon)}"
         if row.safe_interval is None or not math.isfinite(width := row.safe_interval[1] - row.safe_interval[0]):
-            return f"Once {names(network, row.nodes)} is known, the answer {moving} in {_missing(row)} of cases."
+            return f"Once {names(network, row.nodes)} is known, the answer {moving} in {missing(row)} of cases."
         (name,), (low, high) = row.nodes, row.safe_interval
         outside = f"below {number(low, width)} or above {quantity(network, name, high, width)}"
-        return f"If {named(network, name)} is {outside} (a chance of {_missing(row)}), the answer {moving}."
+        return f"If {named(network, name)} is {outside} (a chance of {missing(row)}), the answer {moving}."
 
     def amount(self, distance: float) -> str:
         return amount(distance, unit(self.network, self.explanation.hypothesis, self.criterion, "standard deviations"))
@@ -212,11 +208,3 @@ def amount(distance: float, unit: str) -> str:
     if figure == "1" and unit in ("bits", "standard deviations"):
         unit = unit.removesuffix("s")
     return f"{figure} {unit}".strip()
-
-
-def _missing(row: Shift) -> str:
-    """Write the chance of a move of more than ε."""
-    share = percent(1 - row.strength, certain=row.exact and not row.strength)
-    if row.strength == 1 and not row.sure:
-        share = "<0.1%"
-    return share if row.exact else f"an estimated {share}"

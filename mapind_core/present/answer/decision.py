@@ -154,9 +154,6 @@ class DecisionVoice(SolvedVoice[Decision]):
     def benefit(self, row: Row) -> str:
         return f"is worth up to {self.worth(row)}"
 
-    def brief_benefit(self, row: Row) -> str:
-        return f"knowing {'it' if row.size == 1 else 'them'} {self.benefit(row)}"
-
     def merit(self, row: Row) -> str:
         return f"knowing {together(self.network, row.nodes)} {self.benefit(row)}"
 

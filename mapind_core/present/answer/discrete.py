@@ -122,9 +122,6 @@ class DiscreteVoice(SolvedVoice[DiscreteExplanation]):
             return "raises the chance of being right by less than 0.1 points"
         return f"raises the chance of being right from {before} to {after if row.exact else f'an estimated {after}'}"
 
-    def brief_benefit(self, row: Stability) -> str:
-        return f"then right in {'' if row.exact else 'about '}{chance(self.explanation.right_after(row))} of cases"
-
     def _telling(self, name: str) -> tuple[str, str]:
         """Pair the node with its state in the answer or, if that means absence, with its likeliest other state."""
         state = self.explanation.assignment[name]

@@ -25,7 +25,6 @@ E = TypeVar("E", bound=SolvedExplanation[Any])
 class SolvedVoice(Voice[E, Stability]):
     STRENGTH, STRENGTH_HEADING = "strength", "Strength"
     NOUN: ClassVar[str]
-    STAYS = "holds"
     CAN = CAN_TOO = "can"
     CHANGE_IT = "change it"
     ALL_NUMBERS = RoughPresenter
@@ -44,7 +43,7 @@ class SolvedVoice(Voice[E, Stability]):
 
     @property
     def stays(self) -> str:
-        return self.STAYS
+        return "holds"
 
     def becomes(self, assignment: Mapping[str, str | float]) -> str:
         return f"the {self.NOUN} becomes {self._differing(assignment)}"

@@ -74,6 +74,3 @@ class StakedVoice(DiscreteVoice):
 
     def benefit(self, row: Stability) -> str:
         return f"lowers the expected cost of mistakes by {self.worth(row)}"
-
-    def brief_benefit(self, row: Stability) -> str:
-        return f"mistakes then cost {self.worth(row)} less"

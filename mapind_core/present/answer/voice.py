@@ -50,7 +50,6 @@ class Voice(ABC, Generic[E, R]):
     STRENGTH_HEADING: ClassVar[str]
     TERMS: ClassVar[tuple[str, ...]]  # the glossary's entries that its tables need
     WORTH: ClassVar[str]  # the heading for `Row.worth`
-    STAYS: ClassVar[str]  # `stays`, where the headline has said how far
     CAN: ClassVar[str]  # follows "no observation", and leads to `change`
     CAN_TOO: ClassVar[str]  # follows "but two pairs"
     CHANGE_IT: ClassVar[str]  # `change`, for several cases at once
@@ -243,10 +242,6 @@ class Voice(ABC, Generic[E, R]):
         return ""
 
     @abstractmethod
-    def brief_benefit(self, row: R) -> str:
-        """Say what observing the set is worth, in a few words."""
-
-    @abstractmethod
     def example(self, row: R) -> str:
         """Describe an outcome of the set that changes the answer, if one is known."""
 
@@ -267,12 +262,6 @@ class Voice(ABC, Generic[E, R]):
         if row.interval is None:
             return f"{self.stays} in {strength(row)} of cases"
         return f"{self.stays} in {about(percent(row.strength))} of cases (an estimate: {bounds(row.interval)})"
-
-    def briefly(self, row: R) -> str:
-        """Give the strength in a few words."""
-        if row.exact:
-            return f"it {self.STAYS} in {strength(row)} of cases"
-        return f"it {self.STAYS} in {about(percent(row.strength))} (an estimate)"
 
     @property
     def _of_100(self) -> str:

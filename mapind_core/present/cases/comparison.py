@@ -154,9 +154,9 @@ def _verdict(words: AnyVoice, case: Compared) -> Told:
     """Return the verdict as Explain gives it, and how far the search went if it was cut short."""
     assert case.survey is not None
     told = verdicts.told(words, case.survey.verdict, advising=False)
-    parts = [f"{heading}: {rest}" for heading, rest in verdicts.parts(words, case.survey.verdict)]
+    headline, *details = verdicts.lead(words, case.survey.verdict) or (told.headline, *told.details)
     unfinished = ["The search has not reached its end."] if case.survey.stage and case.survey.candidates else []
-    return Told(told.tone, told.headline, (*(parts or told.details), *surveys.refusals(case.survey), *unfinished))
+    return Told.of(told.tone, headline, *details, *surveys.refusals(case.survey), *unfinished)
 
 
 def _finding(comparison: Comparison, case: Compared, name: str) -> str:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from mapind_core.base import marks
 from mapind_core.present.answer.voice import AnyVoice
-from mapind_core.present.sentences import count, names, together
+from mapind_core.present.sentences import count, missing, names, together
 from mapind_core.stability.row import Row
 from mapind_core.stability.survey import Survey
 from mapind_core.stability.verdict import FRAGILE, STABLE, Tone, Verdict
 
 CAUTION = "A stable answer need not be a correct one."
+TURNED_BACK = "More tests can change it less often, since one result can undo what another would have done."
 MOST = 3  # examples, and checks
 MOST_NAMED = 8  # candidates; more are only counted
 
@@ -46,25 +47,14 @@ def told(voice: AnyVoice, verdict: Verdict, advising: bool = True) -> Told:
     return Told.of(verdict.tone, headline(voice, verdict), *details)
 
 
-def parts(voice: AnyVoice, verdict: Verdict) -> list[tuple[str, str]]:
-    """Return a fragile verdict at a glance, as (heading, what follows it). It has the same figures as `told`."""
-    smallest, weakest, everything, total = verdict.smallest, verdict.weakest, verdict.together, len(verdict.candidates)
-    if smallest is None or weakest is None:
-        return []
-
-    def said(row: Row) -> str:
-        nodes = f"all {total:,} together" if _is_everything(verdict, row) else together(voice.network, row.nodes)
-        return f"{nodes}; {voice.briefly(row)}."
-
-    lines = [("Weakest set" if verdict.reach.exhaustive else "Weakest set tried", said(weakest))]
-    if smallest is not weakest:
-        others = f" (one of {_at_least(verdict)}{verdict.as_small:,})" if verdict.as_small > 1 else ""
-        lines.insert(0, (f"Smallest set{others}", said(smallest)))
-    if everything is not None and weakest.size < total and not _is_everything(verdict, weakest):
-        lines.append((f"All {total:,} together", f"{voice.briefly(everything)}."))
-    if useful := verdict.most_useful:
-        lines.append(("Most useful", f"{together(voice.network, useful.nodes)}; {voice.brief_benefit(useful)}."))
-    return lines
+def lead(voice: AnyVoice, verdict: Verdict) -> tuple[str, str] | None:
+    """Return what to check and how often that would change the answer, and then how many other sets could."""
+    if (row := verdict.to_check) is None:
+        return None
+    how_often = f"Checking {together(voice.network, row.nodes)} would {voice.change} in {missing(row)} of cases."
+    if len(verdict.candidates) == 1:
+        return how_often, "It is the only test that is considered." if verdict.left_out else ""
+    return how_often, _how_many_alone(voice, verdict) or headline(voice, verdict)
 
 
 def headline(voice: AnyVoice, verdict: Verdict) -> str:
@@ -124,13 +114,23 @@ def _at_least(verdict: Verdict) -> str:
     return "" if verdict.smallest and verdict.reach.settled >= verdict.smallest.size else "at least "
 
 
+def _how_many_alone(voice: AnyVoice, verdict: Verdict) -> str:
+    total = len(verdict.candidates)
+    if verdict.smallest is None or verdict.smallest.size > 1 or total == 1:
+        return ""
+    among = f"these {total:,} tests" if verdict.left_out else f"the {total:,} observations left"
+    alone = f"{_at_least(verdict)}{verdict.as_small:,} of {among} {voice.CAN_TOO} do so alone.".capitalize()
+    if not verdict.only_together:
+        return alone
+    pairs = f"{'' if verdict.reach.settled >= 2 else 'at least '}{count(verdict.only_together, 'pair')}"
+    return f"{alone} So {voice.CAN_TOO} {pairs} of the others."
+
+
 def _smallest(voice: AnyVoice, verdict: Verdict) -> list[str]:
     if (row := verdict.smallest) is None:
         return []
-    lines, nodes, whole = [], together(voice.network, row.nodes), not _at_least(verdict)
-    if row.size == 1 and len(verdict.candidates) > 1:
-        share = f"{_at_least(verdict)}{verdict.as_small:,} of the {len(verdict.candidates):,} candidates"
-        lines.append(f"{share.capitalize()} {voice.CAN_TOO} do so alone.")
+    nodes, whole = together(voice.network, row.nodes), not _at_least(verdict)
+    lines = [alone] if (alone := _how_many_alone(voice, verdict)) else []
     if 0 < verdict.cleared < row.size - 1:
         lines.append(f"No set of up to {verdict.cleared} {voice.CAN} do so.")
     if row is verdict.weakest:
@@ -154,13 +154,14 @@ def _weakest(voice: AnyVoice, verdict: Verdict) -> list[str]:
     if weakest is None:
         return []
     subject = "The weakest set" if verdict.reach.exhaustive else "The weakest set tried"
+    all_together = "both together" if total == 2 else f"all {total:,} together"
     if _is_everything(verdict, weakest):
-        return [f"{subject} is all {total:,} together: the answer {voice.holding(weakest)}."]
+        return [f"{subject} is {all_together}: the answer {voice.holding(weakest)}."]
     lines = [f"{subject} is {together(voice.network, weakest.nodes)}: the answer {voice.holding(weakest)}."]
     if everything is not None and weakest.size < total:
-        lines.append(
-            f"With {'both' if total == 2 else f'all {total:,}'} together, the answer {voice.holding(everything)}."
-        )
+        lines.append(f"With {all_together}, the answer {voice.holding(everything)}.")
+        if round(everything.strength, 3) > round(weakest.strength, 3):
+            lines.append(TURNED_BACK)
     return lines
 
 
