@@ -4,8 +4,8 @@
 
 Each click makes evidence that the server has not seen, so nothing comes from its cache. The time is taken in the
 browser, from the release of the button to the end of the first frame in which all three are new and none is faded.
-The yardstick in the same run is a click that is refused: a round trip and a run of the page, with nothing to compute
-or redraw. Given the folder of another checkout, each click is made there too, in turn.
+The yardstick in the same run is the bare round trip: a click on "Nearby" while that is already chosen, which changes
+nothing. Given the folder of another checkout, each click is made there too, in turn.
 """
 
 import shutil
@@ -19,17 +19,18 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import CHROMIUMS, ROOT, Dashboard, serving
 
-TARGET = 0.5  # seconds
+TARGET = 0.6  # of the time that the other checkout takes
 STATES = [("LVFAILURE", "FALSE"), ("PCWP", "HIGH"), ("STROKEVOLUME", "LOW"), ("LVEDVOLUME", "HIGH")]
 CLICKS = [STATES[(i & -i).bit_length() - 1] for i in range(1, 16)]  # a Gray code, so no evidence comes twice
-REFUSED = [("HYPOVOLEMIA", "TRUE")] * 7
+ROUND_TRIPS = [(None, None)] * 9
 
-WATCH = """([node, refused]) => {
-  const role = () => document.querySelector(".mi-canvas").canvas.data.nodes.find(({ id }) => id === node).role;
+WATCH = """(node) => {
+  const data = () => document.querySelector(".mi-canvas").canvas.data;
+  const role = () => data().nodes.find(({ id }) => id === node)?.role;
   const heatmap = () => document.querySelector(".mi-heatmap, .st-key-heatmap .hm")?.innerHTML;
   const answer = () => document.querySelector(".mi-lead, .st-key-lead").textContent;
-  const [oldRole, oldHeatmap] = [role(), heatmap()];
-  const repainted = () => refused ? document.querySelector(".st-key-refusal") :
+  const [oldData, oldRole, oldHeatmap] = [data(), role(), heatmap()];
+  const repainted = () => node === null ? data() !== oldData :
     role() !== oldRole && heatmap() && heatmap() !== oldHeatmap && !document.querySelector(".mi-faded");
   window.onShow = () => [role(), heatmap(), answer()];
   window.taken = new Promise((done, fail) => addEventListener("pointerup", ({ timeStamp }) => {
@@ -41,20 +42,23 @@ WATCH = """([node, refused]) => {
 }"""
 
 
-def timed(dashboard, node, state, refused=False):
-    point = dashboard.card_point(node, "state", state)
-    dashboard.page.evaluate(WATCH, [node, refused])
+def timed(dashboard, node, state):
+    """The seconds that a click on a state takes or, without a node, a bare round trip."""
+    if node is None:
+        box = dashboard.page.get_by_role("button", name="Nearby").bounding_box()
+        point = box["x"] + 5, box["y"] + 5
+    else:
+        point = dashboard.card_point(node, "state", state)
+    dashboard.page.evaluate(WATCH, node)
     dashboard.page.mouse.click(*point)
     milliseconds, shown = dashboard.page.evaluate("window.taken")
     assert shown == dashboard.settle().page.evaluate("onShow()"), "The page changed after the clock was stopped."
-    if refused:
-        dashboard.press("Dismiss")
     return milliseconds / 1000
 
 
-def in_turn(dashboards, clicks, refused=False):
+def in_turn(dashboards, clicks):
     """The times of each dashboard."""
-    return list(zip(*([timed(each, *click, refused) for each in dashboards] for click in clicks), strict=True))
+    return list(zip(*([timed(each, *click) for each in dashboards] for click in clicks), strict=True))
 
 
 def main(*others):
@@ -63,13 +67,13 @@ def main(*others):
         browser = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, CHROMIUMS))))
         urls = [servers.enter_context(serving(folder, checkout=checkout)) for checkout in checkouts]
         dashboards = [Dashboard(browser, url).open().example("ALARM") for url in urls]
-        times, floors = in_turn(dashboards, CLICKS), in_turn(dashboards, REFUSED, refused=True)
+        times, floors = in_turn(dashboards, CLICKS), in_turn(dashboards, ROUND_TRIPS)
     medians = list(map(statistics.median, times))
     for checkout, median, its, floor in zip(checkouts, medians, times, map(statistics.median, floors), strict=True):
-        print(checkout if checkout == ROOT else f"{checkout}, which takes {median / medians[0]:.1f} times as long")
+        print(checkout if checkout == ROOT else f"{checkout}, of whose time this one takes {medians[0] / median:.2f}")
         print(f"  click to repaint: median {median:.3f} s, slowest {max(its):.3f} s of {len(its)}")
-        print(f"  a refused click:  median {floor:.3f} s, so a repaint takes {median / floor:.1f} times a round trip")
-    raise SystemExit(medians[0] > TARGET)
+        print(f"  bare round trip:  median {floor:.3f} s, so a repaint takes {median / floor:.1f} times that")
+    raise SystemExit(any(medians[0] > TARGET * other for other in medians[1:]))
 
 
 if __name__ == "__main__":

@@ -17,8 +17,9 @@ PATIENCE = 60  # seconds of silence from the server
 class Student:
     def __init__(self, url, workspace, page=""):
         """Open a page, as a tab does that has `workspace` in its storage."""
-        self.url, self.page, self.sender, self.clicks = url, page, token_hex(4), 0
+        self.url, self.page, self.sender, self.actions = url, page, token_hex(4), 0
         self.states, self.cached, self.widgets, self.fragments = {}, {}, {}, {}
+        self.homes = {}  # the fragment that each widget is in
         address = f"{url.replace('http', 'ws')}/_stcore/stream"
         self.socket = connect(address, subprotocols=["streamlit"], max_size=None, proxy=None, compression=None)
         self.run()
@@ -29,21 +30,29 @@ class Student:
     def tell(self, key, **state):
         """Set a component's state."""
         self.states[key] = WidgetState(id=self.widgets[key].id, json_value=json.dumps(state))
-        self.run()
+        self.run(fragment=self.homes[key])
+
+    def send(self, action):
+        """Send an action of the Explain screen, and return the screen that answers it."""
+        self.actions += 1
+        self.tell("explain", actions=[action | {"sender": self.sender, "number": self.actions}])
+        screen = json.loads(self.widgets["explain"].json)
+        assert screen["done"][self.sender] == self.actions, "the action was not taken"
+        return screen
 
     def press(self, key):
         self.run(WidgetState(id=self.widgets[key].id, trigger_value=True))
 
     def click(self, node, state):
-        """Click a state on the graph. Gives the seconds until the page is whole and its searches have ended."""
-        started, self.clicks = time.monotonic(), self.clicks + 1
-        action = {"kind": "state", "node": node, "state": state, "sender": self.sender, "number": self.clicks}
-        self.tell("graph", actions=[action])
-        while self.fragments:
-            self.wait()
-        assert json.loads(self.widgets["graph"].json)["done"][self.sender] == self.clicks, "the click was not taken"
-        assert "heatmap" in self.widgets, "no heatmap came"
-        return time.monotonic() - started
+        """Click a state on the graph. Gives the seconds until the screen is whole and its searches have ended."""
+        started = time.monotonic()
+        screen = self.send({"kind": "state", "node": node, "state": state, "part": "graph"})
+        while screen["working"]:
+            screen = self.send({"kind": "work", "jobs": screen["working"]})
+        seconds = time.monotonic() - started
+        assert "mi-heatmap" in screen["markup"], "no heatmap came"
+        self.send({"kind": "frame"})  # The server does this work too, though nobody waits for it.
+        return seconds
 
     def wait(self):
         """Run the progress bars' fragments, as the browser's timers do."""
@@ -57,7 +66,7 @@ class Student:
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.context_info.url = self.page, self.url
-        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        state.fragment_id, state.is_auto_rerun = fragment, fragment in self.fragments
         state.widget_states.widgets.extend([*self.states.values(), *triggers])
         state.cached_message_hashes.extend(self.cached)
         self.socket.send(request.SerializeToString())
@@ -73,15 +82,16 @@ class Student:
                 case "auto_rerun":
                     self.fragments[message.auto_rerun.fragment_id] = message.auto_rerun.interval
                 case "delta" if message.delta.HasField("new_element"):
-                    self._note(message.delta.new_element)
+                    self._note(message.delta.new_element, message.delta.fragment_id)
                 case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                     self.cached = self.cached | seen if fragment else seen
                     return
 
-    def _note(self, element):
+    def _note(self, element, fragment):
         kind = element.WhichOneof("type")
         assert kind != "exception", element.exception
         widget = getattr(element, kind)
         if identity := getattr(widget, "id", ""):
             key = identity.split("-", 2)[-1]  # an identity is $$ID-digest-key
             self.widgets[getattr(widget, "label", "") if key == "None" else key] = widget
+            self.homes[key] = fragment

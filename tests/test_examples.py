@@ -42,7 +42,7 @@ def test_entry_describes_its_network(entry):
 
 @each_example
 def test_a_published_network_names_its_source_and_licence(entry):
-    if entry.name in ("coins", "river", "pump", "frost", "bridge"):
+    if entry.name in ("car", "coins", "river", "pump", "frost", "bridge"):
         assert entry.credit.startswith("Made for mapind")
     else:
         assert "Bayesian Network Repository (bnlearn), CC BY-SA 3.0." in entry.credit

@@ -30,7 +30,7 @@ def test_a_stable_verdict_gives_its_range_shows_how_far_each_test_moves_it_and_o
     control(page, f"stake-{b'carcinoma'.hex()}-from").set_value("10")
     assert page.run().workspace.stakes == TEN
     assert DECISION in page.text and "most probable explanation is Carcinoma: absent (79.3%)" in page.text
-    assert "This one test could change the decision." in page.text and "Set the stakes" not in page.text
+    assert "Checking INR would change the decision in 2.8% of cases." in page.text and "Set the stakes" not in page.text
 
 
 def test_the_hidden_causes_prove_stable_what_is_too_large_to_tabulate():
@@ -82,7 +82,7 @@ def test_every_page_the_report_the_command_a_table_and_the_saved_file_obey_them(
     main(["cases", str(path), str(tmp_path / "in.csv"), "-o", str(tmp_path / "out.csv")])
     assert pd.read_csv(tmp_path / "out.csv").carcinoma[0] == "present"
     page = Page("subsets", staked)
-    assert DECISION in page.text and "could change the decision" in page.text
+    assert DECISION in page.text and "would change the decision" in page.text
     for method in METHODS:
         assert not page.go("taxonomy", method=method).texts(".mi-notice"), method
     assert "Carcinoma: absent (79.3%)" in page.go("taxonomy", method="map").text

@@ -22,7 +22,7 @@ SAYS = {
     "same-decision": ("still act in 49.4% of cases", None, "still not act in an estimated 3"),
     "next": ("from 81.1% to 82.6%", "Measure Dissolved oxygen", "Observe Flow first"),
     "best-option": ("has no decision yet",) * 3,
-    "stability": ("but 4 pairs can", "within 1 °C in 42.4% of cases", "2 of the 6 candidates can"),
+    "stability": ("but 4 pairs can", "within 1 °C in 42.4% of cases", "2 of the 6 observations left can"),
     "similar": ("wrong record of Short of breath", "wrong record of Air temperature", "wrong record of Vibration"),
     "sensitivity": ("above 66%; the model says 10%", "effect of Air temperature on Water", "Not tried: the intercepts"),
     "sentences": ("right in about 81", "hangs on Air temperature", "hangs on Vibration"),

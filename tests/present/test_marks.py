@@ -28,7 +28,7 @@ FORGED = "a\u2069 <i>b</i> \u2068c\u2069 \ufff9d\ufffae\ufffb"
 def test_a_name_with_a_joining_word_in_it_stands_apart():
     assert starred(sentences.together(ASIA, ["smoke", "either"])) == "*Smoker* with *TB or cancer*"
     page = Page("explain", mi.example_workspace("asia"))
-    assert page.texts(".mi-headline .mi-named") == ["Bronchitis: yes"]
+    assert page.texts(".mi-headline .mi-named") == ["Bronchitis: yes", "Smoker", "Abnormal X-ray"]
     assert {"Smoker", "Abnormal X-ray"} <= set(page.texts(".mi-detail .mi-named"))
 
 
@@ -89,7 +89,7 @@ def test_a_users_text_cannot_forge_a_mark(monkeypatch):
     )
     clean = "a <i>b</i> c de"
     page = Page("explain", mi.Workspace(net).with_hypothesis(["bronc"]).observe({"dysp": "yes"}))
-    assert page.texts(".mi-headline .mi-named") == [f"{clean}: {clean}"]
+    assert page.texts(".mi-headline .mi-named")[0] == f"{clean}: {clean}"
     assert not page.texts(".mi-headline i, .mi-headline label, .mi-bars .mi-named")
     assert not page.texts(".mi-named, .mi-fold", page.app.sidebar)
     html = mi.report(mi.explain(net, {"dysp": "yes"}, "bronc"), FORGED, FORGED, ["smoke"])

@@ -131,7 +131,7 @@ def test_each_outcome_of_the_tree_enters_its_whole_path_and_leads_to_the_answer_
     endings = tree.select(".mi-end")
     assert len(endings) == 3
     for ending in endings:
-        there = mi.explain(CLINIC, json.loads(ending.parent.button["data-findings"]), "h")
+        there = mi.explain(CLINIC, json.loads(ending.parent.button["data-action"])["findings"], "h")
         assert ending.get_text() == f"h: {there.assignment['h']} right in {there.probability:.1%}"
 
 
