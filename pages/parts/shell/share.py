@@ -37,17 +37,17 @@ def _offer(workspace: Workspace) -> None:
         text.caption("A live file opens on an answer. Choose a hypothesis, or something to decide, first.")
         return
     held = _held(workspace)
+    text.caption("One file in which anyone can try other findings, offline and with nothing to install.")
+    text.listing(sharing.disclosure(held, workspace))
     job = state.session.jobs.get(_JOB)
     if st.session_state.get("shared") != held or (job and job.stopped):
         _let_go()
-        _form(workspace, held)
+        _form(workspace)
     else:
         _making(held)
 
 
-def _form(workspace: Workspace, held: Workspace) -> None:
-    text.caption("One file in which anyone can try other findings, offline and with nothing to install.")
-    text.listing(sharing.disclosure(held, workspace))
+def _form(workspace: Workspace) -> None:
     if workspace.cases:
         pickers.checkbox("Leave out all named cases", _PARTS["cases"])
         if len(workspace.cases) > 1 and not _PARTS["cases"].read():
