@@ -22,6 +22,7 @@ from mapind_core.present import sentences
 from mapind_core.present.planning.wording import estimated
 from mapind_core.present.sensitivity import numbers
 from mapind_core.present.shift import shift_sentences
+from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.question import Names
 from mapind_core.stability.result import Stability
 
@@ -145,7 +146,7 @@ class Facts:
         return f"{verb.capitalize()} {xs} independent of {ys}?"
 
     def route(self, nodes: Iterable[str]) -> str:
-        return Words(" – ".join(sentences.named(self._scene.network, node) for node in nodes))
+        return Words(graph_sentences.walk(self._scene.network, nodes))
 
     def verdict(self) -> str:
         xs, verb, ys = self._sides()

@@ -8,8 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
-import networkx as nx
-
+from mapind_core.network.digraph import Digraph
 from mapind_core.network.graph import disjoint, with_ancestors
 from mapind_core.network.model import Network
 
@@ -36,11 +35,18 @@ class SeparationSteps:
 
 
 def separation_steps(
-    network: Network, xs: str | Iterable[str], ys: str | Iterable[str], given: str | Iterable[str] = ()
+    network: Network,
+    xs: str | Iterable[str],
+    ys: str | Iterable[str],
+    given: str | Iterable[str] = (),
+    soft: Iterable[str] = (),
 ) -> SeparationSteps:
-    """Test whether `given` d-separates `xs` from `ys` in the moral ancestral graph, and keep every step."""
+    """Test whether `given` d-separates `xs` from `ys` in the moral ancestral graph, and keep every step.
+
+    A node in `soft` has an uncertain finding, which is an observed child. So step 1 keeps it, and step 4 leaves it.
+    """
     xs, ys, given = disjoint(network, xs, ys, given)
-    kept = with_ancestors(network, (*xs, *ys, *given))
+    kept = with_ancestors(network, (*xs, *ys, *given, *soft))
     arcs = tuple(arc for arc in network.arcs if arc[1] in kept)
     couples = {frozenset(pair): pair for node in network if node.name in kept for pair in combinations(node.parents, 2)}
     joined = set(map(frozenset, arcs))
@@ -48,12 +54,14 @@ def separation_steps(
     links, observed = arcs + marriages, set(given)
     remaining = tuple(link for link in links if observed.isdisjoint(link))
     dropped = tuple(name for name in network.nodes if name not in kept)
-    moral_route, route = _route(links, xs, ys), _route(remaining, xs, ys)
+    moral_route, route = _route(network, links, xs, ys), _route(network, remaining, xs, ys)
     return SeparationSteps(xs, ys, given, dropped, arcs, marriages, moral_route, remaining, route)
 
 
-def _route(links: Links, xs: Nodes, ys: Nodes) -> Nodes:
-    start, end = object(), object()
-    graph = nx.Graph([*links, *((start, name) for name in xs), *((name, end) for name in ys)])
-    graph.add_nodes_from([start, end])
-    return tuple(nx.shortest_path(graph, start, end)[1:-1]) if nx.has_path(graph, start, end) else ()
+def _route(network: Network, links: Links, xs: Nodes, ys: Nodes) -> Nodes:
+    graph = Digraph(network.nodes, links).undirected()
+    distances = graph.distances(xs)  # The nearest come first.
+    if (end := next((name for name in distances if name in ys), None)) is None:
+        return ()
+    start = next(name for name in graph.distances([end]) if name in xs)
+    return tuple(graph.shortest_path(start, end))

@@ -29,10 +29,13 @@ def test_a_link_opens_a_method_and_the_threshold_moves_the_figure(dashboard):
 
 def test_the_separation_tester_follows_what_is_given(dashboard):
     card = choose(dashboard.open("taxonomy"), "separation")
-    expect(card).to_contain_text("are not d-separated")
+    expect(card).to_contain_text("is not d-separated")
     given = dashboard.main.locator('[class*="st-key-given-"]').get_attribute("class").partition("st-key-")[2].split()[0]
     dashboard.choose(given, "TB or cancer")
-    expect(card).to_contain_text("Bronchitis and Abnormal X-ray are d-separated")
+    expect(card).to_contain_text("Bronchitis is d-separated from Abnormal X-ray")
+    dashboard.page.get_by_text("4 Remove observed").click()
+    expect(dashboard.settle().main).to_contain_text("No route joins the two sides")
+    assert dashboard.card("either", "graph-separation")["mark"]["text"] == "removed"
 
 
 def test_on_a_large_network_the_graph_shows_all_that_the_answer_is_about(dashboard):

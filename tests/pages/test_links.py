@@ -42,7 +42,7 @@ def test_an_edited_example_is_offered_as_a_file():
         ("explain", "asia", {"picked": ["xray"], "measure": "gain"}),
         ("subsets", "alarm", {"search": 4}),
         ("sensitivity", "asia", {"doubt": 2}),
-        ("taxonomy", "asia", {"method": "separation", "boxes": {"first": "smoke", "second": "asia", "given": []}}),
+        ("taxonomy", "asia", {"method": "separation", "boxes": {"first": ["smoke"], "second": ["tub"], "move": 2}}),
     ],
 )
 def test_the_place_on_a_page_comes_back(name, example, place):
@@ -62,6 +62,13 @@ def test_the_steps_of_a_plan_and_the_measured_set_come_back(name, example, chose
     page = Page(name, link=(made := link(replace(workspace, **chosen))))
     assert page.text != Page(name, link=link(workspace)).text
     assert copied(page) == made
+
+
+def test_a_side_of_d_separation_may_be_one_name():
+    boxes = {"first": "smoke", "second": "asia", "given": []}
+    assert (
+        "Smoker is d-separated from Visit" in Page("taxonomy", link=link(ASIA, method="separation", boxes=boxes)).text
+    )
 
 
 @pytest.mark.parametrize("method", ["separation", "paths", "same-decision", "blanket"])

@@ -2,8 +2,10 @@ import pytest
 from pgmpy.inference import VariableElimination
 
 import mapind_core as mi
+from mapind_core.network.interventions import cut
 from mapind_core.present.taxonomy.kinds import METHODS
 from mapind_core.session.workspace import Workspace
+from pages.parts.taxonomy.panel import box_key
 from tests.pages.app import Page
 
 # What each method says of ASIA, the river and the pump. None marks a method that a continuous hypothesis lacks.
@@ -12,7 +14,7 @@ SAYS = {
     "parameters": ("18 numbers. The full joint would take 255", "14 numbers", "39 numbers"),
     "blanket": ("Their other parents: TB or cancer", "Air temperature and Dissolved oxygen", "Room temperature"),
     "arcs": ("Visit to Asia → Tuberculosis (4.0%)", "Dissolved oxygen (99.7%)", "Rattling noise (50.0%)"),
-    "separation": ("are not d-separated", "1 path is open", "Motor current are d-separated"),
+    "separation": ("is not d-separated", "1 path is open", "is d-separated from Motor current"),
     "update": ("from 45.0% to 81.1%", "Before them, Water temperature is about 17.0 °C", "from 13.0% to 66.9%"),
     "paths": ("2 paths are open", "1 path is open", "From Vibration to Fault, 1 path is open"),
     "withdrawal": ("hangs on Short of breath", "goes to 17.0 °C", "Without Vibration, the answer becomes Fault"),
@@ -89,7 +91,7 @@ def test_an_intervention_cuts_the_arcs_for_each_method_about_the_case():
     asked = asked.intervene({"bronc": "yes", "lung": "yes"})
     page = Page("taxonomy", asked)
     says = {
-        "separation": "are d-separated",
+        "separation": "is d-separated",
         "update": "50.0%",
         "paths": "No path is open",
         "sentences": "We have set Bronchitis: yes and Lung cancer: yes",
@@ -101,3 +103,18 @@ def test_an_intervention_cuts_the_arcs_for_each_method_about_the_case():
         assert says.get(name, "") in text and not page.texts(".mi-notice"), name
         as_built = name in ("factorisation", "parameters", "blanket", "arcs")
         assert ("left uncut" if as_built else "takes the arcs as causal") in text
+
+
+def test_a_choice_is_no_common_cause_and_an_uncertain_finding_marries_its_parents():
+    def told(workspace, first, second):
+        page = Page("taxonomy", workspace, method="separation")
+        for box, value in {"first": [first], "second": [second], "move": 2}.items():
+            page.app.session_state[box_key(workspace, box)] = value
+        return page.run().text
+
+    asia = Workspace(mi.example("asia"))
+    chosen = Workspace(cut(asia.network, ["smoke"], {}))
+    assert "is not d-separated" in told(asia, "lung", "bronc") and "is d-separated" in told(chosen, "lung", "bronc")
+    assert "adds no line" in told(asia, "lung", "tub")
+    hinted = told(asia.observe({"xray": {"yes": 0.8, "no": 0.2}}), "lung", "tub")
+    assert "is not d-separated" in hinted and "adds Lung cancer – Tuberculosis" in hinted

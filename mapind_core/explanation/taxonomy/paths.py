@@ -27,20 +27,21 @@ class Paths:
 
 def open_paths(
     network: Network,
-    source: str,
+    source: str | Collection[str],
     targets: Collection[str],
     given: Collection[str],
     soft: Collection[str] = (),
     most: int = MOST_PATHS,
 ) -> Paths:
-    """Paths that end at the first target they meet. A node in `soft` opens colliders and blocks nothing."""
+    """Paths from a source that meet no other, up to the first target. A node in `soft` opens colliders only."""
+    sources = network.known(source)
     opening = with_ancestors(network, [*given, *soft])
 
     def onward(name: str, by_head: bool) -> Iterator[_Visit]:
         if name in opening if by_head else name not in given:
             yield from ((parent, False) for parent in network[name].parents)
         if name not in given:
-            yield from ((child, True) for child in network.graph.successors(name))
+            yield from ((child, True) for child in network.digraph.children[name])
 
     # The steps left from each visit guide the search. A shortest open walk repeats no node, so the first comes at once.
     before: dict[_Visit, list[_Visit]] = {}
@@ -56,7 +57,7 @@ def open_paths(
 
     found: list[Path] = []
     serial, steps = count(), 0
-    heap: list[tuple[int, int, int, Path, bool]] = [(0, 0, next(serial), (source,), False)]
+    heap: list[tuple[int, int, int, Path, bool]] = [(0, 0, next(serial), (name,), False) for name in sources]
     while heap and len(found) <= most and (steps < MOST_STEPS or not found):
         *_, path, by_head = heapq.heappop(heap)
         if path[-1] in targets:
@@ -64,7 +65,7 @@ def open_paths(
             continue
         for visit in onward(path[-1], by_head):
             steps += len(path)
-            if visit in left and visit[0] not in path:
+            if visit in left and visit[0] not in path and visit[0] not in sources:
                 heapq.heappush(heap, (len(path) + left[visit], left[visit], next(serial), (*path, visit[0]), visit[1]))
     return Paths(tuple(found[:most]), not heap and len(found) <= most)
 

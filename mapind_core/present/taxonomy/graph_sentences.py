@@ -1,13 +1,14 @@
 """What the arcs and tables say, in words. Each function gives a headline and then its details."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.taxonomy.model import Arc, Blanket, Parameters, factorisation
 from mapind_core.explanation.taxonomy.paths import Path, Paths, colliders
 from mapind_core.network.model import Network
-from mapind_core.present.sentences import chance, count, named, names, tally
+from mapind_core.network.separation_steps import SeparationSteps
+from mapind_core.present.sentences import chance, count, joined, named, names, tally
 from mapind_core.question import Question
 
 
@@ -91,12 +92,45 @@ def routes(network: Network, found: Paths) -> list[str]:
     return lines if found.complete else [*lines, "Only the shortest are listed. There may be more."]
 
 
-def separation(network: Network, first: str, second: str, given: Sequence[str], found: Paths) -> list[str]:
-    pair = names(network, [first, second])
-    known = f"Given {names(network, given, 4)}" if given else "With nothing known for certain"
-    if not found.paths:
-        return [f"{pair} are d-separated.", f"{known}, no path is open, so they are independent whatever the numbers."]
-    return [f"{pair} are not d-separated.", f"{known}, {_how_many(found)} open, so one may tell of the other."]
+def separation(network: Network, steps: SeparationSteps, found: Paths) -> list[str]:
+    xs, ys = names(network, steps.xs, 3), names(network, steps.ys, 3)
+    verdict = f"{xs} {'is' if len(steps.xs) == 1 else 'are'} {'' if steps.separated else 'not '}d-separated from {ys}."
+    known = f"Given {names(network, steps.given, 4)}" if steps.given else "With nothing known for certain"
+    if steps.separated:
+        return [verdict, f"{known}, no path is open, so the two sides are independent whatever the numbers."]
+    return [verdict, f"{known}, {_how_many(found)} open, so one side may tell of the other."]
+
+
+def separation_move(network: Network, steps: SeparationSteps, move: int) -> str:
+    """Say what one of the four moves does."""
+    if move == 1:
+        dropped = names(network, steps.dropped, 4) or "nothing"
+        return f"Keep the nodes of the question and their ancestors. That leaves out {dropped}."
+    if move == 2:
+        couples = joined((walk(network, couple) for couple in steps.marriages), 3)
+        return f"Join any two parents of one child. That adds {couples or 'no line'}."
+    if move == 3:
+        action, way = "Turn every arrow into a line.", steps.moral_route
+    else:
+        action = f"Remove {names(network, steps.given, 4)}." if steps.given else "There is nothing to remove."
+        way = steps.route
+    return f"{action} A shortest route is {walk(network, way)}." if way else f"{action} No route joins the two sides."
+
+
+def walk(network: Network, nodes: Iterable[str]) -> str:
+    """Write a route along lines that have no direction."""
+    return " – ".join(named(network, name) for name in nodes)
+
+
+def separation_terms(network: Network, uncertain: Collection[str]) -> list[str]:
+    """Say how the uncertain findings and the choices are counted."""
+    lines = []
+    if uncertain:
+        lines.append(f"The uncertain findings on {names(network, uncertain)} count, and block no path.")
+    if informed := [name for name in network.choices if network.discrete(name).shown]:
+        fixed = f"The choice of {names(network, informed)} counts as fixed beforehand."
+        lines.append(f"{fixed} Choosing by what is seen could open another path.")
+    return lines
 
 
 def reaching(explanation: Explanation, finding: str, found: Paths) -> list[str]:

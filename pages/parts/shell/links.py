@@ -99,7 +99,10 @@ def _go_to(workspace: Workspace, place: "Place") -> None:
     if place.method in METHODS:
         session.method = place.method
     for name, kind in panel.BOXES.items():
-        if isinstance(value := place.boxes.get(name), kind):  # A box drops whatever is not among its options.
+        value = place.boxes.get(name)
+        if kind is list and isinstance(value, str):  # One node may be named without a list.
+            value = [value]
+        if isinstance(value, kind):  # A box drops whatever is not among its options.
             session[panel.box_key(workspace, name)] = value
     state.session.pick([name for name in workspace.candidates if name in place.picked])
     if place.search > surveys.depth(state.session).search:

@@ -7,8 +7,10 @@ import streamlit as st
 from mapind_core.explanation.taxonomy import model
 from mapind_core.explanation.taxonomy.paths import open_paths
 from mapind_core.network.findings import Evidence
+from mapind_core.network.separation_steps import separation_steps
 from mapind_core.present import markup, sentences
 from mapind_core.present.network import layout
+from mapind_core.present.network import separation as moves
 from mapind_core.present.taxonomy import graph_sentences, overlays, taxonomy_figures
 from mapind_core.screens import graph
 from mapind_core.session import results
@@ -67,30 +69,50 @@ def arcs(panel: Panel) -> None:
 
 
 def separation(panel: Panel) -> None:
-    """It opens on the hypothesis and a node that is not observed, given the findings. A node that is set is given."""
+    """It opens on the hypothesis and a node that is not observed, given the findings.
+
+    A node that is set, or is a choice, has its value from the user. So it is given, unless it is on one of the sides.
+    """
     workspace, network = panel.workspace, panel.workspace.causal_network
     if len(network.nodes) < 2:
         return panel.say(["It takes two nodes to test d-separation."], "open")
     evidence, start = Evidence.of(network, workspace.evidence), _first(panel)
     other = next(name for name in (*workspace.candidates[::-1], *network.nodes) if name != start)
+    fixed = [*workspace.interventions, *network.choices]
+    observed = [name for name in workspace.evidence if name in evidence.hard]
     with panel.left:
         with st.container(horizontal=True, wrap=False):
-            first, second = _node(panel, "Between", "first", start), _node(panel, "and", "second", other)
-        observed = [name for name in workspace.evidence if name in evidence.hard]
-        chosen = pickers.several("Given", network.nodes, panel.own("given", observed), network.title, wrap=True)
-    if first == second:
-        return panel.say(["Choose two different nodes."], "open")
-    given = [name for name in network.known([*chosen, *workspace.interventions]) if name not in (first, second)]
-    found = open_paths(network, first, [second], set(given), evidence.likelihoods)
-    uncertain = f"The uncertain findings on {sentences.names(network, evidence.likelihoods)} count, and block no path."
-    lines = graph_sentences.separation(network, first, second, given, found)
-    panel.say([*lines, uncertain if evidence.likelihoods else ""], "fragile" if found.paths else "stable")
-    with panel.left:
-        text.listing(graph_sentences.routes(network, found))
-    about = [first, second, *(name for path in found.paths for name in path), *given[:12]]
+            xs = _nodes(panel, "One side", "first", [start], without=[])
+            ys = _nodes(panel, "Other side", "second", [other], without=xs)
+        chosen = _nodes(panel, "Given", "given", observed, without=[*xs, *ys, *fixed])
+    if not xs or not ys:
+        return panel.say(["Choose a node for each side."], "open")
+    given = [name for name in (*chosen, *fixed) if name not in (*xs, *ys)]
+    steps = separation_steps(network, xs, ys, given, evidence.likelihoods)
+    found = open_paths(network, xs, ys, set(given), evidence.likelihoods)
+    lines = graph_sentences.separation(network, steps, found)
+    lines += graph_sentences.separation_terms(network, evidence.likelihoods)
+    panel.say(lines, "stable" if steps.separated else "fragile")
+
+    with panel.right:
+        titles = dict(enumerate(["Paths", *moves.MOVES[1:]]))
+        move = pickers.segments("Move", titles, panel.own("move", 0), titles.__getitem__, label_visibility="collapsed")
+    if move == 0:
+        with panel.left:
+            text.listing(graph_sentences.routes(network, found))
+        overlay = overlays.paths(network, found, [*xs, *ys], given)
+        about = [*xs, *ys, *(name for path in found.paths for name in path), *given[:12]]
+    else:
+        panel.said.append(graph_sentences.separation_move(network, steps, move))
+        with panel.left:
+            text.heading(titles[move])
+            text.show(panel.said[-1])
+        overlay, about = moves.overlay(steps, move), moves.drawn(network, steps)
     # The findings are not drawn, since they would be mistaken for the nodes that are given here.
-    unasked = replace(panel, workspace=replace(workspace, evidence={}, hypothesis=(), stakes={}))
-    return unasked.draw(overlays.paths(network, found, [first, second], given), about, bars=False)
+    unasked = replace(
+        panel, workspace=replace(workspace, evidence={}, hypothesis=(), stakes={}, unobservable=frozenset())
+    )
+    return unasked.draw(overlay, about, bars=False)
 
 
 def _first(panel: Panel) -> str:
@@ -101,3 +123,9 @@ def _node(panel: Panel, label: str, control: str, default: str) -> str:
     network = panel.workspace.network
     chosen: str = pickers.select(label, network.nodes, panel.own(control, default), network.title)
     return chosen
+
+
+def _nodes(panel: Panel, label: str, control: str, default: list[str], without: list[str]) -> list[str]:
+    network = panel.workspace.network
+    options = [name for name in network.nodes if name not in without]
+    return pickers.several(label, options, panel.own(control, default), network.title, placeholder="Nothing", wrap=True)

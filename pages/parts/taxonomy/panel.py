@@ -31,7 +31,7 @@ T = TypeVar("T")
 HEIGHT = "clamp(380px, 100vh - 400px, 800px)"
 
 # The methods' own boxes, with the type of each one's value. Those of the first kind ask about the graph alone.
-_GRAPH_BOXES = {"blanket": str, "first": str, "second": str}
+_GRAPH_BOXES = {"blanket": str, "first": list, "second": list, "move": int}
 BOXES: dict[str, type] = {**_GRAPH_BOXES, "given": list, "source": str, "rival": str, "look": list, "act-on": int}
 
 
