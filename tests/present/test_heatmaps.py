@@ -167,5 +167,5 @@ def test_cannot_almost_never_not_known_and_not_tried_each_have_their_own_look():
     root = ElementTree.fromstring(drawn)
     assert len(root.findall("table//*[@class='mi-untried']")) == 2
     signs = ["".join(sign.itertext()) for sign in root.find(".//*[@class='mi-heat-signs']")]
-    assert signs == ["•Adds little", "–Cannot change it", "✕Not known", "○Not tried"]
+    assert signs == ["•Adds little", "–Cannot change it", "✕Not known", "○Not tried", "≈Estimate"]
     assert list(tables.of_rows(COINS, rows)["Can change the answer"]) == ["yes", "no", "not known"]

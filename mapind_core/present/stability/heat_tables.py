@@ -72,7 +72,7 @@ class Grid:
 
 def heatmap(ramp: Ramp, grid: Grid, folds: Iterable[Markup] = (), folded: Iterable[Cell] = ()) -> Markup:
     """Return a whole heatmap: its key, its table, and the folds under it. The key also covers the `folded` cells."""
-    key = _key(ramp, {cell.look for cell in [*grid.cells.values(), *folded]})
+    key = _key(ramp, [*grid.cells.values(), *folded])
     return tag("div", key, table(ramp, grid), *folds, cls="mi-heatmap")
 
 
@@ -115,9 +115,12 @@ def _cell(ramp: Ramp, cell: Cell, stop: bool) -> Markup:
     )
 
 
-def _key(ramp: Ramp, used: set[Look]) -> Markup:
+def _key(ramp: Ramp, cells: Sequence[Cell]) -> Markup:
+    used = {cell.look for cell in cells}
     meant = (look for look in Look if look in used and look.meaning)
     signs = [tag("span", tag("i", look.sign, cls=look.cls), look.meaning) for look in meant]
+    if any("≈" in cell.figure for cell in cells):
+        signs.append(tag("span", tag("i", "≈"), "Estimate"))
     band = (tag("i", style=f"background: {ramp.colour(step / (_STEPS - 1))}") for step in range(_STEPS))
     ticks = (tag("span", tick) for tick in ramp.ticks)
     scale = tag("div", ramp.title, tag("div", *band), tag("div", *ticks), cls="mi-heat-scale")
