@@ -20,12 +20,9 @@ ORANGE = "#E06C1B"  # whatever can change the explanation
 TEAL = "#14A08C"
 PURPLE = "#A56BC9"
 GREY = "#8792A2"
-SLATE = "#6F7B8C"  # small signs and words, which must be read on either page
 SERIES = (BLUE, ORANGE, TEAL, PURPLE, GREY)
 
 GRID = "rgba(135, 146, 162, 0.25)"
-NEUTRAL = "rgba(110, 150, 195, 0.24)"  # "cannot change it", which is outside the scale
-UNKNOWN = "rgba(135, 135, 135, 0.38)"  # an estimate that found no change, and so proves nothing
 SCALE = ("#FCD765", "#F7A03C", "#E4602F", "#BE2F4A", "#8A1F6B")  # from "almost never changes it" to "often does"
 BLUES = ("#BFE3E0", "#6FBFC0", "#2F8FA8", "#1F5C8B")  # for sets that cannot change it, from "hardly moves it" on
 
