@@ -31,12 +31,13 @@ def opened(browser, tmp_path):
     assert not faults
 
 
-@pytest.mark.parametrize(("name", "plots"), [("child", 1), ("river", 4), ("pump", 1)])
+@pytest.mark.parametrize(("name", "plots"), [("child", 0), ("river", 3), ("pump", 0)])
 def test_a_report_draws_offline_and_its_summary_fits_one_sheet(opened, name, plots):
     workspace = mi.example_workspace(name)
     ex = mi.explain(workspace.network, workspace.evidence, workspace.hypothesis)
     page = opened(mi.report(ex, notes="A line of notes.\nAnd another."))
     expect(page.locator(".plot.js-plotly-plot")).to_have_count(plots)
+    expect(page.locator(".mi-heatmap")).to_be_visible()
     assert page.locator("#graph").evaluate(INKED)
     page.emulate_media(media="print")
     assert page.locator("#summary").bounding_box()["height"] < PRINTABLE
@@ -84,7 +85,7 @@ def test_names_and_notes_stay_text(opened):
     assert page.title() == page.locator("h1").inner_text() == f"</title>{odd}"
     expect(page.locator(".notes")).to_have_text(odd)
     expect(page.locator(".answer")).to_have_text(f"{odd}: {odd} (60.0%).")
-    expect(page.locator(".plot .ytick")).to_have_text("<u>test</u>")
+    expect(page.locator(".mi-heatmap tbody th")).to_have_text("<u>test</u>")
     assert page.locator("#bold, u, a[href]").count() == 0 and page.locator("script").count() == 3
 
 

@@ -117,7 +117,7 @@ CONTROLS = {
     ".mi-canvas": click_card,
     ".js-plotly-plot": click_point,
     ".stButton button:enabled, .mi-editor button:enabled, .stFormSubmitButton button:enabled": click,
-    ".mi-tree button, .mi-line button:enabled, [role=tab]": click,
+    ".mi-heatmap button, .mi-tree button, .mi-line button:enabled, [role=tab]": click,
     ".stRadio label, .stButtonGroup button, .stCheckbox label, .stPopover button, summary": click,
     "[role=combobox]:not(.st-key-example *)": choose,  # another example would end the walk over this kind of network
     ".stNumberInput input, .stTextInput input, .mi-editor input": type_in,
