@@ -26,6 +26,7 @@ MOST_TESTS = 8  # on one path of a plan
 MOST_SETTINGS = 256  # of the choices, under each of which the arcs from continuous nodes are measured
 CASES_RANGE = 1e-3, 1e12  # that a row can be said to be worth
 MAX_OPENING_ASSIGNMENTS = 1024  # of the hypothesis that a file opens with, so that its answer comes at once
+MOST_WORKED = 2**18  # outcomes of a set whose working is shown
 MOST_COMPARED = 12  # named cases side by side
 MAX_PASTED = 2_000_000  # characters
 
@@ -73,6 +74,7 @@ VALUE_HALVINGS = 12  # of the step in which it first overturns the answer
 SAMPLING_WORK = 3e10  # to estimate one discrete set: a minute or two
 HYBRID_WORK = 4e9  # to estimate one set that has a continuous member: about a minute
 MIXTURE_WORK = 3e8  # to find how far one set moves a mixture: about ten seconds
+WORKED_MIXTURE_WORK = 5e7  # to do that again for the set's working, which a page waits for
 ARC_WORK = 5e8  # to measure all the arcs: a few seconds
 PLAN_WORK = 1e9  # for each further test of a plan: a few seconds
 SINGLES_WORK = 3e9  # for a plan's first test, where every candidate should get its turn

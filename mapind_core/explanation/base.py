@@ -118,6 +118,10 @@ class BaseExplanation(ABC, Generic[P]):
     def gauge(self, candidates: Names | None = None) -> Gauge:
         """Return what a survey measures sets with."""
 
+    @abstractmethod
+    def working(self, row: Any) -> object:
+        """Work a measured set out again, outcome by outcome, for its voice to lay out."""
+
     def empty_survey(self) -> Survey:
         """Return the question's survey, before anything is measured."""
         return Survey(self.gauge(), tuple(name for name in self.question.unknown if name in self.question.unobservable))

@@ -33,6 +33,7 @@ from mapind_core.stability.shift.gauge import ShiftGauge
 from mapind_core.stability.shift.mixture import Belief, sampled_shift
 from mapind_core.stability.shift.profile import Profile
 from mapind_core.stability.shift.result import Shift
+from mapind_core.stability.shift.working import ShiftWorking, shift_working
 from mapind_core.stability.spread import central_range
 from mapind_core.stability.survey import Survey
 
@@ -145,6 +146,9 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         nodes = self.candidates(shift.nodes)
         response = self._precise(nodes, shift.criterion).response(nodes, whole=shift.worst_point is not None)
         return Profile.of(response, shift, choice)
+
+    def working(self, row: Shift) -> ShiftWorking:
+        return shift_working(self.profile(row))
 
     def illustration(self, survey: Survey) -> Profile | None:
         if not survey.verdict.useful:

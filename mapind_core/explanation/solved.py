@@ -31,6 +31,7 @@ from mapind_core.stability.sets.search import searching
 from mapind_core.stability.sets.weakest import WeakestSet, seeking
 from mapind_core.stability.solution import Solution
 from mapind_core.stability.strength import stability
+from mapind_core.stability.working import Working, working
 
 Assignment = dict[str, str]
 Measure = Literal["strength", "gain"]
@@ -82,6 +83,9 @@ class SolvedExplanation(BaseExplanation[Plan], Generic[Scoring]):
         """Could observing `nodes` change the answer? `standard_error` applies if the answer is an estimate."""
         with watched("Measuring the set"):
             return stability(self.solution, self.candidates(nodes), checked_error(standard_error))
+
+    def working(self, row: Stability) -> Working:
+        return working(self.solution, row)
 
     def scan(self, max_size: int = 2, candidates: Names | None = None) -> Scan:
         """Measure every non-empty set of at most `max_size` candidates."""

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from markupsafe import Markup, escape
 
 from mapind_core.base import marks
-from mapind_core.present.glossary import GLOSSARY
+from mapind_core.present.glossary import definition
 
 Tone = Literal["info", "stable", "fragile", "open", "warning", "error"]
 Action = Mapping[str, Any]  # what the user did, as JSON with a `kind`
@@ -27,7 +27,7 @@ def tag(name: str, /, *content: str, cls: str = "", action: Action | None = None
 
 def term(word: str, shown: str | None = None) -> Markup:
     """Return a technical term of the glossary, with its definition on hover and on focus."""
-    return tag("abbr", shown or word, title=GLOSSARY[word], tabindex="0")
+    return tag("abbr", shown or word, title=definition(word), tabindex="0")
 
 
 def block(*content: str, cls: str = "") -> Markup:

@@ -17,8 +17,8 @@ def take(session: Session, action: Action) -> None:
     match action:
         case {"kind": "pick", "nodes": nodes}:
             session.pick([name for name in nodes if name in session.workspace.candidates])
-        case {"kind": "measure", "value": measure}:
-            session.store["measure"] = measure
+        case {"kind": "measure" | "working" as setting, "value": value}:
+            session.store[setting] = value
         case {"kind": "stop" | "resume", "job": name} if name not in session.jobs:
             pass  # It ran where a live file was written, and the next screen starts it anew.
         case {"kind": "stop", "job": name}:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 
+from markupsafe import Markup
+
 from mapind_core.base.criterion import JENSEN_SHANNON, Criterion
 from mapind_core.base.limits import STEADY_STRENGTH
 from mapind_core.explanation.continuous import ContinuousExplanation, NamedPeak
@@ -16,9 +18,11 @@ from mapind_core.present.planning.measurements import MeasurementsPresenter
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.sensitivity.perturbations import JointPerturbationPresenter, PerturbationsPresenter
 from mapind_core.present.sentences import count, joined, missing, named, names, number, percent, quantity, strength
+from mapind_core.present.shift.working import of_shift
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 from mapind_core.stability.row import Subset
 from mapind_core.stability.shift.result import Shift
+from mapind_core.stability.shift.working import ShiftWorking
 from mapind_core.stability.verdict import Verdict
 
 MOST = 3  # nodes, and peaks, that are spelt out
@@ -157,6 +161,9 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         (name,), (low, high) = row.nodes, row.safe_interval
         outside = f"below {number(low, width)} or above {quantity(network, name, high, width)}"
         return f"If {named(network, name)} is {outside} (a chance of {missing(row)}), the answer {moving}."
+
+    def working(self, found: ShiftWorking) -> Markup:
+        return of_shift(self, found)
 
     def amount(self, distance: float) -> str:
         return amount(distance, unit(self.network, self.explanation.hypothesis, self.criterion, "standard deviations"))

@@ -37,6 +37,7 @@ class DecisionVoice(SolvedVoice[Decision]):
     TERMS: ClassVar[tuple[str, ...]] = ("strength", "price")
     BARS = "Each figure is an option's expected value. A longer bar is a better option."
     LAST_FIGURE = "what the new option would be worth"
+    LETTER, GIVEN, SCORE = "a", "V(a | r, e)", "expected value V(a | r, e) of any option a"
     PLAN = DecisionTreePresenter
     ONE_NUMBER: ClassVar[type[TippingPresenter]] = UtilityTippingPresenter
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
 
+from markupsafe import Markup
+
 from mapind_core.base.errors import TooLarge
 from mapind_core.explanation.solved import SolvedExplanation
 from mapind_core.network.findings import Findings
@@ -16,8 +18,10 @@ from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.sensitivity.rough import RoughPresenter
 from mapind_core.present.sentences import assignment, joined, names, strength
 from mapind_core.present.stability.set_sentences import overturn
+from mapind_core.present.stability.working import of_states
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 from mapind_core.stability.result import Overturn, Stability
+from mapind_core.stability.working import Working
 
 E = TypeVar("E", bound=SolvedExplanation[Any])
 
@@ -25,6 +29,8 @@ E = TypeVar("E", bound=SolvedExplanation[Any])
 class SolvedVoice(Voice[E, Stability]):
     STRENGTH, STRENGTH_HEADING = "strength", "Strength"
     NOUN: ClassVar[str]
+    LETTER, GIVEN = "h", "P(h | r, e)"  # how a working writes an answer, and its figure after an outcome
+    SCORE = "P(h | r, e)"  # what the best answer has most of
     CAN = CAN_TOO = "can"
     CHANGE_IT = "change it"
     ALL_NUMBERS = RoughPresenter
@@ -76,6 +82,9 @@ class SolvedVoice(Voice[E, Stability]):
 
     def overturning(self, row: Stability) -> Sequence[Overturn]:
         return row.overturning
+
+    def working(self, found: Working) -> Markup:
+        return of_states(self, found)
 
     def unmeasured(self) -> dict[str, float]:
         return {self.STRENGTH_HEADING: 1.0, self.WORTH: 0.0}

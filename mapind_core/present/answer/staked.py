@@ -22,6 +22,7 @@ class StakedVoice(DiscreteVoice):
     TERM, OFFERS_STAKES, PLAN = "stakes", False, StakedTreePresenter
     WORTH, GAIN, BEST, NOUN = "Loss saved", "saving", "best at your stakes", "decision"
     WHY_UNLIKE = "which is the best combination at your stakes"
+    SCORE = "w(h) P(h | r, e), where w(h) is the stake on h"
     TERMS = ("strength", "stakes", "loss saved")
 
     def answer(self, most: int = 6) -> str:

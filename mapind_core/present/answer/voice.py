@@ -245,6 +245,10 @@ class Voice(ABC, Generic[E, R]):
     def example(self, row: R) -> str:
         """Describe an outcome of the set that changes the answer, if one is known."""
 
+    @abstractmethod
+    def working(self, found: Any) -> Markup:
+        """Lay out what the explanation's own `working` has found."""
+
     def overturning(self, row: R) -> Sequence[Overturn]:
         """Return the outcomes of the set that change the answer, the likeliest first, if they can be listed."""
         return ()

@@ -128,7 +128,7 @@ class Profile:
         outcomes = self._along(np.array([position]))
         values = dict(zip(self.response.update.continuous, outcomes.values[0].tolist(), strict=True))
         outcome: dict[str, str | float] = {**self.states(self.choice), **values}
-        distance = float(self._distances(outcomes)[0])
+        distance = float(self.distances(outcomes)[0])
         return _snapshot(self.response, outcomes, outcome, self.response.modes(outcomes)[0], distance)
 
     @cached_property
@@ -159,7 +159,7 @@ class Profile:
     def distance_curve(self) -> tuple[Array, Array]:
         """Return positions along the line, and the distance at each."""
         positions = np.linspace(-self.span, self.span, 401)
-        return positions, self._distances(self._along(positions))
+        return positions, self.distances(self._along(positions))
 
     @cached_property
     def safe_stretches(self) -> list[tuple[float, float]]:
@@ -191,7 +191,7 @@ class Profile:
             outcomes, weights = update.draw(even_points(1 + update.known, 2 ** (affordable.bit_length() - 1)), EVENNESS)
         else:
             outcomes, weights = self.response.listed()
-        distances = self._distances(outcomes)
+        distances = self.distances(outcomes)
         order = np.argsort(distances)
         distances, shares = distances[order], weights[order].cumsum() / weights.sum()
         end = 1.15 * max(distances[np.searchsorted(shares, 0.995)], criterion.epsilon)
@@ -208,7 +208,8 @@ class Profile:
         centre, step = self.line
         return Observations(np.full(len(positions), self.choice), centre + positions[:, None] * step)
 
-    def _distances(self, outcomes: Observations) -> Array:
+    def distances(self, outcomes: Observations) -> Array:
+        """Return how far each of these outcomes moves the answer."""
         if not self.shift.moves:
             return np.zeros(len(outcomes.states))
         return self.response.distances(outcomes, self.shift.criterion, np.random.default_rng(0))
