@@ -63,14 +63,17 @@ PAPER = {
         "Theorem 3.3", "§3.5", "if dist(μ + dσ) ≤ ε, then dist(r) ≤ ε for every r from μ − dσ to μ + dσ"
     ),
     "worst point": Notation(
-        "the point b", "§3.5", "dist(b) ≤ ε, where b = argmax dist(r) over the r at Mahalanobis distance d"
+        "point b", "§3.5", "dist(b) ≤ ε, where b = argmax dist(r) over the r at Mahalanobis distance d"
     ),
 }
 
 
+def in_the_paper(word: str, bold: str = "") -> str:
+    """Give the paper's name for a term, between `bold` marks, with its section and its formula."""
+    name, section, formula = PAPER[word]
+    return f"The paper's {bold}{name}{bold} ({section}): {formula}."
+
+
 def definition(word: str) -> str:
     """Return the plain definition of a term, and then the paper's if it has one."""
-    if word not in PAPER:
-        return GLOSSARY[word]
-    name, section, formula = PAPER[word]
-    return f"{GLOSSARY[word]} In the paper, {name} ({section}): {formula}."
+    return f"{GLOSSARY[word]} {in_the_paper(word)}" if word in PAPER else GLOSSARY[word]

@@ -83,7 +83,7 @@ def test_a_rare_outcome_that_overturns_is_shown_among_many():
     signs = [[*np.full(20, 0.05), 0], [*np.full(20, 0.05 - 1e-9), 2e-8]]
     found, lines = worked(mi.explain(network_of(h=("", [0.9, 0.1]), r=("h", signs)), {}, "h"), ["r"])
     assert (len(found.terms), found.rest.outcomes) == (MOST_TERMS, 21 - MOST_TERMS)
-    assert lines[-3:-1] == ["s20 <0.1% s1 (100%) no: h* has 0%", "12 other outcomes 60.0% 60.0% yes"]
+    assert lines[-3:-1] == ["s20 <0.1% s1 (100%) loses (0%)", "12 other outcomes 60.0% holds in 60.0%"]
     assert lines[-1].endswith("5.0% + 60.0% = >99.9%. The terms are rounded.")
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from mapind_core.base.criterion import JENSEN_SHANNON
+from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
 from mapind_core.present import markup, sentences
 from mapind_core.present.sentences import named, number, percent
@@ -23,8 +24,10 @@ def of_shift(voice: "ContinuousVoice", found: ShiftWorking) -> Markup:
     """Lay out the working for an answer that is a number."""
     row, network = found.row, voice.network
     between = "the densities" if row.distance == JENSEN_SHANNON else "the modes"
+    written = _written(network, voice.explanation.assignment, voice.explanation.std)
+    now = [sentences.setting(network, name, value) for name, value in written.items()]
     opening = (
-        f"h* is {sentences.assignment(network, _rounded(voice.explanation.assignment))}. The distance is "
+        f"h* is {sentences.joined(now)}. The distance is "
         f"{row.distance.title()}, between {between} before and after r, and ε is {voice.amount(row.epsilon)}."
     )
     summed = [*zip(found.chances, found.outcomes, strict=False)]
@@ -42,10 +45,10 @@ def of_shift(voice: "ContinuousVoice", found: ShiftWorking) -> Markup:
 def _equations(voice: "ContinuousVoice", found: ShiftWorking) -> Iterator[Markup]:
     network, explanation, centre = voice.network, voice.explanation, found.centre or {}
     for name, slopes in list((found.slopes or {}).items())[:MOST_EQUATIONS]:
-        terms = (
-            f" {_signed(slope)} × ({named(network, member)} {_signed(-centre[member])})"
-            for member, slope in slopes.items()
-        )
+        terms = []
+        for member, slope in slopes.items():
+            away = f"{named(network, member)} {_signed(-centre[member], found.spreads[member])}"
+            terms += [" ", markup.tag("span", f"{_signed(slope)} × ({away})", cls="mi-term")]
         before = number(explanation.assignment[name], explanation.std[name])
         yield markup.block(f"E[{named(network, name)} | r, e] = {before}", *terms)
 
@@ -60,13 +63,14 @@ def _table(voice: "ContinuousVoice", found: ShiftWorking) -> Markup:
         return ", ".join(map(number, point.tolist(), voice.explanation.std.values()))
 
     def cells(seen: Snapshot) -> list[str]:
+        outcome = ", ".join(_written(network, seen.outcome, found.spreads).values())
         mean = values(seen.weights @ seen.means)
-        within = markup.tag("b", "yes") if seen.distance <= row.epsilon else "no"
-        distance = Markup().join([f"{about}{voice.amount(seen.distance)}: ", within])
-        return [f"{mean} (mode {values(seen.mode)})" if mixed else mean, distance]
+        side = markup.tag("b", "≤ ε") if seen.distance <= row.epsilon else "> ε"
+        distance = Markup(" ").join([f"{about}{voice.amount(seen.distance)}", side])
+        return [outcome, f"{mean} (mode {values(seen.mode)})" if mixed else mean, distance]
 
-    head = [working.heading(network, found.outcomes[0].outcome), "E[H | r, e]", "Distance: within ε?"]
-    rows = [head, *([sentences.states(network, _rounded(seen.outcome)), *cells(seen)] for seen in found.outcomes)]
+    head = [working.heading(network, found.outcomes[0].outcome), "E[H | r, e]", "Distance"]
+    rows = [head, *map(cells, found.outcomes)]
     if summed:
         chances = [percent(chance, certain=len(found.chances) == 1) for chance in found.chances]
         for line, chance in zip(rows, ["P(r | e)", *chances], strict=True):
@@ -89,7 +93,7 @@ def _notes(voice: "ContinuousVoice", found: ShiftWorking) -> Iterator[str]:
         yield f"Each mean gives {sentences.names(network, hypothesis)}."
     if not found.chances:
         how = "are estimated by sampling" if row.estimated else "count every outcome"
-        yield f"The outcomes shown are only examples, and the two figures {how}."
+        yield f"The outcomes shown are only examples: the two figures {how}."
     if row.worst_distance and row.coverage is not None:
         yield (
             f"The first and the last are worst points at d = {number(row.d)}, which covers {percent(row.coverage)} of "
@@ -102,9 +106,15 @@ def _notes(voice: "ContinuousVoice", found: ShiftWorking) -> Iterator[str]:
             )
 
 
-def _signed(value: float) -> str:
-    return f"{'−' if value < 0 else '+'} {abs(value):.4g}"
+def _signed(value: float, spread: float = 0.0) -> str:
+    return f"{'−' if value < 0 else '+'} {number(abs(value), spread)}"
 
 
-def _rounded(values: Mapping[str, str | float]) -> dict[str, str | float]:
-    return {name: value if isinstance(value, str) else float(f"{value:.4g}") for name, value in values.items()}
+def _written(network: Network, values: Mapping[str, str | float], spreads: Mapping[str, float]) -> dict[str, str]:
+    """Write each state, and each value with the digits that its node's spread calls for."""
+    return {
+        name: network.state_title(name, value)
+        if isinstance(value, str)
+        else sentences.quantity(network, name, value, spreads[name])
+        for name, value in values.items()
+    }

@@ -19,11 +19,13 @@ def of_states(voice: "SolvedVoice[Any]", found: Working) -> Markup:
     """Lay out the working for an answer that is a choice among states."""
     network, star, row = voice.network, f"{voice.LETTER}*", found.row
     answer = sentences.assignment(network, voice.explanation.assignment)
-    parts = [markup.block(f"{star} is {answer}. An outcome r keeps it if {star} still has the highest {voice.SCORE}.")]
+    parts = [
+        markup.block(f"{star} is {answer}. After an outcome r, it holds if it still has the highest {voice.SCORE}.")
+    ]
     if not found.terms:
         return together(*parts, markup.caption(_unlisted(network, row)), total(voice.STRENGTH, row))
     best = f"Best {voice.LETTER}, with {voice.GIVEN}"
-    rows = [[heading(network, found.terms[0].outcome), "P(r | e)", best, f"Keeps {star}?"]]
+    rows = [[heading(network, found.terms[0].outcome), "P(r | e)", best, f"Then {star}"]]
     alone = len(found.terms) == 1
     for term in found.terms:
         outcome = sentences.states(network, term.outcome) or "any"
@@ -54,7 +56,7 @@ def heading(network: Network, nodes: Collection[str]) -> str:
 def rest_line(rest: Rest) -> Iterator[list[str]]:
     """Yield the one line for the outcomes that have none of their own, if there are any."""
     if rest.outcomes:
-        yield [count(rest.outcomes, "other outcome"), percent(rest.chance), "", f"{percent(rest.kept)} yes"]
+        yield [count(rest.outcomes, "other outcome"), percent(rest.chance), "", f"holds in {percent(rest.kept)}"]
 
 
 def idle(network: Network, nodes: Subset) -> str:
@@ -81,8 +83,8 @@ def _adds_up(terms: Sequence[str], result: str) -> bool:
 
 def _keeps(voice: "SolvedVoice[Any]", term: Term) -> str:
     if term.keeps:
-        return markup.tag("b", "yes, by a tie" if term.tied else "yes")
-    return f"no: {voice.LETTER}* has {voice.apart(term.own_figure, term.best_figure)[0]}"
+        return markup.tag("b", "holds, by a tie" if term.tied else "holds")
+    return f"loses ({voice.apart(term.own_figure, term.best_figure)[0]})"
 
 
 def _unlisted(network: Network, row: Row) -> str:
@@ -90,5 +92,5 @@ def _unlisted(network: Network, row: Row) -> str:
     if not all(map(network.is_discrete, row.nodes)):
         why = "A continuous node has endlessly many outcomes, so the sum becomes an integral."
     if row.exact:
-        return f"{why} No other answer is possible, so they all keep this one."
-    return f"{why} So outcomes are drawn at random and each is judged, to estimate the chance of those that keep it."
+        return f"{why} No other answer is possible, so this one always holds."
+    return f"{why} So outcomes are drawn at random and each is judged, to estimate how often it holds."

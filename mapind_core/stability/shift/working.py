@@ -21,6 +21,7 @@ class ShiftWorking:
 
     row: Shift
     idle: Subset  # members that are left out, since the others d-separate them from the hypothesis
+    spreads: dict[str, float]  # of the continuous members, which say how many digits their values need
     outcomes: list[Snapshot]
     chances: list[float]  # of those outcomes, if they are the terms of a sum
     rest: Rest = Rest()  # noqa: RUF009 (a tuple)
@@ -35,9 +36,10 @@ def shift_working(profile: Profile) -> ShiftWorking:
     row, response = profile.shift, profile.response
     update = response.update
     idle = tuple(name for name in row.nodes if name not in (*update.discrete, *update.continuous))
+    spreads = dict(zip(update.continuous, length(update.frame).tolist(), strict=False))
     if update.continuous or row.estimated:
         examples = profile.landmarks[:3] if profile.varying or update.discrete else [profile.at(0)]
-        found = ShiftWorking(row, idle, examples, [])
+        found = ShiftWorking(row, idle, spreads, examples, [])
         return _with_regression(found, profile) if update.log_weights.size == 1 else found
     if len(update.cases) * response.cost(row.criterion)[1] > WORKED_MIXTURE_WORK:
         raise TooLarge("This set has too many outcomes to show the working. Choose fewer nodes.")
@@ -46,7 +48,7 @@ def shift_working(profile: Profile) -> ShiftWorking:
     shown, rest = likeliest(chances, distances <= row.epsilon)
     snapshots = [replace(profile, choice=int(outcomes.states[i])).at(0) for i in shown]
     rest_distance = float(np.delete(chances * distances, shown).sum())
-    return ShiftWorking(row, idle, snapshots, chances[shown].tolist(), rest, rest_distance)
+    return ShiftWorking(row, idle, spreads, snapshots, chances[shown].tolist(), rest, rest_distance)
 
 
 def _with_regression(found: ShiftWorking, profile: Profile) -> ShiftWorking:
