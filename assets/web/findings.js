@@ -4,18 +4,18 @@
 import { element } from "./dom.js";
 import { fadeUntil } from "./fading.js";
 
-/** @typedef {{ lines: [node: string, markup: string][], own?: boolean }} Data  `own` marks the user's own findings. */
+/** @typedef {{ lines: [node: string, markup: string][] }} Data */
 /** @typedef {{ node: string }} Action  The node to retract. */
 
 /** @type {Mounted<Data> | null} */
-let ownList = null;
+let shownList = null;
 
 /**
- * Show the user's own findings before their host has new data for them.
+ * Show the findings before their host has new data for them.
  * @param {Data["lines"]} lines
  */
 export function showFindings(lines) {
-  ownList?.update({ lines });
+  shownList?.update({ lines });
 }
 
 /** @param {string} node @param {Send<Action>} send */
@@ -55,6 +55,6 @@ export function mount(parent, data, send) {
   }
 
   update(data);
-  if (data.own) ownList = { update };
+  shownList = { update };
   return { update };
 }

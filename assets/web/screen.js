@@ -3,10 +3,13 @@
 // Python has escaped every name in the markup. A control there holds its action as JSON, in `data-action`.
 /** @import { Mounted, Send } from "./component.js" */
 import { mount as canvas } from "./canvas/canvas.js";
+import { mount as lesson } from "./canvas/lesson.js";
+import { mount as chart } from "./chart.js";
 import { Outbox } from "./component.js";
 import { closest, element, saveFile } from "./dom.js";
 import { fadeUntil, markShown } from "./fading.js";
 import { patchChildren } from "./patch.js";
+import { mount as slider } from "./slider.js";
 
 /**
  * @typedef {object} Data
@@ -14,35 +17,46 @@ import { patchChildren } from "./patch.js";
  * @property {Record<string, { module: string }>} parts  Each component's data, by the name of its slot.
  * @property {string[]} working  The jobs that the screen is waiting for.
  * @property {{ name: string, text: string } | null} download  A file to hand to the browser.
+ * @property {object | null} about  The place that it shows, by which Python knows an action that comes too late.
  * @property {string} [question]  See fading.js.
  */
 /** @typedef {{ kind: string } & Record<string, unknown>} Action */
 
 /** @type {Record<string, (parent: HTMLElement, data: any, send: Send<any>) => Mounted<any>>} */
-const MODULES = { "canvas/canvas.js": canvas };
+const MODULES = { "canvas/canvas.js": canvas, "canvas/lesson.js": lesson, "chart.js": chart, "slider.js": slider };
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 class Screen {
   /** @type {Map<string, { home: HTMLElement, mounted: Mounted<object> }>} */
   parts = new Map();
+  /** @type {object | null | undefined} */
+  about;
   drawn = document.createDocumentFragment(); // the markup on show, as it was before the user touched it
 
   /** @param {HTMLElement} parent @param {Send<Action>} send */
   constructor(parent, send) {
     this.root = element("div", parent, { className: "mi-screen" });
-    this.outbox = new Outbox(send);
-    this.root.addEventListener("click", (event) => this.act(closest(event, "button[data-action]")));
+    this.outbox = new Outbox((...actions) => send(...actions.map((action) => (this.about ? { ...action, about: this.about } : action))));
+    this.root.addEventListener("click", (event) => {
+      // The second half of a double click must not choose the tile that the first has brought under the pointer.
+      if (event.detail < 2 || !closest(event, ".mi-tile")) this.act(closest(event, "button[data-action]"));
+    });
+    this.root.addEventListener("submit", (event) => {
+      const form = closest(event, "form[data-action]");
+      event.preventDefault();
+      if (form) this.act(form, { texts: [...form.querySelectorAll("input")].map(({ value }) => value) });
+    });
     this.root.addEventListener("change", ({ target }) => {
       if (target instanceof HTMLSelectElement) this.act(target.selectedOptions[0]);
     });
     this.root.addEventListener("keydown", moveInTable);
   }
 
-  /** @param {HTMLElement | null} control */
-  act(control) {
+  /** @param {HTMLElement | null} control @param {object} typed */
+  act(control, typed = {}) {
     if (!control?.dataset.action) return;
-    const action = JSON.parse(control.dataset.action);
+    const action = { ...JSON.parse(control.dataset.action), ...typed };
     if (action.kind === "print") print();
     else fadeUntil(this.outbox.send(action), [this.root]);
   }
@@ -52,6 +66,9 @@ class Screen {
     const wanted = element("template", null, { innerHTML: data.markup }).content;
     patchChildren(this.root, this.drawn, wanted);
     this.drawn = wanted;
+    const hasMoved = this.about !== undefined && JSON.stringify(this.about) !== JSON.stringify(data.about);
+    if (hasMoved) this.root.scrollIntoView();
+    this.about = data.about;
     this.outbox.update(data);
     this.drawParts(data);
     markShown(this.root, data);

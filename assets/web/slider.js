@@ -1,10 +1,10 @@
-// A slider that reports while it is dragged. pages/parts/widgets/slider.py mounts it.
+// A slider that reports while it is dragged. mapind_core/screens/screen.py makes its data.
 
 /** @import { Mounted, Receipt, Send } from "./component.js" */
 import { element } from "./dom.js";
 
 /** @typedef {{ label: string, value: number, min: number, max: number, step: number, decimals: number | null, unit: string }} Data */
-/** @typedef {{ value: number }} Action */
+/** @typedef {{ kind: "slide", value: number }} Action */
 
 class Slider {
   /** @type {Receipt | null} for the last value sent */
@@ -57,7 +57,7 @@ class Slider {
 
   report() {
     if (!this.unsent) return;
-    this.receipt = this.send({ value: this.input.valueAsNumber });
+    this.receipt = this.send({ kind: "slide", value: this.input.valueAsNumber });
     this.answered = false;
     this.unsent = false;
   }

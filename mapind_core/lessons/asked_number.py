@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from mapind_core.base import numerals
 from mapind_core.base.errors import MapindError
 from mapind_core.present import sentences
+from mapind_core.session import cells
 
 CHANCE_WITHIN = 0.01  # By default a chance is right within one percentage point,
 NUMBER_WITHIN = 0.02  # and another number within this share of itself.
@@ -40,34 +40,23 @@ class AskedNumber:
         near = f"{NUMBER_WITHIN:.0%} of the exact value" if self.within is None else sentences.number(self.within)
         return f"Type a number, with no unit. It counts as right within {near}."
 
-    def written(self, number: float) -> str:
-        """Return an answer or the value as text, with digits enough to see why one is right or wrong."""
-        rounded = float(f"{number * (100 if self.is_chance else 1):.{self._digits}g}")
-        return f"{rounded:.12g}{'%' if self.is_chance else ''}"
+    def written(self, answer: float) -> str:
+        """Return an answer as text."""
+        return f"{100 * answer:.12g}%" if self.is_chance else f"{answer:.12g}"
 
     @property
-    def _digits(self) -> int:
-        """Four significant digits, or as many more as the tolerance calls for."""
+    def right_answer(self) -> str:
+        """The value to four significant digits, or to as many more as the tolerance calls for."""
         needed = math.ceil(math.log10(abs(self.value) / self.within)) + 1 if self.within and self.value else 0
-        return min(max(4, needed), 12)
+        return self.written(float(f"{self.value:.{max(4, needed)}g}"))
 
     def read(self, typed: str) -> float:
         """Return the number in 0.36, 0,36 or 9/25, or for a chance in 36%. Refuse what is unclear."""
-        text = typed.strip()
-        if not text:
-            raise MapindError("Type a number first.")
-        is_percentage = self.is_chance and text.endswith(("%", "％"))
-        above, slash, below = (text[:-1] if is_percentage else text).partition("/")
-        divisor = (_number(below) if slash else 1) * (100 if is_percentage else 1)
-        if not divisor or not math.isfinite(answer := _number(above) / divisor):
-            raise MapindError(f"{text[:60]!r} has no value.")
+        answer, is_percentage = cells.number(typed, self.is_chance), "%" in typed
+        if is_percentage and not self.is_chance:
+            raise MapindError("This is not a chance, so write it without %.")
         if self.is_chance and not 0 <= answer <= 1:
-            advice = f" If you mean a percentage, write {text}%." if 1 < answer <= 100 and not is_percentage else ""
+            could_be = 1 < answer <= 100 and not is_percentage
+            advice = f" If you mean a percentage, write {cells.shown(answer)}%." if could_be else ""
             raise MapindError(f"A chance lies between 0 and 1, or 0% and 100%.{advice}")
         return answer
-
-
-def _number(text: str) -> float:
-    if mark := numerals.doubtful_mark(text):
-        raise MapindError(f"{text!r} could have three decimals or be thousands. Add a zero, or drop the {mark!r}.")
-    return numerals.number(text, numerals.NO_MARKS)

@@ -1,19 +1,25 @@
 """What each kind of figure shows of a scene, as results. The page draws them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from mapind_core.base.errors import ImpossibleEvidence
 from mapind_core.inference.ranking import TIE
-from mapind_core.lessons import schema
 from mapind_core.lessons.facts import Facts, Figure
 from mapind_core.lessons.pruning import Settled, settled
 from mapind_core.lessons.scene import Scene, Unasked
 from mapind_core.network.choices import UnsetChoice
 from mapind_core.present import sentences
+from mapind_core.present.sensitivity.numbers import of_trials
 from mapind_core.sensitivity_analysis.tipping import TippingPoint
 from mapind_core.session.workspace import Workspace
 from mapind_core.stability.row import Subset
+
+if TYPE_CHECKING:  # A live file plays lessons without pydantic.
+    from mapind_core.lessons import schema
 
 MOST_BARS = 6
 MOST_LINES = 3
@@ -131,6 +137,28 @@ def prices(scene: Scene) -> Bars:
 def lines(scene: Scene) -> list[TippingPoint]:
     """Return the nearest tipping points in the step's tables."""
     return [point for point in scene.tipping if point.node in (scene.tables or scene.network.nodes)][:MOST_LINES]
+
+
+def rough(scene: Scene) -> Bars:
+    """Return the answer's chance in the model, which stands out, and the ends of its range in nine trials of ten."""
+    (low, high), answer = scene.rough.probability_range, scene.discrete.assignment
+    now = Facts(scene).p(answer)
+    ends = {"9 trials of 10 lie from": low, "up to": high}
+    rows = [("The model says", float(now), str(now))]
+    rows += [(label, end, f"about {sentences.percent(end)}") for label, end in ends.items()]
+    note = f"The range is estimated from {scene.rough.draws:,} trials."
+    return Bars(f"The chance of {sentences.assignment(scene.network, answer)}", rows, 1, note)
+
+
+def overturning(scene: Scene) -> Bars:
+    """Return the share of the trials in which each observation alone could change the answer."""
+    verdict, note = scene.rough.verdict, scene.voice.all_numbers(scene.rough).trials()
+    rows = []
+    if verdict:
+        for each in verdict.nodes[:MOST_BARS]:
+            rows.append((scene.network.title(each.node), each.overturns, of_trials(each.overturns, verdict.draws)))
+        note += f" These are {MOST_BARS} of {len(verdict.nodes):,}." if len(verdict.nodes) > MOST_BARS else ""
+    return Bars(f"How often could each observation alone {scene.voice.change}?", rows, len(rows), note)
 
 
 def surprises(scene: Scene) -> Bars:

@@ -1,15 +1,21 @@
 """A lesson, and a step's texts with their figures filled in."""
 
-from collections.abc import Iterator, Mapping
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from mapind_core.base.errors import MapindError, listed
-from mapind_core.lessons import schema, templates
+from mapind_core.lessons import templates
 from mapind_core.lessons.asked_number import AskedNumber
 from mapind_core.lessons.facts import Facts
 from mapind_core.lessons.scene import Scene
+
+if TYPE_CHECKING:  # A live file plays lessons without pydantic.
+    from mapind_core.lessons import schema
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +31,8 @@ class Step:
 class Lesson:
     name: str  # in its link
     script: schema.File
-    steps: tuple[Step, ...]
+    steps: Sequence[Step]
+    digest: str  # of the script, since an edit may give its steps and choices other meanings
     notes: tuple[str, ...] = ()  # what opening the networks inside it left out or changed
 
     def owner(self, index: int) -> int:
@@ -46,6 +53,10 @@ class Told:
     reveal: str
     explore: str
     number: AskedNumber | None = None  # If the step asks for one, its value is the only one of the `choices`.
+
+    def said(self, choice: float) -> str:
+        """Return a prediction in words."""
+        return self.number.written(choice) if self.number else self.choices[int(choice)]
 
 
 @lru_cache(maxsize=512)
@@ -68,7 +79,7 @@ def told(step: Step, scene: Scene | None = None) -> Told:
             with located("in 'chance'" if script.chance else "in 'number'"):
                 exact = templates.filled("{{ (" + expression + ") | exact }}", after, before, step.sent)
                 number = AskedNumber(float(exact), bool(script.chance), script.within)
-            return Told(text, question, (number.written(number.value),), 0, reveal, explore, number)
+            return Told(text, question, (number.right_answer,), 0, reveal, explore, number)
         choices = tuple(filled("'choices'", choice) for choice in script.choices)
         right = [
             i

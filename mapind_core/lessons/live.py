@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from mapind_core.base import marks
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.analyses import survey
-from mapind_core.lessons import figures, schema
+from mapind_core.lessons import figures
 from mapind_core.lessons.facts import Facts
-from mapind_core.lessons.scene import Scene
+from mapind_core.lessons.scene import DOUBTING, Scene
 from mapind_core.present import sentences
 from mapind_core.present.sensitivity import findings
 from mapind_core.present.shift import shift_sentences
@@ -39,7 +39,7 @@ def lines_of(scene: Scene) -> Iterator[str]:
     if scene.looked:
         yield from scene.voice.announcement()
         yield from _looking_back(scene)
-    elif scene.figure in schema.DOUBTING and not scene.shifts:
+    elif scene.figure in DOUBTING and not scene.shifts:
         yield from scene.voice.announcement()
         yield from _doubting(scene)
     elif scene.measure and set(scene.measure).isdisjoint(scene.workspace.candidates):

@@ -1,5 +1,6 @@
 """Reading and checking one lesson. It is played through once when read, so that mistakes show at once."""
 
+import hashlib
 import re
 import tomllib
 from collections.abc import Callable
@@ -77,7 +78,13 @@ def _lesson(name: str, script: schema.File, folder: Path | None, arrange: Arrang
             step = own.model_copy(update={k: v for k, v in defaults.items() if k not in own.model_fields_set})
             steps.append(_step(step, script, network(step.network), sent))
             _play(steps[-1], steps[-2] if number > 1 else None)
-    return Lesson(name, script, tuple(steps), tuple(notes))
+    return Lesson(name, script, tuple(steps), _digest(script), tuple(notes))
+
+
+def _digest(script: schema.File) -> str:
+    steps = {at: schema.LATER_KEYS - step.model_fields_set for at, step in enumerate(script.step)}
+    unused: dict[str, Any] = dict.fromkeys(schema.LATER_KEYS - script.model_fields_set, True) | {"step": steps}
+    return hashlib.sha256(script.model_dump_json(exclude=unused).encode()).hexdigest()
 
 
 def _document(text: str) -> dict[str, Any]:

@@ -1,9 +1,12 @@
 """What a step puts on show: a workspace of the lesson's own, and what is being asked of it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,7 +19,6 @@ from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation, answer, explain
 from mapind_core.inference.marginals import Marginal, marginals
 from mapind_core.inference.posterior import Posterior
-from mapind_core.lessons import schema
 from mapind_core.network.choices import require_choices
 from mapind_core.network.findings import Evidence, Findings
 from mapind_core.network.model import Network
@@ -34,6 +36,10 @@ from mapind_core.sensitivity_analysis.tipping import TippingPoints
 from mapind_core.session.workspace import Workspace
 from mapind_core.stability.shift.profile import Profile, Snapshot
 
+if TYPE_CHECKING:  # A live file plays lessons without pydantic.
+    from mapind_core.lessons import schema
+
+DOUBTING = ("tipping", "rough", "overturning", "surprise", "findings")  # the figures of the Sensitivity page
 ROW_FLOATS = 100  # about the memory that one listed combination takes
 
 
@@ -82,18 +88,23 @@ class Scene:
         now = self.workspace
         return now.key(), hashable(now.costs), now.settings, self.between, self.reading
 
-    def observing(self, findings: Findings) -> "Scene":
+    def observing(self, findings: Findings) -> Scene:
         return replace(self, workspace=self.workspace.observe(findings))
 
-    def intervening(self, settings: Findings) -> "Scene":
+    def intervening(self, settings: Findings) -> Scene:
         return replace(self, workspace=self.workspace.intervene(settings))
 
-    def asking(self, role: int, names: Nodes) -> "Scene":
-        """Make these nodes the query's first side (0), second side (1) or givens (2), and nothing else."""
+    @property
+    def roles(self) -> tuple[Nodes, ...]:
+        """The two sides of the d-separation query, and what is given."""
         assert self.between
+        return *self.between, tuple(self.workspace.given)
+
+    def asking(self, role: int, names: Nodes) -> Scene:
+        """Make these nodes the query's first side (0), second side (1) or givens (2), and nothing else."""
         xs, ys, given = (
             names if i == role else tuple(name for name in nodes if name not in names)
-            for i, nodes in enumerate([*self.between, tuple(self.workspace.given)])
+            for i, nodes in enumerate(self.roles)
         )
         workspace = self.workspace.with_hypothesis(()).retract(set(self.workspace.given) - set(given))
         for name in given:
@@ -105,14 +116,14 @@ class Scene:
     @cached_property
     def looked(self) -> Nodes:
         """The nodes that the step asks about observing, once the student has observed them all."""
-        if self.figure in (*schema.DOUBTING, "joint", "factorisation", "doing", "options"):
+        if self.figure in (*DOUBTING, "joint", "factorisation", "doing", "options"):
             return ()  # These are not about a further look.
         nodes = self.measure or tuple(dict.fromkeys(name for each in self.tried for name in each))
         now = self.workspace
         return nodes if all(name in now.evidence and name not in now.candidates for name in nodes) else ()
 
     @cached_property
-    def beforehand(self) -> "Scene":
+    def beforehand(self) -> Scene:
         """The scene before that look, which its figure can still show. One measured value becomes the reading."""
         if not self.looked:
             return self

@@ -28,7 +28,6 @@ Figure = Literal[
     "options",
     "prices",
 ]
-DOUBTING = ("tipping", "rough", "overturning", "surprise", "findings")  # the figures of the Sensitivity page
 # These count in a lesson's digest only where it uses them, so that progress kept before they existed is still its own.
 LATER_KEYS = {"deciding", "intervene", "chance", "number", "within"}
 

@@ -1,13 +1,15 @@
 """The numbers that a lesson lets its student change."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mapind_core.base.criterion import Criterion
 from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.lessons.scene import Scene
-from mapind_core.lessons.schema import Slider
 from mapind_core.network import stakes
 from mapind_core.network.edits.numbers import Grid, with_rows
 from mapind_core.network.findings import Evidence
@@ -15,6 +17,9 @@ from mapind_core.sensitivity_analysis.rough import checked_cases
 from mapind_core.session.costs import with_cost
 from mapind_core.session.stakes import with_weight
 from mapind_core.session.workspace import Workspace
+
+if TYPE_CHECKING:  # A live file plays lessons without pydantic.
+    from mapind_core.lessons.schema import Slider
 
 
 def is_chance(slider: Slider, scene: Scene) -> bool:

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
-from time import thread_time
 from typing import Any
 
 from jinja2 import StrictUndefined, Template, Undefined, meta, nodes
@@ -19,6 +18,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from mapind_core.base.errors import MapindError, TooLarge, did_you_mean
 from mapind_core.base.limits import LESSON_MEMORY, LESSON_SECONDS, MAX_LESSON_TEXT, memory_budget
+from mapind_core.base.work import processor_time
 from mapind_core.lessons.facts import Facts, Figure
 from mapind_core.present import sentences
 
@@ -40,7 +40,7 @@ def filled(source: str, facts: Facts, before: Facts, sent: bool) -> str:
 @contextmanager
 def rationed() -> Iterator[None]:
     """Give the block the time and memory of one sent lesson. It is processor time, which a busy server leaves alone."""
-    token = _deadline.set(min(_deadline.get(), thread_time() + LESSON_SECONDS))
+    token = _deadline.set(min(_deadline.get(), processor_time() + LESSON_SECONDS))
     try:
         with memory_budget(LESSON_MEMORY):
             yield
@@ -49,7 +49,7 @@ def rationed() -> Iterator[None]:
 
 
 def check_time() -> None:
-    if thread_time() > _deadline.get():
+    if processor_time() > _deadline.get():
         raise TooLarge(f"Its figures take more than {LESSON_SECONDS:g} seconds, which is the limit. Ask for less.")
 
 

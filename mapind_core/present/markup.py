@@ -136,3 +136,13 @@ def select(label: str, options: Sequence[tuple[str, Action | None]], chosen: int
         for place, (title, action) in enumerate(options)
     )
     return tag("label", tag("span", label, remark), tag("select", *listed, aria_label=label), cls="mi-select")
+
+
+def form(name: str, boxes: Iterable[tuple[str, str]], label: str, action: Action, reason: str = "") -> Markup:
+    """Return boxes, from (label, text), and a button that sends the action with their `texts` and the `form`'s name.
+
+    What is typed stays for as long as the name does. `reason` says why it was last refused.
+    """
+    fields = (tag("label", tag("span", title), tag("input", value=text, autocomplete="off")) for title, text in boxes)
+    parts = *fields, tag("button", label, cls="mi-button"), tag("div", reason, cls="mi-reason", role="alert")
+    return tag("form", *parts, id=f"form-{name}", cls="mi-form", action={**action, "form": name})

@@ -27,16 +27,27 @@ class Screen:
     parts: Mapping[str, Part] = field(default_factory=dict)  # what HTML cannot draw, by the name of its `slot`
     working: tuple[str, ...] = ()  # the jobs that it is waiting for, the most urgent first
     download: Download | None = None
+    about: Mapping[str, str] | None = None  # the place that it shows, which goes back with each of its actions
 
     def as_json(self) -> dict[str, Any]:
         """Return what the browser is given."""
         download = self.download._asdict() if self.download else None
-        return {"markup": str(self.markup), "parts": dict(self.parts), "working": self.working, "download": download}
+        drawn = {"markup": str(self.markup), "parts": dict(self.parts)}
+        return drawn | {"working": self.working, "download": download, "about": self.about}
 
 
 def slot(name: str) -> Markup:
     """Return the place in a screen's markup where the part of this name is drawn."""
     return markup.tag("div", cls="mi-slot", data_part=name)
+
+
+def slider_part(
+    label: str, value: float, extent: tuple[float, float, float], decimals: int | None = None, unit: str = ""
+) -> Part:
+    """Return a slider that reports while it is dragged. `extent` is the least value, the greatest and the step."""
+    low, high, step = (float(f"{number:.15g}") for number in extent)  # The browser counts its steps in decimal.
+    numbers = {"value": value, "min": low, "max": high, "step": step, "decimals": decimals}
+    return {"module": "slider.js", "label": label, "unit": unit, **numbers}
 
 
 def running(*jobs: Job[Any]) -> tuple[str, ...]:

@@ -36,5 +36,10 @@ def picture_file(workspace: Workspace, title: str) -> str:
     return "-".join(filter(None, map(_slug, [workspace.network.name, title])))
 
 
+def answers_file(student: str) -> str:
+    """It names the student, so that a class's files can lie in one folder."""
+    return "-".join(filter(None, ["answers", _slug(student)])) + ".csv"
+
+
 def _slug(name: str) -> str:
     return "-".join(re.findall(r"\w+", name))[:LONGEST]

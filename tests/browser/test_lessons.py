@@ -1,5 +1,7 @@
 """The Lessons page in a browser. Its words are checked in tests/lessons/test_page.py."""
 
+from urllib.parse import parse_qs, urlsplit
+
 from playwright.sync_api import expect
 
 from mapind_core.lessons.library import library
@@ -15,12 +17,19 @@ def result(dashboard):
 
 
 def onward(dashboard):
-    dashboard.page.locator(".st-key-lesson-next button").click()
+    dashboard.page.locator(".mi-stepper").last.click()
+    return dashboard.settle()
+
+
+def add(dashboard, label, option):
+    dashboard.page.get_by_label(label, exact=True).select_option(label=option)
     return dashboard.settle()
 
 
 def slide(dashboard, name, notches):
-    thumb = dashboard.page.locator(f".st-key-lesson-slider-{name}").get_by_role("slider")
+    """`name` is the slider's name in the lesson's file."""
+    lesson = library().lesson(parse_qs(urlsplit(dashboard.page.url).query)["lesson"][0])
+    thumb = dashboard.page.get_by_role("slider", name=lesson.script.slider[name].label)
     for _ in range(notches):
         thumb.press("ArrowRight")
     dashboard.settle()
@@ -38,7 +47,7 @@ def test_the_lessons_plots_are_drawn(dashboard):
     for number, lesson in enumerate(library().lessons.values(), 1):
         if not any(step.script.figure in kinds for step in lesson.steps):
             continue
-        dashboard.press(f"Open lesson {number}")
+        dashboard.press(f"Open lesson {number}:")
         for step in lesson.steps:
             if step.script.figure in kinds:
                 kinds.remove(step.script.figure)
@@ -63,14 +72,8 @@ def test_a_change_replaces_the_explanation(dashboard, new_dashboard):
     expect(result(dashboard)).to_contain_text("heads is 0%.")
     dashboard.press("Put it back")
     expect(result(dashboard)).to_contain_text("It is still 50%")
-    dashboard.press("Findings")
-    for prompt, option in (("Add a finding", "First coin"), ("Choose a state", "heads")):
-        field = dashboard.page.get_by_placeholder(prompt)
-        field.scroll_into_view_if_needed()  # first, since scrolling closes an open list
-        dashboard.settle()
-        field.click()
-        dashboard.page.get_by_role("option", name=option).click()
-        dashboard.settle()
+    dashboard.page.get_by_text("Findings", exact=True).click()
+    add(dashboard, "First coin", "heads")
     expect(result(dashboard)).to_contain_text("heads is 100%.")
 
 
@@ -85,11 +88,10 @@ def test_the_gaussian_lesson_is_live(dashboard):
 
 
 def test_the_four_moves_are_drawn_for_a_query_of_ones_own(dashboard):
-    dashboard.open("lessons?lesson=d-separation").click_state("alarm", "yes", GRAPH).choose(
-        "lesson-query-2", "Earthquake"
-    )
+    dashboard.open("lessons?lesson=d-separation").click_state("alarm", "yes", GRAPH)
+    add(dashboard, "Observed", "Earthquake")
     expect(dashboard.main).to_contain_text("Is Radio report independent of Burglary, given Earthquake?")
-    dashboard.choose("lesson-query-2", "Leave work")
+    add(dashboard, "Observed", "Leave work")
     arcs = {"alarm-burglary": True, "alarm-earthquake": True, "alarm-leave": True, "earthquake-radio": True}
     moral = arcs | {"burglary-earthquake": False}
     before = arcs
@@ -100,9 +102,9 @@ def test_the_four_moves_are_drawn_for_a_query_of_ones_own(dashboard):
         onward(dashboard)
     dashboard.press("Back")
     expect(result(dashboard)).to_contain_text("No route is left")
-    dashboard.choose("lesson-query-0", "Burglary")  # which empties the other side
+    add(dashboard, "One side", "Burglary")  # which empties the other side
     expect(dashboard.main).to_contain_text("Choose a node for each side")
-    dashboard.choose("lesson-query-1", "Alarm")
+    add(dashboard, "Other side", "Alarm")
     expect(dashboard.main).to_contain_text("Is a route still left from Radio report and Burglary to Alarm?")
     expect(result(dashboard)).to_have_count(0)
 

@@ -112,7 +112,7 @@ def test_once_every_choice_is_made_the_figure_says_how_to_get_it_back():
 
 @pytest.mark.parametrize(("name", "at"), [("seeing-and-doing", 1), ("value-of-information", 3)])
 def test_the_other_pages_get_what_is_set_and_what_is_asked(name, at):
-    page = Page("lessons", lesson=name, step=str(at + 1)).press("Just show me").press("lesson-carry")
+    page = Page("lessons", lesson=name, step=str(at + 1)).press("Just show me").press("Use in the other pages")
     own = step(name, at).after.workspace
     assert (page.workspace.interventions, page.workspace.deciding) == (own.interventions, own.deciding)
 

@@ -17,7 +17,7 @@ def lesson(asking):
     return reading.opened(f"title = 'Smoke'\nnetwork = 'asia'\n{step}".encode(), "smoke.toml")
 
 
-@pytest.mark.parametrize("typed", ["0.36", "0,36", ",36", "36%", " 36,0 % ", "9/25", "３６％"])
+@pytest.mark.parametrize("typed", ["0.36", "0,36", ",36", "36%", " 36,0 % ", "9/25"])
 def test_the_ways_to_write_a_chance(typed):
     assert CHANCE.read(typed) == pytest.approx(0.36)
 
@@ -27,11 +27,11 @@ def test_the_ways_to_write_a_chance(typed):
     [
         (CHANCE, "36", "write 36%"),
         (CHANCE, "-1%", "between 0 and 1"),
-        (CHANCE, "1/0", "no value"),
+        (CHANCE, "1/0", "not a number"),
         (CHANCE, "nan", "not a number"),
         (CHANCE, " ", "Type a number"),
-        (AMOUNT, "1,234", "three decimals"),
-        (AMOUNT, "36%", "not a number"),
+        (AMOUNT, "1,234", "could be 1.234 or 1234"),
+        (AMOUNT, "36%", "without %"),
     ],
 )
 def test_an_unclear_entry_is_refused_with_its_reason(asked, typed, reason):
@@ -44,7 +44,7 @@ def test_the_tolerance_is_the_one_stated():
     assert [CHANCE.accepts(each) for each in (0.349, 0.35, 0.37, 0.371)] == [False, True, True, False]
     assert "2% of" in AMOUNT.hint
     assert [AMOUNT.accepts(each) for each in (-255.1, -255, -245, 250)] == [False, True, True, False]
-    assert AskedNumber(12345.678, False, 0.01).written(12345.678) == "12345.678"
+    assert AskedNumber(12345.678, False, 0.01).right_answer == "12345.678"
 
 
 @pytest.mark.parametrize(("answer", "right"), [(0.902, True), (0.903, False)])

@@ -14,6 +14,10 @@ def plain(words):
     return " ".join(words.replace("**", "").split())
 
 
+def onward(page):
+    page.press(page.texts(".mi-stepper")[-1])
+
+
 def figures(page):
     drawn = page.texts(
         ".mi-lesson-bars, .mi-lesson-factors, .mi-lesson-sets, .mi-lesson-plan, .mi-lesson-lines, .mi-table"
@@ -34,18 +38,18 @@ def test_each_lesson_to_its_end(number):
         assert step.script.bars or not any("p" in state for card in cards.values() for state in card.get("states", ()))
         assert all(cards[name]["role"] != "evidence" for name in [*step.script.observe, *step.script.intervene])
 
-        if words.number:
-            page.app.text_input[0].set_value(f"{words.number.value if at else (words.number.value + 0.5) % 1:.8f}")
-            page.run().press("lesson-next")
-            continue
-        choice = words.right if at else (words.right + 1) % len(words.choices)  # the first is wrong on purpose
-        (result,) = page.press(f"Predict {'ABCDEF'[choice]}").texts(".mi-result")
+        if number := words.number:  # The first answer is wrong on purpose.
+            wrong = (number.value + 0.5) % 1 if number.is_chance else 2 * abs(number.value) + 1000
+            page.act({"kind": "predict", "texts": [f"{number.value if at else wrong:.8f}"]})
+        else:
+            page.press(f"Predict {'ABCDEF'[words.right if at else (words.right + 1) % len(words.choices)]}")
+        (result,) = page.texts(".mi-result")
         assert ("You were right" if at else "In fact") in result
         assert page.texts(".mi-result .mi-headline") == [seen(plain(words.choices[words.right]))]
         assert seen(plain(words.reveal)) in result
         assert not page.texts(".mi-notice")
         assert figures(page) == (0 if step.script.figure is None else 1)
-        page.press("lesson-next")
+        onward(page)
     assert f"right in {len(lesson.steps) - 1} of {len(lesson.steps)} predictions" in page.text
     assert f"Lesson {number} · Finished" in page.press("All lessons").text
 
@@ -59,12 +63,12 @@ def test_sliders_outlive_the_hypothesis(name):
             replace(step.after, workspace=step.after.workspace.with_hypothesis(()))
         )
         assert "With your changes" in page.run().text
-        page.press("lesson-next")
+        onward(page)
 
 
 def test_a_plan_is_carried_to_the_plan_page():
     page = Page("lessons", lesson="stakes-and-plans", step="6").press("Just show me")
     tree = page.texts(".mi-lesson-plan")
     assert tree[0].startswith("Observe Tap")
-    page.press("lesson-carry").go("plan")
+    page.press("Use in the other pages").go("plan")
     assert "Observe Tap first. Stop if it shows dull. Otherwise go on with Scan." in page.text

@@ -6,6 +6,7 @@ from dataclasses import replace
 from mapind_core.lessons import reading
 from mapind_core.lessons.library import library
 from mapind_core.lessons.visit import Visit
+from tests.lessons.test_files import ONE_FILE
 
 
 def answered(lesson):
@@ -22,8 +23,8 @@ def test_a_record_brings_back_every_prediction():
 
 
 def test_a_record_is_not_used_for_an_edited_lesson():
-    lesson = library().lesson("two-coins")
-    edited = replace(lesson, script=lesson.script.model_copy(update={"title": "Other coins"}))
+    lesson = reading.opened(ONE_FILE.encode(), "lawn.toml")
+    edited = reading.opened(ONE_FILE.replace("A wet lawn", "A dry lawn").encode(), "lawn.toml")
     assert Visit.resumed(edited, answered(lesson).record()) is None
 
 

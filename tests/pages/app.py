@@ -12,6 +12,7 @@ Every run carries the page's jobs to their end, whatever their budgets, and fail
 import json
 import math
 import sys
+from secrets import token_hex
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -31,6 +32,11 @@ def asia():
     """The question that tests start on, as the dashboard opens it."""
     example = example_workspace("asia")
     return replace(example, network=arranged(example.network))
+
+
+def _names(button):
+    """Its text, and the label that a screen reader says before the text of a tile."""
+    return [button.get_text(), *(label.get_text().strip(": ") for label in button.select(".mi-unseen"))]
 
 
 class Page:
@@ -59,7 +65,7 @@ class Page:
 
     def press(self, name):
         """Click the first button with this label or key."""
-        if on_screen := [each for each in self.soup.select("button[data-action]") if each.get_text() == name]:
+        if on_screen := [each for each in self.soup.select("button[data-action]") if name in _names(each)]:
             return self.act(json.loads(on_screen[0]["data-action"]))
         buttons = [button for button in self.app.button if name in (button.label, button.key)]
         assert buttons, f"No button {name!r} among {[button.label for button in self.app.button]}"
@@ -75,7 +81,10 @@ class Page:
         """Take an action as if a screen had sent it."""
         if action["kind"] == "form":
             return self.unfold(action["name"])
-        take(Session(self.app.session_state), action)
+        if any(each.get("about") is not None or "lesson-list" in each.get("markup", "") for each in self.components):
+            self.app.session_state["lesson-screen"] = {"actions": [action | {"sender": token_hex(), "number": 1}]}
+        else:
+            take(Session(self.app.session_state), action)
         return self.run()
 
     def unfold(self, key):
@@ -99,8 +108,7 @@ class Page:
     @property
     def figures(self):
         """The Plotly figures on the page, each as its JSON."""
-        drawn = (each.proto for each in self.app.get("bidi_component") if each.proto.component_name == "chart")
-        return [json.loads(chart.json)["figure"] for chart in drawn]
+        return [each["figure"] for each in self.components if "figure" in each]
 
     def canvas(self, key="graph"):
         """What the canvas with this key was given to draw (see `screens.graph.part`)."""

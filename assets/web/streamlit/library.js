@@ -4,7 +4,6 @@
 /** @import { Rendering } from "./queue.js" */
 import { mount as canvas } from "../canvas/canvas.js";
 import { mount as drawing } from "../canvas/drawing.js";
-import { mount as lesson } from "../canvas/lesson.js";
 import { mount as taxonomy } from "../canvas/taxonomy.js";
 import { mount as chart } from "../chart.js";
 import { mount as findings } from "../findings.js";
@@ -32,7 +31,6 @@ import { guardTyping } from "./typing.js";
 const COMPONENTS = {
   "canvas/canvas.js": canvas,
   "canvas/drawing.js": drawing,
-  "canvas/lesson.js": lesson,
   "canvas/taxonomy.js": taxonomy,
   "chart.js": chart,
   "findings.js": findings,

@@ -9,8 +9,8 @@ from mapind_core.base.limits import MOST_SENT_LESSONS
 from mapind_core.lessons import reading
 from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.library import Library, library
+from mapind_core.lessons.student import Student
 from mapind_core.present.network.layout import arranged
-from pages.parts.lessons import lesson_place
 from pages.parts.shell import state, switching
 from pages.parts.widgets import file_box
 
@@ -21,8 +21,9 @@ _JUST_OPENED = "lesson-just-opened"
 def shelf() -> Library:
     """Return the server's lessons, and then this tab's. The address moves to one that has just been opened."""
     if lesson := st.session_state.pop(_JUST_OPENED, None):
-        visit = lesson_place.begun(lesson)
-        lesson_place.go(lesson, visit.at if visit else 0)
+        student = Student(state.session, {lesson.name: lesson})
+        student.take({"kind": "open", "lesson": lesson.name})
+        st.query_params.from_dict(student.address)
     common = library(arranged)
     return replace(common, lessons=common.lessons | st.session_state.get(KEPT, {}))
 

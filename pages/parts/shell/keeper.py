@@ -13,11 +13,11 @@ import streamlit as st
 from mapind_core import formats
 from mapind_core.base.errors import MapindError
 from mapind_core.formats import saved
+from mapind_core.lessons import student
 from mapind_core.network.model import Network
 from mapind_core.present.markup import Action
 from mapind_core.session.history import History
 from mapind_core.session.workspace import Workspace
-from pages.parts.lessons import lesson_place
 from pages.parts.shell import server_copy, state
 from pages.parts.widgets import actions
 
@@ -61,7 +61,7 @@ def _note_answer(action: Action) -> None:
 
 
 def _take(kept: dict[str, Any]) -> None:
-    lesson_place.resume(kept.get("lessons", {}))
+    st.session_state[student.KEPT] = kept.get("lessons", {})
     if server_copy.take_over(kept["secret"], kept["sameTab"]):
         return
     try:
@@ -88,7 +88,7 @@ def keep() -> None:
     data = {
         "secret": server_copy.update(),
         "unsaved": state.unsaved(),
-        "lessons": lesson_place.records(),
+        "lessons": student.records(state.session),
         "stamp": told.stamp,
         "fits": told.fits,
         "full": told.full,

@@ -18,6 +18,7 @@ import streamlit as st
 from mapind_core.base.limits import CLOSED_TABS_BYTES
 from mapind_core.data.learning.learn import Learning
 from mapind_core.data.tables.table import Table
+from mapind_core.lessons import student
 from mapind_core.lessons.visit import Visit
 from mapind_core.session.cache import Cache, Sizes
 from mapind_core.session.history import History
@@ -40,7 +41,7 @@ LASTING = (
     *("learn-aim", "learn-numeric", "learn-bins", "learn-lenient-*"),
     *("learn-required", "learn-forbidden", "learn-parents", "learn-seed", "learn-asked", "learn-runs", "learn-done"),
     *("learn-target", "learn-tier-*", "learn-bootstrap"),
-    *("visits", lesson_files.KEPT),
+    *(student.VISITS, student.NAME, lesson_files.KEPT),
 )
 LASTING_JOBS = ("case", "learn")  # how the names of the jobs on those tables begin
 

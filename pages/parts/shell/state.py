@@ -27,7 +27,6 @@ from mapind_core.session.session import Change, Session
 from mapind_core.session.workspace import Workspace
 from pages.parts.widgets import edits
 
-Handler = Callable[[Change], None]
 session = Session(st.session_state, has_forms=True, posed=posed)  # Streamlit turns this to the running user's state.
 _NOTES = "notes-on-upload"  # A key that ends in this way outlives a refresh (see `server_copy.LASTING`).
 

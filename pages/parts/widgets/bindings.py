@@ -6,7 +6,7 @@ bindings.local("export-format", ".bif")
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
@@ -29,30 +29,18 @@ class Binding:
         return state.session.network_number, self.subject(), self.read()
 
 
-class Store(NamedTuple):
-    """A workspace that controls can change: the user's own, or a lesson's."""
-
-    workspace: Callable[[], Workspace]
-    act: state.Handler
-    subject: Callable[[], object] = lambda: None  # which workspace it is
-
-
-OWN = Store(state.workspace, state.act)
-
-
 def stored(
     name: str,
     read: Callable[[Workspace], Any],
     change: Callable[[Workspace, Any], Workspace],
     subject: Callable[[Workspace], object] = lambda _: None,
-    store: Store = OWN,
 ) -> Binding:
-    """Return a value in a workspace. An edit is one step that can be undone."""
+    """Return a value in the workspace. An edit is one step that can be undone."""
     return Binding(
         name,
-        lambda: read(store.workspace()),
-        lambda value: store.act(lambda now: change(now, value)),
-        lambda: (store.subject(), subject(store.workspace())),
+        lambda: read(state.workspace()),
+        lambda value: state.act(lambda now: change(now, value)),
+        lambda: subject(state.workspace()),
     )
 
 

@@ -35,20 +35,19 @@ class Extension:
 def show(
     workspace: Workspace,
     drawn: Graph | None = None,
-    extension: Extension | None = None,
-    on_change: state.Handler = state.act,
+    extension: Extension | None = None
 ) -> None:
-    """Draw the workspace's network, and give `on_change` whatever a click would change in it."""
+    """Draw the workspace's network, in which a click changes the question."""
     drawn, extension = drawn or Graph(), extension or Extension()
     data = graph.part(state.session, workspace, drawn) | {"question": fading.question(), "extension": extension.data}
-    actions.mount(f"canvas/{extension.script}", drawn.key, data, partial(_handle, drawn, extension, on_change))
+    actions.mount(f"canvas/{extension.script}", drawn.key, data, partial(_handle, drawn, extension))
 
 
-def _handle(drawn: Graph, extension: Extension, on_change: state.Handler, action: Action) -> None:
+def _handle(drawn: Graph, extension: Extension, action: Action) -> None:
     action = extension.revised(action)
     if action["kind"] in extension.actions:
         extension.actions[action["kind"]](action)
     elif action["kind"] in ("scope", "centre"):
         graph.look(state.session, drawn.key, action)
     elif drawn.live:
-        on_change(partial(changed, action))
+        state.act(partial(changed, action))

@@ -23,15 +23,15 @@ ONE, SEVERAL, LIKELIHOODS = "One state", "One of several", "Likelihoods"
 SET = "Set it by intervention"
 
 
-def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = "evidence") -> None:
-    """Show the findings, each with a button that retracts it, and a picker. A lesson has its own store."""
+def show(workspace: Workspace, key: str = "evidence") -> None:
+    """Show the findings, each with a button that retracts it, and a picker."""
     network = workspace.network
 
     def retract(action: Action) -> None:
-        store.act(lambda now: now.retract([action["node"]]) if action["node"] in now.given else now)
+        state.act(lambda now: now.retract([action["node"]]) if action["node"] in now.given else now)
 
     actions.mount(
-        "findings.js", f"{key}-findings", {"lines": findings.lines(workspace), "own": store is bindings.OWN}, retract
+        "findings.js", f"{key}-findings", {"lines": findings.lines(workspace)}, retract
     )
     if len(workspace.given) > findings.LISTED:
         text.caption(
@@ -50,7 +50,7 @@ def show(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = 
     )
     if chosen is not None:
         with st.container(border=True):
-            _editor(workspace, chosen, store, key)
+            _editor(workspace, chosen, key)
 
 
 def _node(key: str) -> bindings.Binding:
@@ -74,7 +74,7 @@ def _say_interval(workspace: Workspace, key: str) -> None:
         st.session_state.pop(f"{key}-measured", None)
 
 
-def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) -> None:
+def _editor(workspace: Workspace, name: str, key: str) -> None:
     """Show the form for one node's finding, which opens on the finding that is stored."""
     observed = workspace.network[name]
     a_choice = name in workspace.network.choices or (workspace.deciding and name in workspace.choices)
@@ -88,7 +88,7 @@ def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) ->
 
     def observe(finding: Finding | None) -> None:
         refuse_codes(workspace.network, {name: finding})
-        store.act(lambda now: now.retract([name]) if finding is None else enter(now, {name: finding}))
+        state.act(lambda now: now.retract([name]) if finding is None else enter(now, {name: finding}))
         if state.session.refusal is None:
             _node(key).write(None)
 
@@ -99,13 +99,13 @@ def _editor(workspace: Workspace, name: str, store: bindings.Store, key: str) ->
             st.session_state[f"{key}-measured"] = name, value
 
     def finding() -> Finding | None:
-        return held(store.workspace())
+        return held(state.workspace())
 
     one = bindings.Binding(
         f"{key}-of-{name}",
         lambda: finding() if isinstance(finding(), str | float) else None,
         observe,
-        subject=lambda: (store.subject(), store.workspace().open_case, setting, finding()),
+        subject=lambda: (state.workspace().open_case, setting, finding()),
     )
     if isinstance(observed, DiscreteNode):
         if observed.edges:

@@ -1,7 +1,4 @@
-"""Widgets that set the hypothesis, the observable nodes, ε, and how far the numbers are doubted.
-
-The hypothesis can be a lesson's too, with a store and a key of its own.
-"""
+"""Widgets that set the hypothesis, the observable nodes, ε, and how far the numbers are doubted."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,12 +18,12 @@ ALL_BUT, ONLY = "All but these", "Only these"
 _WAY = "observable-chosen"
 
 
-def hypothesis(workspace: Workspace, store: bindings.Store = bindings.OWN, key: str = "hypothesis") -> None:
+def hypothesis(workspace: Workspace) -> None:
     network = workspace.network
     pickers.several(
         "Hypothesis",
         [name for name in network.nodes if name not in workspace.given and name not in network.choices],
-        bindings.stored(key, lambda now: now.hypothesis, Workspace.with_hypothesis, store=store),
+        bindings.stored("hypothesis", lambda now: now.hypothesis, Workspace.with_hypothesis),
         network.title,
         placeholder="Choose what to explain",
         label_visibility="collapsed",

@@ -5,6 +5,7 @@ slider.show("Chance of heads", 50, (0, 100, 1), lambda value: ..., key="heads", 
 
 from collections.abc import Callable
 
+from mapind_core.screens.screen import slider_part
 from pages.parts.widgets import actions
 
 
@@ -21,7 +22,6 @@ def show(
 
     A drag calls `on_move` many times, so it should not make a step that can be undone.
     """
-    low, high, step = (float(f"{number:.15g}") for number in extent)  # The browser counts its steps in decimal.
-    data = {"label": label, "value": value, "min": low, "max": high, "step": step, "decimals": decimals, "unit": unit}
+    data, (low, high, _) = slider_part(label, value, extent, decimals, unit), extent
     # A late move may have been made on the slider of another question.
     actions.mount("slider.js", key, data, lambda action: on_move(min(max(float(action["value"]), low), high)))

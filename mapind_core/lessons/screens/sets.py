@@ -8,23 +8,24 @@ from mapind_core.lessons.figures import Sets
 from mapind_core.lessons.pruning import Settled
 from mapind_core.lessons.scene import Scene
 from mapind_core.present import markup, sentences, theme
-from pages.parts.widgets import pictures, text
+from mapind_core.screens import pictures
 
 MOST_NAMED = 15  # sets whose names fit on the screen
 REASONS = {"tried": "tried", "Theorem 3.1": "rule of parts", "Theorem 3.2": "cut-off rule"}
 KEY = [(theme.TEAL, "✓ Harmless"), (theme.ORANGE, "✗ Can change the answer")]
 
 
-def show(scene: Scene, sets: Sets) -> None:
+def figure(scene: Scene, sets: Sets) -> Markup:
+    """Return the sets under their key."""
     if not sets:
-        return
+        return Markup()
     if len(sets) > MOST_NAMED:
         key = [*KEY, (None, "Each column is a set. A framed one was tried, and a dashed one is open.")]
         parts, cls = _columns(scene, sets), "mi-lesson-sets mi-set-columns"
     else:
         key, parts, cls = [*KEY], _chips(scene, sets), "mi-lesson-sets"
-    text.legend(key)
-    pictures.show(Markup().join(parts), pictures.buttons("sets", key=key, of=scene.workspace), cls)
+    picture = pictures.buttons(scene.workspace, "sets", key=key)
+    return markup.legend(key) + markup.block(pictures.offered(Markup().join(parts), picture, cls))
 
 
 def _chips(scene: Scene, sets: Sets) -> list[Markup]:

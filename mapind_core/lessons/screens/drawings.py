@@ -1,0 +1,116 @@
+"""The figure under a step's graph. Each is drawn from the scene as it now stands."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from mapind_core.base.errors import MapindError
+from mapind_core.lessons import figures, live
+from mapind_core.lessons.scene import Scene, Unasked
+from mapind_core.lessons.screens import sets
+from mapind_core.lessons.visit import Visit
+from mapind_core.present import markup
+from mapind_core.present.pictures import About, Caption
+from mapind_core.present.planning import trees
+from mapind_core.present.sensitivity import findings, tipping
+from mapind_core.present.stability import heatmaps
+from mapind_core.present.stability.colourings import ByStrength
+from mapind_core.present.taxonomy import graph_sentences
+from mapind_core.screens import pictures
+from mapind_core.screens.screen import Screen, progress, running
+from mapind_core.session.session import Session
+
+Draw = Callable[[Scene], Markup]
+LOW, TALL = 180, 280  # pixels
+
+
+def bars(make: Callable[[Scene], figures.Bars]) -> Draw:
+    """Return a function that draws a scene's bars under their title."""
+
+    def draw(scene: Scene) -> Markup:
+        made = make(scene)
+        picture = pictures.buttons(scene.workspace, Caption(made.title, made.note, About.FINDINGS))
+        figure = pictures.offered(markup.bars(made.rows, made.leading), picture, "mi-lesson mi-lesson-bars")
+        return markup.heading(made.title, made.note) + markup.block(figure) if made.rows else markup.caption(made.note)
+
+    return draw
+
+
+def _factorisation(scene: Scene) -> Markup:
+    factors = (markup.tag("span", factor) for factor in graph_sentences.factors(scene.posterior.network))
+    heading = markup.heading(
+        "The factorisation", "P is a chance, f is how likely each reading is, and | means “given”."
+    )
+    return heading + markup.block(*factors, cls="mi-lesson mi-lesson-factors")
+
+
+def _plan(scene: Scene) -> Markup:
+    tree, picture = scene.voice.plan(scene.plan).tree(), pictures.buttons(scene.workspace, "plan", key=trees.KEY)
+    heading = markup.heading("The plan", "Beside each outcome is its chance. An orange ending changes the answer.")
+    return heading + markup.block(pictures.offered(tree, picture, "mi-plan mi-lesson-plan"))
+
+
+def _tipping(scene: Scene) -> Markup:
+    if not (points := figures.lines(scene)):
+        return Markup()
+    picture = pictures.buttons(scene.workspace, "lines", key=tipping.LINE_KEY)
+    figure = pictures.offered(tipping.lines(scene.voice, points), picture, "mi-lesson-lines")
+    return markup.legend(tipping.LINE_KEY) + markup.block(figure)
+
+
+def _findings(scene: Scene) -> Markup:
+    return markup.table(findings.table(scene.voice, scene.records)) if scene.records.each else Markup()
+
+
+# The figures that are plain HTML and wait for the prediction: how each is drawn, and the height that it needs.
+DRAWN: dict[str, tuple[Draw, int]] = {
+    "joint": (bars(figures.joint), LOW),
+    "outcomes": (bars(figures.outcomes), LOW),
+    "doing": (bars(figures.doing), LOW),
+    "options": (bars(figures.options), LOW),
+    "prices": (bars(figures.prices), LOW),
+    "rough": (bars(figures.rough), LOW),
+    "overturning": (bars(figures.overturning), LOW),
+    "surprise": (bars(figures.surprises), LOW),
+    "factorisation": (_factorisation, LOW),
+    "plan": (_plan, 220),
+    "tipping": (_tipping, 220),
+    "findings": (_findings, 260),
+}
+
+
+def room(kind: str | None) -> int:
+    """Return the height that the graph leaves for a kind of figure, in pixels."""
+    if kind is None:
+        return 0
+    return DRAWN[kind][1] if kind in DRAWN else TALL
+
+
+def screen(session: Session, visit: Visit) -> Screen:
+    """Return the step's figure, or why it cannot be drawn for the student's changes."""
+    kind, scene, revealed = visit.step.script.figure, visit.scene.beforehand, visit.prediction is not None
+    try:
+        if kind in ("theorem-3.1", "theorem-3.2") and (revealed or scene.tried):
+            return Screen(sets.figure(scene, figures.sets(kind, scene, revealed)))
+        if kind is None or not revealed:
+            return Screen(Markup())
+        if kind in DRAWN:
+            return Screen(DRAWN[kind][0](scene))
+        if kind == "heatmap":
+            return _heatmap(session, scene)
+        from mapind_core.lessons.screens import plots  # only now, since a live file has no Plotly
+
+        return plots.screen(kind, scene)
+    except Unasked:
+        return Screen(markup.caption(live.figure_missing(visit.step.after)))
+    except MapindError as error:
+        return Screen(markup.notice(f"The figure cannot be drawn now. {error.labelled}"))
+
+
+def _heatmap(session: Session, scene: Scene) -> Screen:
+    workspace, figure = scene.workspace, Markup()
+    scan = session.job("lesson-scan", workspace.key(without=["criterion"]), scene.solved.scanning, shared=scene.network)
+    if scan.latest:
+        table = heatmaps.pairs(ByStrength(scene.voice), scan.latest, workspace.candidates, clickable=False)
+        figure = markup.block(pictures.offered(table, pictures.buttons(workspace, "heatmap")))
+    return Screen(progress(scan, "Trying single nodes and pairs") + figure, working=running(scan))
