@@ -105,7 +105,10 @@ def test_a_changed_step_is_described_by_its_own_doubt():
 def test_the_sensitivity_page_gives_the_lessons_figures():
     rough = Facts(step(3).after).rough()
     page = (
-        Page("lessons", lesson="three-doubts", step="4").press("Just show me").press("Use in the other pages").go("sensitivity")
+        Page("lessons", lesson="three-doubts", step="4")
+        .press("Just show me")
+        .press("Use in the other pages")
+        .go("sensitivity")
     )
     assert f"held in {str(rough.holds).removeprefix('about ')} of" in page.text
     assert (

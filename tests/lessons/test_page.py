@@ -38,9 +38,9 @@ def test_each_lesson_to_its_end(number):
         assert step.script.bars or not any("p" in state for card in cards.values() for state in card.get("states", ()))
         assert all(cards[name]["role"] != "evidence" for name in [*step.script.observe, *step.script.intervene])
 
-        if number := words.number:  # The first answer is wrong on purpose.
-            wrong = (number.value + 0.5) % 1 if number.is_chance else 2 * abs(number.value) + 1000
-            page.act({"kind": "predict", "texts": [f"{number.value if at else wrong:.8f}"]})
+        if asked := words.number:  # The first answer is wrong on purpose.
+            wrong = (asked.value + 0.5) % 1 if asked.is_chance else 2 * abs(asked.value) + 1000
+            page.act({"kind": "predict", "texts": [f"{asked.value if at else wrong:.8f}"]})
         else:
             page.press(f"Predict {'ABCDEF'[words.right if at else (words.right + 1) % len(words.choices)]}")
         (result,) = page.texts(".mi-result")

@@ -12,8 +12,8 @@ Every run carries the page's jobs to their end, whatever their budgets, and fail
 import json
 import math
 import sys
-from secrets import token_hex
 from dataclasses import replace
+from secrets import token_hex
 from unittest.mock import patch
 
 from bs4 import BeautifulSoup

@@ -9,7 +9,6 @@ Change it in callbacks, so that the whole page is drawn from the new one:
 """
 
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache

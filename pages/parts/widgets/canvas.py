@@ -32,11 +32,7 @@ class Extension:
     revised: Callable[[Action], Action] = dict  # brings each action up to date before anything takes it
 
 
-def show(
-    workspace: Workspace,
-    drawn: Graph | None = None,
-    extension: Extension | None = None
-) -> None:
+def show(workspace: Workspace, drawn: Graph | None = None, extension: Extension | None = None) -> None:
     """Draw the workspace's network, in which a click changes the question."""
     drawn, extension = drawn or Graph(), extension or Extension()
     data = graph.part(state.session, workspace, drawn) | {"question": fading.question(), "extension": extension.data}
