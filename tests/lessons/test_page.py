@@ -20,7 +20,8 @@ def onward(page):
 
 def figures(page):
     drawn = page.texts(
-        ".mi-lesson-bars, .mi-lesson-factors, .mi-lesson-sets, .mi-lesson-plan, .mi-lesson-lines, .mi-table"
+        ".mi-lesson-bars, .mi-lesson-factors, .mi-lesson-sets, .mi-lesson-plan, .mi-lesson-lines, .mi-table, "
+        ".mi-heatmap"
     )
     return len(drawn) + len(page.figures)
 
