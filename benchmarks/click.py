@@ -29,9 +29,10 @@ WATCH = """(node) => {
   const role = () => data().nodes.find(({ id }) => id === node)?.role;
   const heatmap = () => document.querySelector(".mi-heatmap, .st-key-heatmap .hm")?.innerHTML;
   const answer = () => document.querySelector(".mi-lead, .st-key-lead").textContent;
+  const unfinished = () => document.querySelector(".mi-faded, .mi-panels progress");
   const [oldData, oldRole, oldHeatmap] = [data(), role(), heatmap()];
   const repainted = () => node === null ? data() !== oldData :
-    role() !== oldRole && heatmap() && heatmap() !== oldHeatmap && !document.querySelector(".mi-faded");
+    role() !== oldRole && heatmap() && heatmap() !== oldHeatmap && !unfinished();
   window.onShow = () => [role(), heatmap(), answer()];
   window.taken = new Promise((done, fail) => addEventListener("pointerup", ({ timeStamp }) => {
     const stop = (shown) => () => done([performance.now() - timeStamp, shown]);

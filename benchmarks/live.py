@@ -72,17 +72,19 @@ def main(checkout=ROOT):
         live, bare = Path(folder, "live.html"), Path(folder, "bare.html")
         size = live.write_bytes(page(runtime, example_workspace("alarm")).encode())
         bare.write_bytes(bare_page(runtime).encode())
+        print(f"size:  {size / 1e6:.1f} MB, and the limit is {MAX_LIVE_BYTES / 1e6:.0f} MB")
+
         starts = [(start(launch, live, CHOOSE_AT_ONCE), start(launch, bare, "window.started")) for _ in range(STARTS)]
+        ratios = sorted(ours / theirs for ours, theirs in starts)
+        ratio, (ours, theirs) = statistics.median(ratios), map(statistics.median, zip(*starts, strict=True))
+        print(f"start: {ours:.2f} s to the first answer, and {theirs:.2f} s for bare Pyodide with NumPy")
+        print(f"       {ratio:.2f} times as long ({ratios[0]:.2f} to {ratios[-1]:.2f}); the target is {START_TARGET}")
+
         with serving(folder, checkout=Path(checkout).resolve()) as url:
             browser = launch()
             tabs = LiveTab(browser, live).open().settle(), Dashboard(browser, url).open().example("ALARM")
             click, served_click = map(statistics.median, in_turn(tabs, CLICKS))
-    ratios = sorted(ours / theirs for ours, theirs in starts)
-    ratio, (ours, theirs) = statistics.median(ratios), map(statistics.median, zip(*starts, strict=True))
-    print(f"size:  {size / 1e6:.1f} MB, and the limit is {MAX_LIVE_BYTES / 1e6:.0f} MB")
-    print(f"start: {ours:.2f} s to the first answer, and {theirs:.2f} s for bare Pyodide with NumPy")
-    print(f"       {ratio:.2f} times as long ({ratios[0]:.2f} to {ratios[-1]:.2f}), and the target is {START_TARGET}")
-    print(f"click: {click:.3f} s, and {served_click:.3f} s in the dashboard of {checkout}")
+        print(f"click: {click:.3f} s, and {served_click:.3f} s in the dashboard of {checkout}")
     raise SystemExit(size > MAX_LIVE_BYTES or ratio > START_TARGET or click > served_click)
 
 

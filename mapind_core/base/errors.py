@@ -1,7 +1,6 @@
 """The errors that a user can cause. Each message names the culprit and the way out."""
 
 from collections.abc import Callable, Iterable
-from difflib import get_close_matches
 
 
 class Mention(str):
@@ -61,6 +60,8 @@ class TooLarge(MapindError):
 
 def closest(name: object, known: Iterable[str]) -> str | None:
     """Return the known name that `name` most likely misspells."""
+    from difflib import get_close_matches  # Only a mistake has to wait for it.
+
     folded = {option.casefold(): option for option in known}
     matches = get_close_matches(str(name)[:200].strip().casefold(), folded, n=1)
     return folded[matches[0]] if matches else None

@@ -8,8 +8,6 @@ from typing import Any
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.answer.voice import AnyVoice
-from mapind_core.present.cases.judgements import SAMPLED
-from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES, amount
 from mapind_core.question import Question
 from mapind_core.stability.shift.profile import Profile
 
@@ -115,6 +113,8 @@ def answer(about: About, voice: AnyVoice) -> str:
 
 def measuring(network: Network, profile: Profile) -> str:
     """Return the set and the distance that a figure of a shift is for."""
+    from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES, amount  # A discrete answer needs neither.
+
     shift = profile.shift
     distance, epsilon = DISTANCE_NAMES[shift.criterion.distance], amount(network, profile, shift.epsilon)
     nodes = sentences.names(network, shift.nodes, MOST_NAMED)
@@ -125,7 +125,7 @@ def measuring(network: Network, profile: Profile) -> str:
 def source(name: str, rows: int, total: int, sampled: bool) -> str:
     """Say which cases a figure is drawn from."""
     part = f"the first {rows:,} of {total:,} rows" if rows < total else sentences.count(total, "row")
-    return f"Cases: {part}. {SAMPLED}" if sampled else f"Cases: {part} of {name}."
+    return f"Cases: {part}. {sentences.SAMPLED}" if sampled else f"Cases: {part} of {name}."
 
 
 def graph_reading(scene: Mapping[str, Any]) -> str:

@@ -17,6 +17,7 @@ from mapind_core.network.names import folded
 from mapind_core.stability.row import Row
 
 YES_OR_NO = {True: "yes", False: "no", None: "not known"}
+SAMPLED = "These rows were drawn from the network itself, so they show how it would do if it were exactly true."
 
 
 def percent(probability: float, certain: bool = False) -> str:

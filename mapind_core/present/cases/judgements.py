@@ -26,8 +26,6 @@ from mapind_core.present.sentences import (
 
 MOST = 3  # continuous nodes that get a sentence each
 
-SAMPLED = "These rows were drawn from the network itself, so they show how it would do if it were exactly true."
-
 BANDS = {
     Band.BELOW_70: "Below 70%",
     Band.BELOW_90: "70% to 90%",

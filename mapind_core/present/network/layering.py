@@ -58,7 +58,7 @@ def _layers(graph: Digraph[int]) -> list[Indices]:
     if len(lone := [node for node in order if not parents[node] and not children[node]]) > _FEW_LONE:
         depth |= dict.fromkeys(lone, len(order))
     depths = np.array([depth[node] for node in parents])
-    return [np.flatnonzero(depths == each) for each in np.unique(depths)]
+    return [np.flatnonzero(depths == each) for each in sorted(set(depth.values()))]
 
 
 def _swept(graph: Digraph[int], layers: list[Indices], across: int, width: float, rng: np.random.Generator) -> Points:

@@ -27,7 +27,7 @@ def card(judgement: Judgement, extent: str, sampled: bool) -> Markup:
     kicker = "How often is it right?" if judgement.discrete else "How close does it come?"
     tone: markup.Tone = "warning" if judgement.basis.flattering else "info"
     details = " ".join(judgements.details(judgement))
-    note = judgements.SAMPLED if sampled else judgements.basis_note(judgement.basis)
+    note = sentences.SAMPLED if sampled else judgements.basis_note(judgement.basis)
     return markup.card(kicker + extent, judgements.headline(judgement), details, note and _muted(note), tone=tone)
 
 
