@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from mapind_core.base import marks
-from mapind_core.base.errors import MapindError
+from mapind_core.base.errors import MapindError, did_you_mean
 from mapind_core.explanation.taxonomy.model import factorisation
 from mapind_core.inference.continuous.mixture import Moments
 from mapind_core.lessons import sliders
@@ -23,6 +23,7 @@ from mapind_core.present.planning.wording import estimated
 from mapind_core.present.sensitivity import numbers
 from mapind_core.present.shift import shift_sentences
 from mapind_core.present.taxonomy import graph_sentences
+from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, Kind
 from mapind_core.question import Names
 from mapind_core.stability.result import Stability
 
@@ -153,6 +154,18 @@ class Facts:
         if self.steps().separated:
             return f"No route is left. So {xs} {verb} independent of {ys}."
         return f"A route is left: {self.route(self.steps().route)}. So {xs} may depend on {ys}."
+
+    # The taxonomy
+
+    def kinds(self) -> tuple[Kind, ...]:
+        """Return the four kinds of explanation, without the support methods."""
+        return EXPLAINING
+
+    def kind(self, method: str) -> Kind:
+        """Return the kind that one of the Taxonomy page's methods belongs to."""
+        if method not in METHODS:
+            raise MapindError(f"The taxonomy has no method {method!r}.{did_you_mean(method, METHODS)}")
+        return METHODS[method][0]
 
     # The explanation
 

@@ -11,6 +11,7 @@ from mapind_core.inference.ranking import TIE
 from mapind_core.lessons.facts import Facts, Figure
 from mapind_core.lessons.pruning import Settled, settled
 from mapind_core.lessons.scene import Scene, Unasked
+from mapind_core.lessons.worked_sum import worked_sum
 from mapind_core.network.choices import UnsetChoice
 from mapind_core.present import sentences
 from mapind_core.present.sensitivity.numbers import of_trials
@@ -45,6 +46,8 @@ def check(kind: schema.Figure, scene: Scene) -> None:
         "options": lambda: options(scene),
         "prices": lambda: prices(scene),
         "factorisation": lambda: None,
+        "sum": lambda: worked_sum(scene),
+        "taxonomy": lambda: None,
         "heatmap": lambda: scene.solved,
         "plan": lambda: scene.plan,
         "tipping": lambda: scene.tipping,

@@ -12,6 +12,8 @@ Figure = Literal[
     "joint",
     "outcomes",
     "factorisation",
+    "sum",
+    "taxonomy",
     "heatmap",
     "theorem-3.1",
     "theorem-3.2",

@@ -8,6 +8,7 @@ from mapind_core.lessons.library import library
 from tests.browser.driver import serving
 from tests.lessons.test_files import ONE_FILE
 from tests.lessons.test_library import LESSON
+from tests.lessons.test_shipped import RIGHT
 
 GRAPH = "lesson-graph"
 
@@ -113,11 +114,11 @@ def test_own_work_is_left_alone_until_a_network_is_carried_and_undo_brings_it_ba
     dashboard.open().example("Asia").click_state("smoke", "yes")
     sidebar = dashboard.page.get_by_test_id("stSidebarUserContent")
     mine = sidebar.inner_text()
-    dashboard.go("Lessons").press("Open lesson 2").press("Just show me").click_state("alarm", "yes", GRAPH)
+    dashboard.go("Lessons").press("Explaining away").press("Just show me").click_state("alarm", "yes", GRAPH)
     slide(dashboard, "burglaries", 2)
     dashboard.go("Explain")
     assert sidebar.inner_text() == mine
-    dashboard.go("Lessons").press("Open lesson 2")
+    dashboard.go("Lessons").press("Explaining away")
     shown = dashboard.card("burglary", GRAPH)["states"]
     dashboard.press("Use in the other pages")
     expect(dashboard.sidebar).to_contain_text("The burglar alarm")
@@ -140,7 +141,7 @@ def test_a_cold_link_and_a_teachers_folder(new_dashboard, tmp_path):
         dashboard.open("lessons?lesson=x-rays&step=99")
         expect(dashboard.main).to_contain_text("No lesson 'x-rays'. Did you mean 'x-ray'?")
         expect(dashboard.main).to_contain_text("'broken.toml', step 1: No node 'xrey'")
-        dashboard.press("Open lesson 13")
+        dashboard.press(f"Open lesson {len(RIGHT) + 1}")
         expect(dashboard.page.locator(".mi-tile").last).to_contain_text(odd)
         expect(result(dashboard.press("Predict B"))).to_contain_text(f"You said “{odd}”")
         expect(dashboard.main.locator("img")).to_have_count(0)

@@ -11,6 +11,7 @@ from mapind_core.lessons.lesson import told
 from mapind_core.lessons.library import SHIPPED, library
 from mapind_core.lessons.reading import opened, read
 from tests.lessons.test_library import LESSON, MANUAL
+from tests.lessons.test_shipped import RIGHT
 from tests.pages.app import Page
 
 ONE_FILE = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -127,10 +128,10 @@ def test_a_refused_file_leaves_the_earlier_lesson_and_a_mended_one_replaces_it()
     assert "must end in .toml" in send(page, "lawn.net", "net {}").text
     assert "A wet lawn" in page.text
     send(page, "lawn.toml", ONE_FILE.replace("A wet lawn", "<b>Dew</b>")).press("All lessons")
-    assert page.texts(".mi-tile .mi-headline")[12:] == ["<b>Dew</b>"]
+    assert page.texts(".mi-tile .mi-headline")[len(RIGHT) :] == ["<b>Dew</b>"]
     for number in range(MOST_SENT_LESSONS):
         send(page, f"{number}.toml", ONE_FILE).press("All lessons")
-    assert page.texts(".mi-tile .mi-headline")[12:] == ["A wet lawn"] * MOST_SENT_LESSONS
+    assert page.texts(".mi-tile .mi-headline")[len(RIGHT) :] == ["A wet lawn"] * MOST_SENT_LESSONS
 
 
 def test_what_opening_the_network_changed_is_said():

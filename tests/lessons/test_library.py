@@ -14,6 +14,7 @@ from mapind_core.lessons.library import SHIPPED, library
 from mapind_core.lessons.reading import read
 from mapind_core.lessons.scene import Scene
 from mapind_core.lessons.templates import VOCABULARY
+from tests.lessons.test_shipped import RIGHT
 
 MANUAL = (APP_FOLDER / "docs" / "lessons.md").read_text("utf-8")
 LESSON = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -120,7 +121,7 @@ def test_a_broken_lesson_stops_no_other_and_is_read_again_once_mended(folder):
     for name, text in {"10-late": LESSON, "2-early": LESSON, "broken": "title = ", "3-early": LESSON}.items():
         (folder / f"{name}.toml").write_text(text, "utf-8")
     shelf = library()
-    assert list(shelf.lessons)[12:] == ["early", "late"]
+    assert list(shelf.lessons)[len(RIGHT) :] == ["early", "late"]
     assert "same link" in shelf.faults["3-early.toml"]
     with pytest.raises(MapindError, match=r"broken\.toml"):
         shelf.lesson("broken")
@@ -132,13 +133,13 @@ def test_a_broken_lesson_stops_no_other_and_is_read_again_once_mended(folder):
 def test_a_copy_replaces_the_shipped_lesson(folder):
     (folder / "coins.net").write_bytes((SHIPPED / "coins.net").read_bytes())
     (folder / "two-coins.toml").write_bytes((SHIPPED / "1-two-coins.toml").read_bytes().replace(b"Two coins", b"Mine"))
-    assert [lesson.script.title for lesson in library().lessons.values()][:2] == ["Mine", "Explaining away"]
+    assert [lesson.script.title for lesson in library().lessons.values()][:2] == ["Mine", "Summing out"]
 
 
 def test_a_missing_folder_leaves_the_shipped_lessons(folder):
     folder.rmdir()
     shelf = library()
-    assert len(shelf.lessons) == 12
+    assert len(shelf.lessons) == len(RIGHT)
     assert "Cannot open the folder" in shelf.faults[str(folder)]
 
 

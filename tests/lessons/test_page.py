@@ -6,6 +6,7 @@ import pytest
 
 from mapind_core.lessons.lesson import told
 from mapind_core.lessons.library import library
+from tests.lessons.test_shipped import RIGHT
 from tests.pages.app import Page
 from tests.reading import seen
 
@@ -26,7 +27,7 @@ def figures(page):
     return len(drawn) + len(page.figures)
 
 
-@pytest.mark.parametrize("number", range(1, 13))
+@pytest.mark.parametrize("number", range(1, len(RIGHT) + 1))
 def test_each_lesson_to_its_end(number):
     lesson = list(library().lessons.values())[number - 1]
     page = Page("lessons").press(f"Open lesson {number}")
@@ -37,7 +38,8 @@ def test_each_lesson_to_its_end(number):
         assert not page.figures
         cards = {card["id"]: card for card in page.canvas("lesson-graph")["nodes"]}
         assert step.script.bars or not any("p" in state for card in cards.values() for state in card.get("states", ()))
-        assert all(cards[name]["role"] != "evidence" for name in [*step.script.observe, *step.script.intervene])
+        for name in [*step.script.observe, *step.script.intervene]:  # A step may change a finding that it began with.
+            assert (cards[name]["role"] == "evidence") == (name in step.script.evidence)
 
         if asked := words.number:  # The first answer is wrong on purpose.
             wrong = (asked.value + 0.5) % 1 if asked.is_chance else 2 * abs(asked.value) + 1000

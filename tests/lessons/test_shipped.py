@@ -24,9 +24,12 @@ from tests.reading import seen
 # Worked out on paper. The engine decides what the page calls right, and this says that it is what each lesson teaches.
 RIGHT = {
     "two-coins": ["It stays the same", "It stays the same", "It becomes certain", "Neither"],
+    "summing-out": ["7.2%", "16.8%", "44%", "38.18%", "It is the same"],
     "explaining-away": ["It stays the same", "About as likely", "Either one alone", "It falls", "It rises"],
-    "d-separation": ["One", "One", "Yes", "Yes, so they may", "Yes, they are", "No, a route", "Yes, they are"],
+    "d-separation": ["One", "One", "Yes", "Yes, so they", "Yes, they", "No, a route", "Yes, they", "50%", "25%"],
     "hidden-states": ["Probably", "Pump 2 alone", "It rises", "Nine", "It falls"],
+    "likeliest-sequence": ["In the garden", "0%", "In the hall", "1.498"],
+    "stability": ["Yes", "No", "Evidence", "84.67%", "With none"],
     "map-independence": ["Flu", "It rises", "No", "Yes", "Yes"],
     "strength": ["Most of the time", "Neither", "Yes", "60%"],
     "pruning": ["Fifteen", "They can all", "It is harmless", "No, it is harmless", "Nothing"],
@@ -80,7 +83,7 @@ def test_the_right_prediction(name, at):
 def test_no_figure_is_typed_into_a_text(name, at):
     script = step(name, at).script
     typed = " ".join([script.text, script.question, script.reveal, script.explore, *script.choices])
-    names = r"(Pump|Meter|Fan|hours?|hours 1 and) \d(\.\d)?( and \d)?|1 / \(1 \+ stake\)"
+    names = r"(Pump|Meter|Fan|Minute|Collar|hours?|hours 1 and) \d(\.\d)?( and \d)?|1 / \(1 \+ stake\)"
     assert not re.findall(r"\d", re.sub(names, "", re.sub(r"{{.*?}}|{%.*?%}", "", typed)))
 
 
@@ -215,7 +218,7 @@ def can_be_drawn(figure, scene):
     kinds = {"discrete" if scene.network.is_discrete(name) else "continuous" for name in hypothesis}
     left_to_measure = not set(scene.measure) <= {*hypothesis, *scene.workspace.evidence}
     match figure:
-        case "factorisation" | "doing":
+        case "factorisation" | "doing" | "sum" | "taxonomy":
             return True
         case "joint":
             return kinds == {"discrete"} if hypothesis else bool(scene.watch)

@@ -9,6 +9,7 @@ from mapind_core.lessons import figures, live
 from mapind_core.lessons.scene import Scene, Unasked
 from mapind_core.lessons.screens import sets
 from mapind_core.lessons.visit import Visit
+from mapind_core.lessons.worked_sum import worked_sum
 from mapind_core.present import markup
 from mapind_core.present.pictures import About, Caption
 from mapind_core.present.planning import trees
@@ -16,6 +17,7 @@ from mapind_core.present.sensitivity import findings, tipping
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.stability.colourings import ByStrength
 from mapind_core.present.taxonomy import graph_sentences
+from mapind_core.present.taxonomy.tree import taxonomy_tree
 from mapind_core.screens import pictures
 from mapind_core.screens.screen import Screen, progress, running
 from mapind_core.session.session import Session
@@ -73,6 +75,8 @@ DRAWN: dict[str, tuple[Draw, int]] = {
     "overturning": (bars(figures.overturning), LOW),
     "surprise": (bars(figures.surprises), LOW),
     "factorisation": (_factorisation, LOW),
+    "sum": (worked_sum, 220),
+    "taxonomy": (lambda _: taxonomy_tree(), TALL),
     "plan": (_plan, 220),
     "tipping": (_tipping, 220),
     "findings": (_findings, 260),

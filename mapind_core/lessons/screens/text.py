@@ -7,6 +7,8 @@ from markupsafe import Markup
 from mapind_core.base import marks
 from mapind_core.present.markup import Action, tag
 
+_TERM = re.compile(r"\b[Pf]\([^)]{1,24}\)")
+
 
 def prose(words: str) -> Markup:
     """Return paragraphs, parted by blank lines, in which `**` makes a term bold."""
@@ -14,7 +16,8 @@ def prose(words: str) -> Markup:
 
 
 def line(words: str) -> Markup:
-    """Return running text in which `**` makes a term bold."""
+    """Return running text in which `**` makes a term bold. No line ends within a short term such as P(x | y)."""
+    words = _TERM.sub(lambda term: term[0].replace(" ", "\N{NO-BREAK SPACE}"), words)
     parts = enumerate(words.split("**"))
     return Markup().join(tag("b", part) if i % 2 else marks.html(part) for i, part in parts)
 

@@ -27,6 +27,7 @@ class Kind:
     methods: tuple[Method, ...]
 
 
+ROOT = "Explanations of a Bayesian network"
 MODEL = Kind(
     "model",
     "Model",

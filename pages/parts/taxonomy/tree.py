@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mapind_core.present import markup
-from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, SUPPORT, Kind
+from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, ROOT, SUPPORT, Kind
 from mapind_core.question import Question
 from pages.parts.widgets import text
 
@@ -23,7 +23,7 @@ def choose(name: str) -> None:
 
 def show(selected: str, question: Question) -> None:
     with st.container(key="tree", gap=None):
-        text.show(markup.tag("span", "Explanations of a Bayesian network"), cls="mi-root")
+        text.show(markup.tag("span", ROOT), cls="mi-root")
         with st.container(key="kinds", horizontal=True, wrap=False, gap=None):
             for kind in EXPLAINING:
                 with st.container(key=f"kind-{kind.name}", gap="xxsmall"):
