@@ -10,6 +10,7 @@ from mapind_core.base.limits import PAGE_SECONDS
 from mapind_core.data.learning.resamples import Recurrence, asking_again
 from mapind_core.present import markup
 from mapind_core.present.answer.presenters import AllNumbersPresenter, Exhibit, Listing, OneNumberPresenter
+from mapind_core.present.pictures import tolerance
 from mapind_core.present.sensitivity import findings, resampled, what_ifs
 from mapind_core.present.sensitivity.three_doubts import ALL_NUMBERS, DOUBTS
 from mapind_core.screens import cards, doubts, graph
@@ -58,7 +59,7 @@ def show_one_number(found: OneNumberPresenter[Any]) -> None:
                 focus=found.leading_nodes()[:4],
                 crowded=graph.CROWDED_BESIDE,
                 caption="doubted",
-                notes=(found.TAGS, found.reach()),
+                notes=(found.TAGS, found.reach(), tolerance(voice)),
                 legend=found.LEGEND,
             ),
         )
@@ -84,7 +85,7 @@ def show_all_numbers(found: AllNumbersPresenter[Any]) -> None:
 
 def show_exhibit(exhibit: Exhibit, *notes: str) -> None:
     text.heading(exhibit.heading, exhibit.hint)
-    charts.show(exhibit.figure, exhibit.key, picture=pictures.buttons(exhibit.key, *notes))
+    charts.show(exhibit.figure, exhibit.key, picture=pictures.buttons(exhibit.key, tolerance(voice), *notes))
 
 
 def show_listing(listing: Listing | None) -> None:
@@ -104,7 +105,7 @@ def show_findings(found: FindingDoubts) -> None:
             charts.show(
                 what_ifs.cases(voice, found.cases),
                 "what-ifs",
-                picture=pictures.buttons("what-ifs", what_ifs.left_out(found.cases)),
+                picture=pictures.buttons("what-ifs", tolerance(voice), what_ifs.left_out(found.cases)),
             )
             text.caption(what_ifs.left_out(found.cases))
 

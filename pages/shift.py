@@ -37,7 +37,7 @@ def offer_a_way_in(workspace: Workspace) -> None:
         text.heading("Stay with this network")
         asked = bindings.command("continuous", explain_node)
         pickers.select("Explain one of its continuous nodes", own, asked, network.title, width=380)
-    examples.offer("Open a Gaussian example", (entry for entry in catalogue() if entry.kind == "gaussian"))
+    examples.offer("See it on a continuous example", (entry for entry in catalogue() if entry.kind == "gaussian"))
 
 
 def explain_node(name: str) -> None:

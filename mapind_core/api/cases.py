@@ -12,6 +12,7 @@ from mapind_core.base import marks
 from mapind_core.base.criterion import EUCLIDEAN, Criterion
 from mapind_core.base.disk import FilePath
 from mapind_core.base.errors import MapindError
+from mapind_core.base.numerals import rounded
 from mapind_core.base.work import watched
 from mapind_core.data.cases.results import Results, add_baseline, prepared, tallied
 from mapind_core.data.cases.table_run import TableRun
@@ -81,7 +82,7 @@ class Cases(Results):
 
     def _repr_html_(self) -> str:
         lines = "".join(f"<p>{escape(line)}</p>" for line in [*self.tally.lines(), *Output.of(self.sheet).notes()])
-        return f"{lines}{self.to_frame(20).to_html(na_rep='')}<p>{len(self):,} rows</p>"
+        return f"{lines}{self.to_frame(20).to_html(na_rep='', float_format=rounded)}<p>{len(self):,} rows</p>"
 
 
 def run_cases(

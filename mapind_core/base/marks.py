@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 _ANY = re.compile("[\u2068\u2069\ufff9\ufffa\ufffb]")
 _NAME = re.compile("\u2068([^\u2068\u2069\ufff9-\ufffb]*)\u2069")
 _FOLD = re.compile("\ufff9([^\ufff9-\ufffb]*)\ufffa([^\ufff9-\ufffb]*)\ufffb")
+_BEFORE_UNITS = re.compile("(?<=[0-9])\u00a0")
 
 # A checkbox opens the list without a script, and unlike <details> it may stand in the middle of a paragraph.
 _FOLD_HTML = r'<label class="mi-fold"><input type="checkbox"><span>\1</span><span class="mi-rest">\2</span></label>'
@@ -43,7 +44,8 @@ def capitalised(sentence: str) -> str:
 
 def plain(sentence: str, before: str = "", after: str = "") -> str:
     """Return the sentence as plain text, with its lists in full and its names between the given quotes."""
-    return literal(_NAME.sub(lambda found: before + found[1] + after, unfolded(sentence)))
+    named = _NAME.sub(lambda found: before + found[1] + after, unfolded(sentence))
+    return _BEFORE_UNITS.sub(" ", literal(named))
 
 
 def quoted(sentence: str) -> str:

@@ -95,6 +95,12 @@ def unambiguous(value: float) -> str:
     return text + "0" if _AMBIGUOUS.fullmatch(text) else text
 
 
+def rounded(value: float) -> str:
+    """Write a number for a table, with four figures or all its whole digits. Nothing below 1 is written as 1."""
+    text = f"{value:.0f}" if 1_000 <= abs(value) < 1e15 else f"{value + 0.0:.4g}"
+    return ">0.9999" if text == "1" and value < 1 else text
+
+
 def _tidy(text: str) -> str:
     if not text.isascii():
         text = re.sub(r"\s", " ", text.translate(_FULL_WIDTH)).replace("−", "-").replace("–", "-")

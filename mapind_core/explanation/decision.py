@@ -8,11 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from mapind_core.base.errors import ImpossibleEvidence, MapindError, TooLarge
+from mapind_core.base.numerals import rounded
 from mapind_core.base.work import Work, inside
 from mapind_core.explanation.solved import Assignment, SolvedExplanation
 from mapind_core.inference.policies import Policy, Strategy
 from mapind_core.inference.posterior import Posterior
 from mapind_core.inference.utility import ExpectedUtility
+from mapind_core.network.agenda import Agenda
 from mapind_core.network.findings import Evidence
 from mapind_core.network.goals import as_utilities, is_chance
 from mapind_core.planning.result import Plan
@@ -40,10 +42,8 @@ class Decision(SolvedExplanation[ExpectedUtility]):
     @classmethod
     def of(cls, question: Question) -> "Decision":
         check_decidable(question)
-        network = question.causal_network
-        utilities = as_utilities(network, question.goal) or list(network.utilities.values())
-        objective = ExpectedUtility.of(network, question.agenda, utilities)
-        posterior = Posterior(objective.network, Evidence.of(network, question.given))
+        objective = objective_of(question, question.agenda)
+        posterior = Posterior(objective.network, Evidence.of(question.causal_network, question.given))
         return cls(question, posterior, objective, objective.rank(posterior))
 
     @property
@@ -180,7 +180,11 @@ class Decision(SolvedExplanation[ExpectedUtility]):
         import pandas as pd
 
         rows = [[*option.values(), value] for option, value in self.options]
-        return str(pd.DataFrame(rows, columns=[*self.hypothesis, "value"]).to_html(index=False, max_rows=30))
+        return str(
+            pd.DataFrame(rows, columns=[*self.hypothesis, "value"]).to_html(
+                index=False, max_rows=30, float_format=rounded
+            )
+        )
 
     @cached_property
     def _strategy(self) -> Strategy:
@@ -188,6 +192,13 @@ class Decision(SolvedExplanation[ExpectedUtility]):
 
     def _states(self, option: Mapping[str, str]) -> list[int]:
         return [self.network.discrete(name).states.index(state) for name, state in option.items()]
+
+
+def objective_of(question: Question, agenda: Agenda) -> ExpectedUtility:
+    """Return what the choices of this agenda are judged by, or refuse if they cannot be worked out."""
+    network = question.causal_network
+    utilities = as_utilities(network, question.goal) or list(network.utilities.values())
+    return ExpectedUtility.of(network, agenda, utilities)
 
 
 def check_decidable(question: Question) -> None:

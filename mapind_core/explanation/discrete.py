@@ -9,6 +9,7 @@ import numpy as np
 from mapind_core.base.arguments import between
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import STANDARD_ERROR
+from mapind_core.base.numerals import rounded
 from mapind_core.base.work import Work, watched
 from mapind_core.explanation.base import posterior_of
 from mapind_core.explanation.solved import Assignment as Assignment
@@ -154,4 +155,6 @@ class DiscreteExplanation(SolvedExplanation[MostProbable]):
 
         rows = [[*assignment.values(), probability] for assignment, probability in self.ranked]
         places = ["explanation"] + ["tie"] * len(self.ties) + ["runner-up"] * len(self.runners_up)
-        return str(pd.DataFrame(rows, places, [*self.hypothesis, "probability"]).to_html(max_rows=30))
+        return str(
+            pd.DataFrame(rows, places, [*self.hypothesis, "probability"]).to_html(max_rows=30, float_format=rounded)
+        )

@@ -77,6 +77,12 @@ _UNREADABLE = {
     ".dsl": "This is GeNIe's old format. Open it in GeNIe, and choose File > Save As and the type .xdsl.",
 }
 _WRITERS = {".bif": bif.write, ".net": hugin.write, ".xdsl": xdsl_writer.write, ".json": gaussian.write}
+# The titles that programs give to a model that nobody has named, such as Network1, Untitled_2 or unnamedBN.
+_DEFAULT_TITLE = re.compile(
+    r"(?:unknown|unnamed|untitled|no ?name|default|new|my|internal|genie"
+    r"|bayes(?:ian)?|belief|network|net|model|bn| )+\d*(?: unrolled)?",
+    re.IGNORECASE,
+)
 READABLE = (*_READERS, *_R_SUFFIXES)
 WRITABLE = tuple(_WRITERS)
 
@@ -103,7 +109,7 @@ def read(data: bytes, filename: str) -> Network:
 
 
 def opened(data: bytes, filename: str) -> Opened:
-    """Return all that a file holds, and what opening left out or changed. A network with no name takes the file's."""
+    """Return all that a file holds, and what opening left out or changed. An untitled network takes the file's name."""
     stem, suffix = _split(filename)
     try:
         found = _read(data, suffix)
@@ -114,7 +120,7 @@ def opened(data: bytes, filename: str) -> Opened:
     if isinstance(found, Opened):
         return found
     asked, network = found.question, recalled(found.question.network)
-    if network.name in ("", "unknown"):
+    if not network.name or _DEFAULT_TITLE.fullmatch(re.sub(r"[_-]", " ", network.name[:100])):
         network = network.replaced(name=stem)
     workspace = Workspace(
         network, asked.evidence, asked.hypothesis, asked.unobservable, cases=found.cases, costs=found.costs

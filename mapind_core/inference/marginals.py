@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from mapind_core.base.numerals import rounded
 from mapind_core.base.work import watched
 from mapind_core.inference.continuous.mixture import Moments, moments
 from mapind_core.inference.posterior import Posterior
@@ -39,7 +40,7 @@ class Marginals(dict[str, Marginal]):
         return pd.DataFrame(rows)
 
     def _repr_html_(self) -> str:
-        return str(self.to_frame().to_html(index=False, na_rep="", max_rows=60))
+        return str(self.to_frame().to_html(index=False, na_rep="", max_rows=60, float_format=rounded))
 
 
 def marginals(network: Network, evidence: Findings | None = None, do: Findings | None = None) -> Marginals:

@@ -149,6 +149,8 @@ def rough(scene: Scene) -> Bars:
     ends = {"9 trials of 10 lie from": low, "up to": high}
     rows = [("The model says", float(now), str(now))]
     rows += [(label, end, f"about {sentences.percent(end)}") for label, end in ends.items()]
+    if level := scene.voice.break_even():
+        rows.append((level[1], level[0], sentences.set_percent(level[0])))
     note = f"The range is estimated from {scene.rough.draws:,} trials."
     return Bars(f"The chance of {sentences.assignment(scene.network, answer)}", rows, 1, note)
 

@@ -32,6 +32,17 @@ def trace(
     return {"type": "bar", "orientation": "h", "x": list(values), "y": list(range(len(values)))} | written | look | more
 
 
+def with_level(figure: go.Figure, level: tuple[float, str] | None) -> go.Figure:
+    """Draw a dashed line across a chart's bars at this value, if there is one, with its label in the key."""
+    if level is None:
+        return figure
+    value, label = level
+    line = {"color": theme.PURPLE, "width": 2.5, "dash": "dash"}
+    figure.add_vline(value, line={"color": "#FFFFFF", "width": 6}, opacity=0.9)  # so that it stands out from a bar
+    figure.add_vline(value, line=line, opacity=1, name=theme.literal(label, 80), showlegend=True)
+    return figure.update_layout(showlegend=True, height=figure.layout.height + LINE)
+
+
 def chart(
     labels: Sequence[str], traces: list[Trace], title: str, share: bool = False, overlaid: bool = False
 ) -> go.Figure:

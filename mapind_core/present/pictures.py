@@ -8,10 +8,11 @@ from typing import Any
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.answer.voice import AnyVoice
+from mapind_core.present.sentences import DISTANCE_NAMES
 from mapind_core.question import Question
 from mapind_core.stability.shift.profile import Profile
 
-MOST_NAMED = 12  # findings or nodes under a title
+MOST_NAMED = 12  # findings under a title
 
 
 class About(IntEnum):
@@ -29,15 +30,18 @@ class Caption:
     title: str
     reading: str = ""  # how to read the figure, where its own axes and key do not say
     about: About = About.ANSWER
+    faded: str = "Faded nodes play no part here."  # what a graph means by a faded card that has no tag
 
 
-_SAFE = "Green: the answer moves by at most ε. Grey: how likely each outcome is."
+_WITHIN = "Green: the answer moves by at most ε. Grey: how likely each outcome is."
 _TRIALS = "Each trial draws all the network's probabilities anew."
 
 CAPTIONS = {
     "graph": Caption("The network", about=About.FINDINGS),
     "classes": Caption("Which observations can change the answer", about=About.CANDIDATES),
-    "doubted": Caption("Where one wrong number could change the answer"),
+    "doubted": Caption(
+        "Where one wrong number could change the answer", faded="A faded node's own numbers cannot move the answer."
+    ),
     "answer": Caption("The answer and its runners-up"),
     "answer-density": Caption("How likely each value is, given the evidence"),
     "heatmap": Caption("What further observations could do to the answer", about=About.CANDIDATES),
@@ -60,7 +64,7 @@ CAPTIONS = {
     "posterior": Caption(
         "The answer before and after a further observation", "Solid orange is for the chosen outcome."
     ),
-    "distance-curve": Caption("How far each outcome would move the answer", _SAFE),
+    "distance-curve": Caption("How far each outcome would move the answer", _WITHIN),
     "strength-curve": Caption("The chance that the answer moves by at most ε"),
     "economy": Caption("The numbers that the network needs, beside one full table", about=About.NETWORK),
     "strongest": Caption("The strongest arcs", about=About.NETWORK),
@@ -89,9 +93,13 @@ def question(about: About, asked: Question) -> str:
     """Return the line under a title: the network, and as much of the question as the figure depends on."""
     network = asked.network
     said = [f"Network: {network.name or 'untitled'}."]
-    if asked.subject and About.HYPOTHESIS <= about < About.ANSWER:  # An answer names its own nodes.
+    named_by_the_answer = about >= About.ANSWER and len(asked.subject) == 1
+    if asked.subject and about >= About.HYPOTHESIS and not named_by_the_answer:
         what = "decided" if asked.deciding else "explained"
-        said.append(f"To be {what}: {sentences.names(network, asked.subject, MOST_NAMED)}.")
+        said.append(f"To be {what}: {sentences.names(network, asked.subject, len(asked.subject))}.")
+    # A figure about the answer alone may go by another distance than the question's, and so names its own.
+    if about in (About.HYPOTHESIS, About.CANDIDATES) and not asked.discrete:
+        said.append(f"Distance: {DISTANCE_NAMES[asked.criterion.distance]}.")
     if about >= About.FINDINGS:
         seen, chosen = sentences.seen_and_chosen(asked.causal_network, asked.evidence)
         said.append(f"Findings: {sentences.assignment(network, seen, MOST_NAMED) or 'none'}.")
@@ -111,13 +119,18 @@ def answer(about: About, voice: AnyVoice) -> str:
     return f"{said} {voice.threshold()}".strip() if about >= About.CANDIDATES else said
 
 
+def tolerance(voice: AnyVoice) -> str:
+    """Return the distance and the ε that a voice goes by, if its answer is continuous."""
+    return f"Distance: {DISTANCE_NAMES[voice.criterion.distance]}. {voice.threshold()}" if voice.criterion else ""
+
+
 def measuring(network: Network, profile: Profile) -> str:
     """Return the set and the distance that a figure of a shift is for."""
-    from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES, amount  # A discrete answer needs neither.
+    from mapind_core.present.shift.shift_sentences import amount  # A discrete answer does not need it.
 
     shift = profile.shift
     distance, epsilon = DISTANCE_NAMES[shift.criterion.distance], amount(network, profile, shift.epsilon)
-    nodes = sentences.names(network, shift.nodes, MOST_NAMED)
+    nodes = sentences.names(network, shift.nodes, len(shift.nodes))
     said = f"To be observed: {nodes}. Distance: {distance}, with ε = {epsilon}."
     return said if shift.exact else f"{said} The ε-strength is {sentences.strength(shift)}."
 
@@ -128,7 +141,7 @@ def source(name: str, rows: int, total: int, sampled: bool) -> str:
     return f"Cases: {part}. {sentences.SAMPLED}" if sampled else f"Cases: {part} of {name}."
 
 
-def graph_reading(scene: Mapping[str, Any]) -> str:
+def graph_reading(scene: Mapping[str, Any], caption: Caption) -> str:
     """Say how to read the cards of a `graph.scene`."""
     cards = scene["nodes"]
     given = "findings and choices" if any(card["choice"] for card in cards) else "findings"
@@ -142,6 +155,6 @@ def graph_reading(scene: Mapping[str, Any]) -> str:
         "A node with a dashed rim cannot be observed.": any(
             card["role"] == "free" and not card["observable"] and not card["choice"] for card in cards
         ),
-        "Faded nodes play no part here.": any(card["mark"] and card["mark"]["faded"] for card in cards),
+        caption.faded: any(card["mark"] and card["mark"]["faded"] and not card["mark"]["text"] for card in cards),
     }
     return " ".join(reading for reading, applies in readings.items() if applies)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mapind_core.base import marks
+from mapind_core.base.criterion import EUCLIDEAN, JENSEN_SHANNON, MANHATTAN
 from mapind_core.base.phrases import count as count
 from mapind_core.base.phrases import joined as joined
 from mapind_core.network.findings import Finding, Findings
@@ -16,6 +17,7 @@ from mapind_core.network.model import Network
 from mapind_core.network.names import folded
 from mapind_core.stability.row import Row
 
+DISTANCE_NAMES = {EUCLIDEAN: "Euclidean", MANHATTAN: "Manhattan", JENSEN_SHANNON: "Jensen-Shannon"}
 YES_OR_NO = {True: "yes", False: "no", None: "not known"}
 SAMPLED = "These rows were drawn from the network itself, so they show how it would do if it were exactly true."
 
@@ -104,9 +106,14 @@ def number(value: float, spread: float = 0.0) -> str:
     return f"{value:#,.{digits}g}".removesuffix(".") if spread > 0 else f"{value:,.{digits}g}"
 
 
+def with_units(figure: str, units: str) -> str:
+    """Join a figure to its units, if it has any, by a space at which no line breaks."""
+    return f"{figure}\u00a0{units}".strip()
+
+
 def quantity(network: Network, name: str, value: float, spread: float = 0.0) -> str:
     """Write a value of a continuous node, with its units."""
-    return f"{number(value, spread)} {network[name].units}".strip()
+    return with_units(number(value, spread), network[name].units)
 
 
 def tally(how_many: int) -> str:
@@ -167,7 +174,7 @@ def finding(network: Network, name: str, found: Finding) -> str:
     if isinstance(found, str):
         return network.state_title(name, found)
     if isinstance(found, float | int):
-        return f"{found:.6g} {network[name].units}".strip()
+        return with_units(f"{found:.6g}", network[name].units)
     if isinstance(found, Mapping):
         weights = ", ".join(f"{network.state_title(name, state)}: {weight:g}" for state, weight in found.items())
         return f"uncertain (likelihoods {weights})"
@@ -241,7 +248,7 @@ def stakes(network: Network, weights: Mapping[str, Mapping[str, float]]) -> str:
         for name, by_state in weights.items()
         for state, weight in by_state.items()
     )
-    return f"A wrong answer weighs {joined(each, 6)}, and otherwise 1."
+    return f"A mistake weighs {joined(each, 6)}, and otherwise 1."
 
 
 def goal(network: Network, worths: Mapping[str, Mapping[str, float]]) -> str:

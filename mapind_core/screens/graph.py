@@ -45,9 +45,9 @@ class Graph:
 
 @dataclass
 class _Memory:
-    """What one graph remembers between clicks, for as long as the network keeps its name."""
+    """What one graph remembers between clicks, until another network is opened."""
 
-    network: str
+    opening: str
     scope: str | None = None  # "near" or "all", once the user has chosen
     centre: str | None = None  # the node last searched for
     nearby: tuple[str, ...] = ()
@@ -59,8 +59,8 @@ def part(session: Session, workspace: Workspace, graph: Graph) -> dict[str, Any]
     """Return the canvas's data. The workspace need not be the session's own: a lesson has another."""
     network, overlay = workspace.network, graph.overlay
     memory: _Memory | None = session.store.get(f"{graph.key}-memory")
-    if memory is None or memory.network != network.name:
-        memory = session.store[f"{graph.key}-memory"] = _Memory(network.name)
+    if memory is None or memory.opening != workspace.opening:
+        memory = session.store[f"{graph.key}-memory"] = _Memory(workspace.opening)
     scope, note, beliefs = None, "", None
     places: Mapping[str, Position] | None = None
     if len(network.elements) > layout.FEW and not graph.whole:
@@ -78,10 +78,12 @@ def part(session: Session, workspace: Workspace, graph: Graph) -> dict[str, Any]
         drawing["nodes"] = [card | {"switches": False} for card in drawing["nodes"]]
     note = note or drawing["note"]
     searchable = [name for name in network.elements if overlay.nodes is None or name in overlay.nodes]
+    # Nodes go by their numbers, so that renaming one keeps the zoom.
+    part_drawn = None if places is None else [i for i, name in enumerate(network.elements) if name in places]
     return drawing | {
         "module": "canvas/canvas.js",
         "key": graph.key,
-        "view": repr((graph.key, network.name, None if places is None else tuple(places))),
+        "view": repr((graph.key, workspace.opening, part_drawn)),
         "scope": scope,
         "few": len(drawing["nodes"]) <= layout.FEW,
         "focus": [memory.centre, *asked_about(workspace), *graph.needed, *workspace.given, *graph.focus],

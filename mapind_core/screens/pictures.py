@@ -1,4 +1,4 @@
-"""The buttons that download a figure as SVG and PNG. The browser makes the files, in `assets/web/pictures/`.
+"""The menu of buttons that download a figure as SVG and PNG. The files are made in `assets/web/pictures/`.
 
 The buttons are markup that travels with their figure and holds its title and key, so they cost no element of their own.
 """
@@ -30,7 +30,7 @@ def buttons(workspace: Workspace, caption: str | Caption, *notes: str, key: Key 
 
     Give as `notes` whatever the page says of the figure's limits, since a slide must claim no more than the page.
     """
-    told = CAPTIONS[caption] if isinstance(caption, str) else caption
+    told = _caption(caption)
     sheet = [
         markup.tag("div", told.title, cls="mi-picture-title"),
         *_lines(_subject(workspace, told.about)),
@@ -39,12 +39,15 @@ def buttons(workspace: Workspace, caption: str | Caption, *notes: str, key: Key 
         *_lines([told.reading, " ".join(filter(None, notes))]),
     ]
     each = (
-        markup.tag("button", type="button", value=kind.lower(), aria_label=f"Download as {kind}: {told.title}")
-        for kind in ("SVG", "PNG", "plain SVG", "plain PNG")
+        markup.tag("button", type="button", value=kind, aria_label=f"Download as {kind}: {told.title}")
+        for kind in ("SVG", "PNG", "Plain SVG", "Plain PNG")
     )
+    opener = markup.tag("summary", title="Download as a picture", aria_label=f"Download as a picture: {told.title}")
     # As plain text the sheet is escaped once more, which is what an attribute needs.
     name = picture_file(workspace, told.title)
-    return markup.tag("span", *each, cls="mi-save", data_name=name, data_sheet="".join(sheet))
+    return markup.tag(
+        "details", opener, markup.tag("div", *each), cls="mi-save", data_name=name, data_sheet="".join(sheet)
+    )
 
 
 def of_graph(
@@ -55,12 +58,16 @@ def of_graph(
         return Markup()
     roles = {"set" if card["choice"] else card["role"] for card in scene["nodes"]}
     whole_key = [*(_ROLES[role] for role in _ROLES if role in roles), *key]
-    return buttons(workspace, caption, pictures.graph_reading(scene), *notes, key=whole_key)
+    return buttons(workspace, caption, pictures.graph_reading(scene, _caption(caption)), *notes, key=whole_key)
 
 
 def offered(figure: Markup, picture: Markup, cls: str = "") -> Markup:
     """Return a figure that is HTML, with its buttons."""
     return markup.tag("div", markup.tag("div", figure, cls=cls), picture, cls="mi-saves")
+
+
+def _caption(caption: str | Caption) -> Caption:
+    return CAPTIONS[caption] if isinstance(caption, str) else caption
 
 
 def _subject(workspace: Workspace, about: About) -> Iterator[str]:

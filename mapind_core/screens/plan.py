@@ -72,7 +72,9 @@ def controls(session: Session, job: Job[AnyPlan]) -> Markup:
 
 def loss(workspace: Workspace) -> str:
     """Name what the tests are weighed against. A continuous answer is never plainly wrong."""
-    return "a wrong answer" if workspace.discrete else "the answer’s present uncertainty"
+    if not workspace.discrete:
+        return "the answer’s present uncertainty"
+    return "a wrong decision" if workspace.stakes else "a wrong answer"
 
 
 def tree(session: Session, job: Job[AnyPlan]) -> Markup:
@@ -80,7 +82,7 @@ def tree(session: Session, job: Job[AnyPlan]) -> Markup:
     workspace, found = session.workspace, job.latest
     if found is None or not found.opening or not (drawn := cards.voice(workspace).plan(found).tree(clickable=True)):
         return tag("div")
-    notes = "Under each outcome is its chance at that step. Orange endings have another answer than today's."
+    notes = "Under each outcome is its chance at that step. Orange endings are not the same as today's."
     if not found.exact and session.has_forms:
         notes += " Clicking a range enters a typical value from it. Enter the true reading in the sidebar."
     return tag(
@@ -101,7 +103,7 @@ def _budgets(workspace: Workspace, plan: PlanPresenter[Any]) -> Iterator[Markup]
 
 def _singles(workspace: Workspace, plan: PlanPresenter[Any], job: Job[Any]) -> Iterator[Markup]:
     others = "Other tools rank tests by ", markup.term("mutual information"), "."
-    yield markup.heading("Each test by itself", *([plan.SINGLES_HINT] if plan.SINGLES_HINT else others))
+    yield markup.heading("Each test by itself", *([hint] if (hint := plan.singles_hint()) else others))
     yield tag("div", progress(job, "Trying each test"))
     if not job.latest:
         return

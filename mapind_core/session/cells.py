@@ -16,6 +16,16 @@ def shown(value: float) -> str:
     return f"{value + 0.0:.10g}"  # Adding 0.0 turns -0.0 into 0.0.
 
 
+def brief(text: str) -> str:
+    """Round what `shown` wrote for a computed number. One of up to six figures, as a person would type it, stays."""
+    if not text or float(f"{float(text):.6g}") == float(text):
+        return text
+    value = float(text)
+    if 0.9999 < value < 1:  # It must not read as a certainty.
+        return text
+    return f"{value:.4f}" if 0.001 <= abs(value) < 1 else numerals.rounded(value)
+
+
 def number(text: str, probability: bool = False) -> float:
     """A decimal with a point or a comma, a percentage or a fraction."""
     plain = text.strip()

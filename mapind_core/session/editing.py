@@ -89,10 +89,12 @@ def with_learned(workspace: Workspace, network: Network) -> Workspace:
 
     If nothing is then asked, the question is about the node that the network was learned to predict.
     """
-    learned = Workspace(network)
+    learned = afresh = Workspace(network)
     if any(name in network for name in workspace.network.nodes):
         same = (name for name in workspace.typed if network.elements.get(name) is workspace.network.element(name))
         learned = with_network(replace(workspace, typed={name: workspace.typed[name] for name in same}), network)
+        if network.drawn_arcs != workspace.network.drawn_arcs:
+            learned = replace(learned, opening=afresh.opening)
     target = network.origin.search.target if network.origin and network.origin.search else None
     if target is None or learned.subject or learned.deciding or target in (*learned.given, *network.choices):
         return learned

@@ -41,12 +41,6 @@ class Session:
         return self.history.present
 
     @property
-    def network_number(self) -> int:
-        """How many times another network has taken the place of the user's. An edit keeps its name or its nodes."""
-        number: int = self.store.get("network-number", 0)
-        return number
-
-    @property
     def refusal(self) -> str | None:
         """Why the last change was refused, until the next change or until it is dismissed."""
         return self.store.get("refusal")
@@ -60,7 +54,7 @@ class Session:
         before = self.workspace
         planned_for, tests = self.store.get("tests-ordered", (None, ()))
         ordered = tests if planned_for == before.key() else ()
-        self._move_to(self.history.do(plan_steps.counted(before, self.attempt(before, change), ordered)))
+        self.store["history"] = self.history.do(plan_steps.counted(before, self.attempt(before, change), ordered))
 
     def attempt(self, before: Workspace, change: Change) -> Workspace:
         """Return the changed workspace. If the change is refused, note the reason and return `before`."""
@@ -78,22 +72,16 @@ class Session:
     def undo(self) -> None:
         """Go back one step, if there is one."""
         self.dismiss()
-        self._move_to(self.history.undo())
+        self.store["history"] = self.history.undo()
 
     def redo(self) -> None:
         """Take again the step that was last undone, if there is one."""
         self.dismiss()
-        self._move_to(self.history.redo())
+        self.store["history"] = self.history.redo()
 
     def note_ordered(self, tests: tuple[str, ...]) -> None:
         """Note the tests of the plan that the user is shown, so that entering a result anywhere counts as a step."""
         self.store["tests-ordered"] = self.workspace.key(), tests
-
-    def _move_to(self, later: History) -> None:
-        before, after = self.workspace.network, later.present.network
-        if before.name != after.name and before.nodes != after.nodes:
-            self.store["network-number"] = self.network_number + 1
-        self.store["history"] = later
 
     # The set of nodes that the user is looking at
 

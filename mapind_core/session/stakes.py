@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from mapind_core.base.errors import MapindError
 from mapind_core.network import stakes
+from mapind_core.network.meanings import present_state
 from mapind_core.network.stakes import Weights
-from mapind_core.session import cells, results
+from mapind_core.session import cells
 from mapind_core.session.workspace import Workspace
 
 
@@ -41,14 +42,9 @@ def with_typed_threshold(workspace: Workspace, name: str, state: str, typed: str
     return with_threshold(workspace, name, state, value)
 
 
-def rarer_state(workspace: Workspace, name: str) -> str:
-    """The state that a threshold is most likely meant for."""
-    states = workspace.network.discrete(name).states
-    try:
-        answer = results.explanation(workspace).assignment[name]
-    except MapindError:
-        return states[0]
-    return next(state for state in states if state != answer)
+def state_to_act_on(workspace: Workspace, name: str) -> str:
+    """Return the state that a threshold starts on: the one that means presence, or else the first."""
+    return present_state(workspace.network, name) or workspace.network.discrete(name).states[0]
 
 
 def _with(workspace: Workspace, changes: Weights) -> Workspace:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
+from secrets import token_hex
 from typing import NamedTuple, Self, TypedDict
 
 from mapind_core.base.criterion import EUCLIDEAN, JENSEN_SHANNON, Criterion
@@ -76,6 +77,8 @@ class Workspace(Question):
     case_interventions: Mapping[str, Findings] = field(default_factory=dict)  # the same, for the nodes that are set
     open_case: str | None = None  # the named case that the evidence came from, and may since have moved away from
     typed: Mapping[str, TypedRows] = field(default_factory=dict)  # by node: rows still being typed (see `tables`)
+    # Each file, example or new network is another opening, and all its edits belong to it. It is never saved.
+    opening: str = field(default_factory=lambda: token_hex(8), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         settings = self.settings

@@ -5,9 +5,12 @@ figures use only what is declared here.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import ClassVar
+
+from mapind_core.base.numerals import rounded
+from mapind_core.inference.certainty import settled
 
 Subset = tuple[str, ...]
 Interval = tuple[float, float]
@@ -66,11 +69,24 @@ class Row(ABC):
         """Return whether the nodes are worth enough to be recommended."""
         return bool(self.changes)
 
+    def written(self, field: str) -> str:
+        """Return one field as a notebook shows it. Only a sure strength reads as 1."""
+        value = float(settled(self.strength, self.sure)) if field == "strength" else getattr(self, field)
+        return _written(value)
+
     def _repr_html_(self) -> str:
         import pandas as pd
 
-        figures = {name: value for name in self.FIELDS if (value := getattr(self, name)) is not None}
-        return str(pd.Series(figures, dtype=object).to_frame().to_html(header=False))
+        figures = {name: self.written(name) for name in self.FIELDS if getattr(self, name) is not None}
+        return str(pd.Series(figures).to_frame().to_html(header=False))
+
+
+def _written(value: object) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{name}: {_written(each)}" for name, each in value.items())
+    if isinstance(value, tuple):
+        return ", ".join(map(_written, value))
+    return rounded(value) if isinstance(value, float) else str(value)
 
 
 Order = Callable[[Row], tuple[float, ...]]

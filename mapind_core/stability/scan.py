@@ -61,7 +61,10 @@ class Scan(Sequence[Row]):
         return pd.DataFrame({name: [getattr(row, name) for row in self] for name in self.gauge.COLUMNS})
 
     def _repr_html_(self) -> str:
-        return str(self.to_frame().to_html(max_rows=30))
+        import pandas as pd
+
+        written = {name: [row.written(name) for row in self] for name in self.gauge.COLUMNS}
+        return str(pd.DataFrame(written).to_html(max_rows=30))
 
 
 def count_subsets(nodes: int, max_size: int) -> int:

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import mapind_core as mi
 from mapind_core import formats
+from mapind_core.formats import saved
 from mapind_core.network.edits import structure
 from mapind_core.session import editing
 from tests.browser import drawing
@@ -256,3 +257,19 @@ def test_one_number_pasted_after_an_empty_cell_lands_in_its_own(dashboard):
     drawing.paste(dashboard, "\r\n0.25\r\n")
     expect(drawing.cells(dashboard).nth(0)).to_have_value("")
     expect(drawing.cells(dashboard).nth(2)).to_have_value("0.25")
+
+
+def test_the_zoom_stays_through_edits_and_pages_and_not_into_a_file_of_the_same_name_and_nodes(dashboard):
+    def zoom():
+        return dashboard.canvas().evaluate("(root) => root.canvas.network.getScale()")
+
+    asia = mi.example_workspace("asia")
+    dashboard.open().upload("one.json", saved.write(asia))
+    fitted = zoom()
+    dashboard.press("Zoom in")
+    closer = zoom()
+    assert closer > 1.2 * fitted
+    dashboard.click_state("either", "no").go("Plan").go("Explain")
+    assert zoom() == pytest.approx(closer)
+    dashboard.upload("two.json", saved.write(asia))
+    assert zoom() == pytest.approx(fitted, rel=0.1)

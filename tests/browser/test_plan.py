@@ -14,7 +14,7 @@ def test_a_user_sets_ten_percent_and_follows_the_plan_to_an_ending(dashboard, tm
     mi.save_workspace(liver, tmp_path / "liver.json")
     dashboard.open().upload("liver.json", (tmp_path / "liver.json").read_bytes())
     dashboard.press("Set the stakes")
-    dashboard.page.get_by_label("from", exact=True).fill("10")
+    dashboard.page.get_by_label("once the chance of that reaches").fill("10")
     dashboard.page.keyboard.press("Enter")
     expect(dashboard.main).to_contain_text(DECISION)
 

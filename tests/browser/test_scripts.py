@@ -65,3 +65,21 @@ def test_the_scripts_are_sent_to_a_tab_once(dashboard):
     dashboard.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
     dashboard.open().click_state("smoke", "yes").go("Network").go("Plan").go("Explain").click_state("smoke", "no")
     assert sum(b"class Canvas " in frame for frame in frames) == 1
+
+
+def test_an_arcs_label_steps_aside_from_a_tag_in_its_way(page):
+    drawn = scene(example_workspace("asia"))
+    card = next(card for card in drawn["nodes"] if card["id"] == "lung")  # It has the tag "not observable".
+    foot = card["y"] + card["height"] / 2
+    arc = {"edge": {"label": "80%"}, "path": [{"x": card["x"], "y": foot + down} for down in (0, 42)]}
+    x, y = page.evaluate(
+        """([arc, card, size]) => {
+          const ctx = document.createElement("canvas").getContext("2d");
+          let place;
+          ctx.fillText = (text, x, y) => (place = [x, y]);
+          EDGES.drawLabels(ctx, [arc], [card], size, {});
+          return place;
+        }""".replace("EDGES", f"({web.linked('canvas/edges.js')})"),
+        [arc, card, drawn["card"]],
+    )
+    assert x == card["x"] and foot + 22 <= y <= foot + 24  # between the tag and the arrowhead

@@ -7,7 +7,7 @@ from mapind_core import Network, formats
 from tests.continuous_oracle import normal
 
 _PEAK = """(plot) => {
-  const { x, y } = plot._fullData.find((trace) => trace.name === "at the slider");
+  const { x, y } = plot._fullData.find((trace) => trace.name === "After this outcome");
   return x[y.indexOf(Math.max(...y))];
 }"""
 

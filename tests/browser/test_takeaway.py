@@ -28,10 +28,15 @@ DRAWING = {
     "text",
     "tspan",
 }
+_IS_CLEAR = """(button) => {
+  const figure = button.closest(".mi-saves"), beside = figure.querySelector(".mi-zoom") ?? figure.firstElementChild;
+  return beside.getBoundingClientRect().right <= button.getBoundingClientRect().left;
+}"""
 
 
 def downloaded(page, title, kind):
     """By the keyboard alone."""
+    page.get_by_label(f"Download as a picture: {title}").press("Enter")
     page.get_by_role("button", name=f"Download as {kind}: {title}").focus()
     with page.expect_download() as download:
         page.keyboard.press("Enter")
@@ -57,7 +62,10 @@ def test_each_kind_of_figure_downloads_as_a_drawing_on_white(new_dashboard):
     dashboard = new_dashboard(color_scheme="dark").open().upload("odd.json", saved.write(odd))
     page = dashboard.page
 
-    plain = ElementTree.parse(downloaded(page, "The network", "plain SVG")).getroot()
+    for menu in page.locator(".mi-save > summary").all():  # Its button stands clear of its figure.
+        assert menu.evaluate(_IS_CLEAR)
+
+    plain = ElementTree.parse(downloaded(page, "The network", "Plain SVG")).getroot()
     words = " ".join(plain.itertext())
     assert "to be explained" in words and "Bronchitis" in words
     assert not any(said in words for said in ("The network", "Network:", "Each bar"))

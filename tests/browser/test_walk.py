@@ -101,8 +101,9 @@ def slide(slider, rng):
 
 
 def download(button, rng):
+    button.click(timeout=PATIENCE)
     with button.page.expect_download() as started:
-        button.press("Enter", timeout=PATIENCE)  # The mouse would first have to be on the figure.
+        any_of(rng, button.page.locator(".mi-save[open] button").all()).click(timeout=PATIENCE)
     assert started.value.path().stat().st_size > 0
 
 
@@ -112,13 +113,13 @@ def copy_link(button, rng):
     button.page.keyboard.press("Escape")
 
 
-PICTURE, LINK = ".mi-save > button", ".st-key-link button"
+PICTURE, LINK = ".mi-save > summary", ".st-key-link button"
 CONTROLS = {
     ".mi-canvas": click_card,
     ".js-plotly-plot": click_point,
     ".stButton button:enabled, .mi-editor button:enabled, .stFormSubmitButton button:enabled": click,
     ".mi-heatmap button, .mi-tree button, .mi-line button:enabled, [role=tab]": click,
-    ".stRadio label, .stButtonGroup button, .stCheckbox label, .stPopover button, summary": click,
+    ".stRadio label, .stButtonGroup button, .stCheckbox label, .stPopover button, summary:not(.mi-save *)": click,
     "[role=combobox]:not(.st-key-example *)": choose,  # another example would end the walk over this kind of network
     ".stNumberInput input, .stTextInput input, .mi-editor input": type_in,
     ".stSlider [role=slider], input[type=range]": slide,

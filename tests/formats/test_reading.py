@@ -182,3 +182,13 @@ UAI = "BAYES 3\n2 3 2\n3\n1 0{}\n1 1{}\n3 0 1 2{}\n2 .7 .3\n3 .2 .5 .3\n12 .9 .1
 def test_only_pyagrums_uai_has_its_first_parent_fastest(comments, dry):
     net = formats.read(UAI.format(*comments).encode(), "garden.uai")
     assert mi.marginals(net, {"0": "1", "1": "0"})["2"]["0"] == pytest.approx(dry)
+
+
+@pytest.mark.parametrize(
+    "title", ["Network1", "Untitled_2", "unnamedBN", "no_name", "New Network", "Net of Lake 1", "2020"]
+)
+def test_a_programs_default_title_gives_way_to_the_files_name(title):
+    network, is_real = mi.example("asia").replaced(name=title), title in ("Net of Lake 1", "2020")
+    for suffix in (".xdsl", ".net", ".bif"):
+        opened = formats.opened(formats.write(network, suffix), f"reservoir{suffix}")
+        assert opened.workspace.network.name == (title if is_real else "reservoir")

@@ -304,7 +304,7 @@ def test_no_part_of_a_workspace_is_forgotten_by_that_list():
     question = {"network", "evidence", "hypothesis", "unobservable", "cases", "open_case", "costs"}
     # These need settings, evidence, named cases, or else utilities or a goal, which are kept or listed.
     following = {"criterion", "tests_done", "case_interventions", "deciding"}
-    assert {field.name for field in fields(mi.Workspace)} == question | following | set(EXTRAS)
+    assert {field.name for field in fields(mi.Workspace)} == question | following | set(EXTRAS) | {"opening"}
 
 
 @pytest.mark.parametrize("suffix", PGMPY)

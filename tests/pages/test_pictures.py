@@ -50,3 +50,17 @@ def test_a_picture_of_cases_says_that_they_were_sampled_and_claims_no_findings()
 def test_a_lesson_has_its_own_question_in_its_pictures():
     (words,) = sheets(Page("lessons", ASIA, lesson="two-coins")).values()
     assert "coin" in words.lower() and "Bronchitis" not in words
+
+
+def test_a_picture_names_every_hypothesis_node_and_the_distance_that_it_goes_by():
+    said = sheets(Page("explain", ASIA.with_hypothesis(["tub", "lung", "bronc"])))
+    assert all("Tuberculosis, Lung cancer and Bronchitis" in words for words in said.values())
+    river = example_workspace("river")
+    in_bits = replace(river, settings=replace(river.settings, distance="jensen-shannon"))
+    assert "Jensen-Shannon" in sheets(Page("explain", in_bits))["What further observations could do to the answer"]
+    assert all("Distance: Euclidean" in words for words in sheets(Page("sensitivity", in_bits)).values())
+
+
+def test_a_faded_finding_is_not_said_to_play_no_part():
+    words = sheets(Page("sensitivity", ASIA))["Where one wrong number could change the answer"]
+    assert "A faded node's own numbers" in words and "no part" not in words

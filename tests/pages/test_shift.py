@@ -19,3 +19,11 @@ def test_it_does_not_apply_to_a_decision_and_offers_a_continuous_question():
     assert "Room temperature" not in box.options
     box.select("flow")
     assert (page.run().workspace.deciding, page.workspace.hypothesis) == (False, ("flow",))
+
+
+def test_a_discrete_network_is_one_click_from_a_continuous_example_and_one_undo_from_there():
+    asia = mi.example_workspace("asia")
+    page = Page("shift", asia).press("Open “River temperature”")
+    assert "moves the best estimate" in page.text and "Undo brings" in page.app.toast[0].value
+    assert "safe" not in page.text.lower() and "slider" not in "".join(page.figures)
+    assert page.press("Undo").workspace == asia

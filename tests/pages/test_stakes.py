@@ -1,5 +1,6 @@
 """Stakes, from the sidebar to every place that shows an answer."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -8,8 +9,10 @@ from mapind_core.cli import main
 from mapind_core.network.edits import states
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.network import edits
+from mapind_core.present.sensitivity import rough, tipping, what_ifs
 from mapind_core.present.taxonomy.kinds import METHODS
 from mapind_core.session import editing, stakes
+from mapind_core.session.stakes import state_to_act_on
 from tests.oracle import network_of
 from tests.pages.app import Page
 from tests.pages.controls import control
@@ -119,3 +122,31 @@ def test_stakes_follow_edits_and_leave_with_their_node():
     assert editing.apply(asked, states.remove_state, "h", "s2").stakes == asked.with_hypothesis([]).stakes == {}
     losses = editing.losses(asked, editing.apply(asked, states.remove_state, "h", "s2"))
     assert seen(edits.state_removed(asked.network, "h", "s2", losses)).endswith("The stakes of h lost a state.")
+
+
+def test_the_threshold_starts_on_the_same_state_whatever_the_answer():
+    asia = mi.example_workspace("asia").clear_evidence().with_hypothesis(["bronc"])
+    for findings, answer in [({"dysp": "yes"}, "yes"), ({"dysp": "no"}, "no")]:
+        assert mi.explain(asia.network, findings, "bronc").assignment == {"bronc": answer}
+        assert state_to_act_on(asia.observe(findings), "bronc") == "yes"
+    assert state_to_act_on(LIVER, "carcinoma") == "present"
+
+
+@pytest.mark.parametrize(("stake", "level"), [(4, 0.8), (19, 0.05)])
+def test_each_chart_of_the_answers_probability_marks_where_the_decision_turns(stake, level):
+    ex = mi.explain(mi.example("asia"), {"smoke": "yes"}, "lung", stakes={"lung": {"yes": stake}})  # It has 10%.
+    words, point = voice(ex), ex.tipping_points()[0]
+    for figure in (what_ifs.cases(words, []), rough.probability_range(words, ex.under_doubt(standard_error=0.05))):
+        assert figure.layout.shapes[-1].x0 == pytest.approx(level)
+        assert f"Your threshold: {100 // (stake + 1)}% for yes" in figure.layout.shapes[-1].name
+    trial = tipping.trial(words, ex.curve(point))
+    at_the_tip = np.interp(point.tips_at, trial["values"], trial["answers"][0]["heights"])
+    assert trial["level"]["height"] == pytest.approx(at_the_tip, abs=1e-3)
+    assert not what_ifs.cases(voice(ex.plain), []).layout.shapes
+
+
+def test_a_plan_with_stakes_speaks_of_the_decision_throughout():
+    ex = mi.explain(mi.example("asia"), {}, "lung", stakes={"lung": {"yes": 9}})
+    for cost in (0.01, 5):
+        said = " ".join(voice(ex).plan(ex.plan(["xray"], costs={"xray": cost})).lead())
+        assert "wrong decision" in said and "answer" not in said

@@ -82,7 +82,7 @@ def test_the_question_can_be_changed_and_changed_back():
 
 
 def test_with_no_decision_an_example_is_offered():
-    page = Page("taxonomy", mi.example_workspace("asia"), method="best-option").press("An old bridge")
+    page = Page("taxonomy", mi.example_workspace("asia"), method="best-option").press("Open “An old bridge”")
     assert "scan the deck" in page.texts(".mi-card")[0]
 
 

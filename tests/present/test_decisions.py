@@ -9,7 +9,7 @@ import pytest
 import mapind_core as mi
 from mapind_core.base.marks import plain
 from mapind_core.inference.policies import Policy, Rule
-from mapind_core.present import bars
+from mapind_core.present import bars, theme
 from mapind_core.present.answer import policies
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.sensitivity import tipping
@@ -62,8 +62,8 @@ def said(lines):
 def test_the_answer_ranks_the_options_in_the_utilitys_units_with_the_lead():
     words = voice(mi.decide(party(), {}))
     assert plain(words.answer()) == "party: outside (70.0 €)."
-    assert [(label, figure) for label, _, figure in words.bars()] == [("outside", "70.0 €"), ("inside", "57.0 €")]
-    assert words.spread() == "It leads the runner-up by 13.0 €."
+    assert [(name, plain(figure)) for name, _, figure in words.bars()] == [("outside", "70.0 €"), ("inside", "57.0 €")]
+    assert plain(words.spread()) == "It leads the runner-up by 13.0 €."
 
 
 def test_a_barred_option_does_not_round_the_best_value_away():
@@ -97,7 +97,7 @@ def test_gain_reads_as_a_price():
     decision = mi.decide(party(), {})
     words = voice(decision)
     assert plain(words.merit(decision.stability("weather"))) == "knowing weather is worth up to 15.0 €"
-    assert words.worth(decision.stability("forecast")) == "7.90 €"
+    assert plain(words.worth(decision.stability("forecast"))) == "7.90 €"
     drawn = heatmaps.of_survey(words, mi.survey(decision), "gain")
     assert "<span>0</span><span>7.5</span><span>15</span>" in drawn and cells(drawn)["weather",].text == "15"
 
@@ -108,7 +108,7 @@ def test_a_harmless_set_is_not_called_worthless_if_it_helps_a_later_choice():
     told = verdicts.told(words, survey.verdict)
     assert told.tone == "stable"
     assert "Looking would still help a later choice: knowing weather is worth up to 7.10 €." in said(told.details)
-    assert "Price 7.10 €" in words.facts(decision.stability("weather"))
+    assert "Price 7.10 €" in map(plain, words.facts(decision.stability("weather")))
     assert cells(heatmaps.of_survey(words, survey, "gain"))["weather",].text == "7.1"
 
 
@@ -168,7 +168,7 @@ def test_the_sliders_curves_are_values_and_cross_at_the_tipping_point():
     trial = tipping.trial(voice(decision), decision.curve(point))
     own, rival = (np.array(answer["heights"]) for answer in trial["answers"])
     assert ((own >= rival) == np.array(trial["holds"])).all() and 0 <= own.min() <= own.max() <= 1
-    assert trial["answers"][0]["shown"][trial["own"]] == "70.0 €" and "%" not in trial["ends"][0]
+    assert plain(trial["answers"][0]["shown"][trial["own"]]) == "70.0 €" and "%" not in trial["ends"][0]
 
 
 def test_each_option_shows_what_it_leads_to_and_names_stay_text():
@@ -255,3 +255,21 @@ def test_taking_a_later_choice_first_is_said_to_change_the_order():
 def test_a_goal_without_any_worth_is_refused():
     with pytest.raises(mi.MapindError, match="Every worth"):
         mi.decide(party(), {}, goal={"guests": {"dry": 0}})
+
+
+def test_a_price_says_that_it_leaves_out_what_the_choice_will_be_shown():
+    """The forecast is shown anyway, and beside it the weather is worth 85 − 77.9, not 85 − 70."""
+    decision = mi.decide(party(shown=("forecast",)))
+    of_weather, of_forecast = (plain(voice(decision).benefit(decision.stability(n))) for n in ("weather", "forecast"))
+    assert of_weather.endswith("15.0 € on today's findings alone, though you will see forecast before you choose")
+    assert of_forecast.endswith("€")
+    assert "15.0\u00a0€" in voice(decision).benefit(decision.stability("weather"))  # No line breaks before a unit.
+
+
+@pytest.mark.parametrize(("name", "has_later_choice"), [("frost", False), ("bridge", True)])
+def test_a_line_is_orange_to_its_end_only_if_the_answer_cannot_lead_again(name, has_later_choice):
+    decision = mi.decide(mi.example(name), mi.example_workspace(name).evidence)
+    assert bool(decision.policies) == has_later_choice
+    words, points = voice(decision), decision.tipping_points()
+    for drawn in (tipping.lines(words, points), words.one_number(points).other_lines()):
+        assert (theme.ORANGE not in drawn, "tips just" in drawn) == (has_later_choice, has_later_choice)

@@ -1,8 +1,11 @@
 import json
+from dataclasses import replace
 
 import mapind_core as mi
 from mapind_core.explanation.beliefs import beliefs_for
 from mapind_core.present.network.graph import Edge, Mark, Overlay, scene
+from mapind_core.screens import graph
+from mapind_core.session.session import Session
 
 COINS = mi.Workspace(mi.example("coins"), hypothesis=("first",))
 
@@ -33,3 +36,14 @@ def test_a_look_restyles_an_arc_adds_an_edge_and_hides_nodes():
     (card,) = scene(COINS, overlay=Overlay({"same": Mark("collider")}, nodes=["same"]))["nodes"]
     assert card["mark"]["text"] == "collider"
     assert "p" not in card["states"][0]
+
+
+def test_a_neighbourhood_and_its_view_outlast_a_renaming_but_not_the_opening_of_a_like_file():
+    session, liver = Session({}), mi.example_workspace("hepar2")
+    first = graph.part(session, liver, graph.Graph())
+    graph.look(session, "graph", {"kind": "centre", "node": "diabetes"})
+    moved = graph.part(session, liver, graph.Graph())
+    retitled = replace(liver, network=liver.network.replaced(name="Liver"))
+    assert graph.part(session, retitled, graph.Graph())["view"] == moved["view"]
+    again = graph.part(session, mi.example_workspace("hepar2"), graph.Graph())
+    assert again["nodes"] == first["nodes"] != moved["nodes"] and again["view"] not in (first["view"], moved["view"])

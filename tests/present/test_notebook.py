@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 
@@ -43,3 +45,14 @@ def test_the_figures_of_an_explanation():
     assert len({mi.shift_plot(WATER, "oxygen", kind).to_json() for kind in ("posterior", "distance", "strength")}) == 3
     with pytest.raises(mi.MapindError, match="continuous"):
         mi.shift_plot(mi.explain(ODD, {}, NAME), "seen")
+
+
+def test_tables_are_rounded_and_only_a_certainty_reads_as_one():
+    rare = mi.DiscreteNode("h", ["a", "b"], [], [1 - 1e-9 / 3, 1e-9 / 3])
+    sign = mi.DiscreteNode("sign", ["a", "b"], ["h"], [[1.0, 0.0], [1 / 3, 2 / 3]])
+    nearly = mi.explain(network := mi.Network([rare, sign]), {}, "h")
+    for result in (nearly, nearly.scan(), nearly.stability("sign"), mi.marginals(network)):
+        assert "&gt;0.9999" in result._repr_html_()
+    for result in (nearly.scan(), WATER.shift("oxygen"), WATER.shift_scan()):
+        assert not re.search(r"\.0*[1-9]\d{4}", result._repr_html_())
+    assert nearly.scan().to_frame().gain[0] == pytest.approx(2e-9 / 9, rel=1e-5, abs=0)

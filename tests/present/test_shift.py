@@ -32,14 +32,14 @@ def test_the_sentences_are_in_the_nodes_units():
     assert seen(words.conclusion(RIVER, found)) == (
         "Measuring Dissolved oxygen moves the best estimate of Water temperature by less than 3 °C in 90.6% of cases."
     )
-    assert words.safe_values(RIVER, found) == "Safe readings: 8.25 to 9.75 mg/L."
+    assert words.readings_within(RIVER, found) == "The move is within ε for readings from 8.25 to 9.75\u00a0mg/L."
     assert words.verdict(found.shift) == ("fragile", "On average yes, but not in 9.4% of cases.")
     assert words.verdict(profile(epsilon=3.55).shift) == ("open", "On average yes, but not at worst.")
     assert starred(words.what_if(RIVER, found, found.at(1 / 0.2**0.5))) == (
         "If *Dissolved oxygen: 10.00 mg/L*, *Water temperature* goes from 20.0 to 16.0 °C: more than ε."
     )
     assert "cannot move" in words.conclusion(RIVER, profile(nodes="sunshine"))
-    assert "never below 0.17 bits" in words.floor(RIVER, profile(distance="jensen-shannon"))
+    assert "never below 0.17\u00a0bits" in words.floor(RIVER, profile(distance="jensen-shannon"))
 
 
 def test_figure_1a_shows_the_band_and_each_density_where_it_belongs():
@@ -108,5 +108,5 @@ def test_odd_units_and_zero_variances_are_drawn_or_refused_by_name(seed):
     figures = shift_posterior.posterior(net, found, now), shift_curves.distance(net, found, now, 1)
     for figure in (*figures, shift_curves.strength(net, found)):
         assert all(np.isfinite(np.array([t.x, t.y], float)).all() for t in figure.data)
-    said = [say(net, found) for say in (words.conclusion, words.safe_values, words.on_average, words.at_worst)]
+    said = [say(net, found) for say in (words.conclusion, words.readings_within, words.on_average, words.at_worst)]
     assert "nan" not in " ".join([*said, words.what_if(net, found, now)])

@@ -87,7 +87,7 @@ def test_the_largest_harmless_set_is_said():
 @pytest.mark.parametrize("epsilon", [1.5, 5])
 def test_no_sentence_of_a_continuous_verdict_leans_on_the_one_before(epsilon):
     said = told(example("river"), epsilon=epsilon)
-    assert said.tone == ("fragile" if epsilon < 2 else "stable") and f"more than {epsilon} °C" in said.headline
+    assert said.tone == ("fragile" if epsilon < 2 else "stable") and f"more than {epsilon}\u00a0°C" in said.headline
     assert not [line for line in said.details if line.startswith("That ") or "ε" in line]
 
 
@@ -99,11 +99,11 @@ def test_a_rare_jump_is_never_green():
 def test_each_peak_is_given_with_its_share_and_its_own_spread():
     ex = mi.explain(mi.example("pump"), {"vibration": 5.5}, "flow")
     expected = "51.2% lies near 116 L/min, give or take 12.6 L/min; 48.8% lies near 195 L/min, give or take 18.8 L/min."
-    assert voice(ex).spread().endswith(expected) and voice(ex).spread() in voice(ex).sureness()
+    assert voice(ex).spread().replace("\u00a0", " ").endswith(expected) and voice(ex).spread() in voice(ex).sureness()
     assert (ex.peaks[0].std["flow"], ex.peaks[0].share) == pytest.approx((12.6, 0.512), abs=0.05) and ex.std[
         "flow"
     ] > 39
-    assert voice(example("river")).spread() == "Give or take 2.00 °C (one standard deviation)."
+    assert voice(example("river")).spread() == "Give or take 2.00\u00a0°C (one standard deviation)."
 
 
 def test_the_same_decision_is_the_one_that_we_would_take_today():

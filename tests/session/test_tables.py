@@ -192,3 +192,8 @@ def test_an_empty_cell_keeps_its_place(new):
 
 def test_empty_lines_between_named_rows_are_only_spacing(new, entered):
     assert tables.paste(new, "b", "\nfalse\t0.7\t0.3\n\t\t\ntrue\t0.1\t0.9") == entered
+
+
+def test_a_computed_number_is_shown_rounded_and_a_typed_one_whole():
+    shown = {1 / 3: "0.3333", 2e-7 / 3: "6.667e-08", 1e5 / 3: "33333", 0.123456: "0.123456", 1 - 1e-8: "0.99999999"}
+    assert {value: cells.brief(cells.shown(value)) for value in shown} == shown

@@ -16,7 +16,7 @@ import { advice } from "./advice.js";
 import { FAR, FOOT, SWITCH, chooseRows, drawCard, partAt } from "./card.js";
 import { Controls } from "./controls.js";
 import { Cursor } from "./cursor.js";
-import { distanceToPath, drawEdge, rimToRim, turns } from "./edges.js";
+import { distanceToPath, drawEdge, drawLabels, rimToRim, turns } from "./edges.js";
 import { askFinding } from "./prompt.js";
 import { boxOf, isGiven } from "./scene.js";
 import { Viewport } from "./viewport.js";
@@ -160,9 +160,7 @@ export class Canvas {
     this.extension.update?.();
     markShown(this.surface, data);
     this.network.redraw();
-    const replaced = before.size > 0 && data.nodes.length > 1 && !data.nodes.some(({ id }) => before.has(id));
-    if (replaced && sameView) this.viewport.forget(); // It is another network of the same name.
-    if (replaced || !sameView) {
+    if (!sameView) {
       this.root.dispatchEvent(new Event("mi-graph-replaced", { bubbles: true }));
       this.viewport.restore();
     }
@@ -232,6 +230,8 @@ export class Canvas {
   /** @param {CanvasRenderingContext2D} ctx */
   drawOver(ctx) {
     if (!this.turns) return;
+    const { edges, card: size } = this.data;
+    if (edges.some(({ label }) => label)) drawLabels(ctx, this.paths(), this.placedCards(), size, this.theme);
     this.extension.draw?.(ctx);
     this.cursor.draw(ctx);
   }

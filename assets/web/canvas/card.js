@@ -1,7 +1,7 @@
 // Drawing one node's card, and telling which part of it is under the pointer.
 
 /** @import { Theme } from "../theme.js" */
-/** @import { Card, Hit, SceneNode, Size, State } from "./scene.js" */
+/** @import { Box, Card, Hit, Point, SceneNode, Size, State } from "./scene.js" */
 import { SLANT, isGiven } from "./scene.js";
 
 /**
@@ -21,6 +21,7 @@ export const CHOICE = { strong: "#9A6A00", line: "#B9840C", tint: "#E0A51B48" };
 const UTILITY = { strong: "#2E9460", tint: "#2E946030" };
 
 export const FOOT = 6; // from a card's lower edge to the middle of the tag or the switch under it
+const TAG = { height: 16, padding: 12, letter: 7 };
 export const SWITCH = { width: 92, height: 18 };
 
 /**
@@ -128,8 +129,8 @@ export function fillBox(ctx, colour, x, y, width, height, radius, alpha = 1) {
 export function drawTag(ctx, theme, words, colour, x, y, room = Infinity) {
   ctx.font = `600 12px ${theme.font}`;
   const text = clipped(ctx, words, room);
-  const width = ctx.measureText(text).width + 12;
-  fillBox(ctx, theme.page, x - width / 2, y - 8, width, 16, 8);
+  const width = ctx.measureText(text).width + TAG.padding;
+  fillBox(ctx, theme.page, x - width / 2, y - TAG.height / 2, width, TAG.height, TAG.height / 2);
   ctx.strokeStyle = colour;
   ctx.lineWidth = 1.5;
   ctx.stroke();
@@ -293,6 +294,24 @@ function tagsOf(node, theme, switched) {
 }
 
 /**
+ * About the room that a tag with these words takes.
+ * @param {string} words @param {Point} centre @returns {Box}
+ */
+export function tagBox(words, { x, y }) {
+  return { x, y, w: (TAG.padding + TAG.letter * words.length) / 2, h: TAG.height / 2, rim: 0 };
+}
+
+/**
+ * The room that a card's switch and tags take.
+ * @param {Card} node @param {Theme} theme
+ */
+export function tagBoxes(node, theme) {
+  const foot = node.height / 2 + FOOT, tags = tagsOf(node, theme, node.switches).map(([words]) => words);
+  const [under, over] = node.switches ? ["seen or set", ...tags] : tags, { x, y } = node;
+  return [under && tagBox(under, { x, y: y + foot }), over && tagBox(over, { x, y: y - foot })].filter(Boolean);
+}
+
+/**
  * Draw the card about the origin, with its switch and its tags.
  * @param {Pen} ctx @param {Card} node @param {Size} size @param {Theme} theme @param {Looks} looks
  */
@@ -327,14 +346,16 @@ function drawUtility(ctx, node, size, theme, { scale = 1, ringed = false }) {
     ctx.lineWidth = width;
     ctx.stroke();
   };
-  rim(UTILITY.strong, 4, -1); // The fill covers the inner half of this line.
-  for (const colour of [theme.page, UTILITY.tint]) {
+  const faded = node.mark?.faded;
+  rim(faded ? theme.line : UTILITY.strong, 4, -1); // The fill covers the inner half of this line.
+  for (const colour of faded ? [theme.page] : [theme.page, UTILITY.tint]) {
     ctx.fillStyle = colour;
     ctx.fill();
   }
   if (node.mark?.colour) rim(node.mark.colour, far ? 8 : 3, 1);
   if (ringed) rim(theme.primary, far ? 10 : 3, 7);
   if (scale < TINY) return;
+  if (faded) ctx.globalAlpha = 0.6;
   ctx.fillStyle = theme.text;
   ctx.textAlign = "center";
   writeTitle(ctx, theme, node.title, 0, far ? 0 : -8, size.width - 40, far ? [26, 22] : [15, 14, 13, 12], 2);

@@ -2,12 +2,14 @@
 
 /** @import { Theme } from "../theme.js" */
 /** @import { Pen } from "./card.js" */
-/** @import { Box, Point, Stroke } from "./scene.js" */
-import { CHOICE, drawTag, fillBox } from "./card.js";
-import { AXES } from "./scene.js";
+/** @import { Box, Card, Point, Size, Stroke } from "./scene.js" */
+import { CHOICE, drawTag, fillBox, tagBox, tagBoxes } from "./card.js";
+import { AXES, boxOf } from "./scene.js";
 
 export const MOST_ROUTED = 300; // cards; among more, edges are straight
 const MOST_OBSTACLES = 14; // for one edge
+const HEAD = 6; // about half the size of an arrowhead
+const LABEL_SHARES = [0.45, 0.35, 0.55, 0.25, 0.65, 0.75, 0.15]; // of a stretch, in the order in which they are tried
 
 /**
  * The share of the way from p to q at which that segment enters the box, or null if it misses.
@@ -148,8 +150,57 @@ export function drawEdge(ctx, edge, path, theme, lit = false) {
   ctx.fill();
   ctx.setLineDash([]);
   if (edge.kind === "cut") drawCut(ctx, path, theme);
+  ctx.restore();
+}
+
+/**
+ * The area that two boxes share.
+ * @param {Box} one @param {Box} other
+ */
+function overlap(one, other) {
+  const across = one.w + other.w - Math.abs(one.x - other.x), down = one.h + other.h - Math.abs(one.y - other.y);
+  return across > 0 && down > 0 ? Math.min(across, 2 * one.w) * Math.min(down, 2 * one.h) : 0;
+}
+
+/**
+ * The place on a path, or else just beside it, where a label hides least of the obstacles.
+ * @param {Point[]} path @param {string} label @param {Box[]} obstacles @returns {Box}
+ */
+function labelPlace(path, label, obstacles) {
+  let best = null, least = Infinity;
+  for (const side of [0, 1, -1]) {
+    for (const share of LABEL_SHARES) {
+      for (let i = 1; i < path.length && least > 0; i++) {
+        const place = tagBox(label, along(path[i - 1], path[i], share));
+        place.x += side * (place.w + HEAD);
+        const hidden = obstacles.reduce((sum, box) => sum + overlap(place, box), 0);
+        if (hidden < least) [best, least] = [place, hidden];
+      }
+    }
+  }
+  return best;
+}
+
+/**
+ * Draw the edges' labels, clear of the cards, their tags, the arrowheads and each other. Do so after the cards.
+ * @param {Pen} ctx @param {{ edge: Stroke, path: Point[] }[]} edges @param {Card[]} cards @param {Size} size
+ * @param {Theme} theme
+ */
+export function drawLabels(ctx, edges, cards, size, theme) {
+  const labelled = edges.filter(({ edge }) => edge.label);
+  if (!labelled.length) return;
+  const heads = edges.map(({ path }) => {
+    const tip = path.at(-1), before = path.at(-2);
+    return { ...along(tip, before, HEAD / (span(tip, before) || 1)), w: HEAD, h: HEAD, rim: 0 };
+  });
+  const isFew = cards.length <= MOST_ROUTED;
+  const obstacles = isFew ? [...heads, ...cards.flatMap((card) => [boxOf(card, size), ...tagBoxes(card, theme)])] : [];
+  ctx.save();
   ctx.textBaseline = "middle";
-  const middle = along(path[0], path[1], 0.45);
-  if (edge.label) drawTag(ctx, theme, edge.label, colour, middle.x, middle.y);
+  for (const { edge, path } of labelled) {
+    const place = labelPlace(path, edge.label, obstacles);
+    if (isFew) obstacles.push(place);
+    drawTag(ctx, theme, edge.label, edge.colour ?? theme.arc, place.x, place.y);
+  }
   ctx.restore();
 }

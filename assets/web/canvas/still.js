@@ -6,7 +6,7 @@
 /** @import { Scene } from "./scene.js" */
 import { PAPER } from "../theme.js";
 import { chooseRows, drawCard } from "./card.js";
-import { drawEdge, rimToRim, turns } from "./edges.js";
+import { drawEdge, drawLabels, rimToRim, turns } from "./edges.js";
 import { AXES, boxOf, extent } from "./scene.js";
 
 export const ROOM = { width: 690, height: 440 };
@@ -28,16 +28,18 @@ export function paintScene(ctx, scene, theme) {
   const { card: size, nodes, edges } = scene, { left, top } = extentOf(scene);
   const all = nodes.map((node) => boxOf(node, size)), boxes = new Map(all.map((box) => [box.id, box]));
   ctx.translate(-left, -top);
-  edges.forEach((edge, i) => {
+  const routed = edges.map((edge, i) => {
     const source = boxes.get(edge.source), target = boxes.get(edge.target);
-    drawEdge(ctx, edge, rimToRim(source, target, turns(source, target, all, i)), theme);
+    return { edge, path: rimToRim(source, target, turns(source, target, all, i)) };
   });
+  for (const { edge, path } of routed) drawEdge(ctx, edge, path, theme);
   for (const node of nodes) {
     ctx.save();
     ctx.translate(node.x, node.y);
     drawCard(ctx, { ...node, rows: chooseRows(node, size) }, size, theme, { still: true });
     ctx.restore();
   }
+  drawLabels(ctx, routed, nodes, size, theme);
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Scene} scene @returns {Mounted<Scene>} */

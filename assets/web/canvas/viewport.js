@@ -107,10 +107,6 @@ export class Viewport {
     views.set(data.view, { scale: network.getScale(), position: network.getViewPosition(), width: this.room.x });
   }
 
-  forget() {
-    views.delete(this.canvas.data.view);
-  }
-
   restore() {
     const { network, data, cards } = this.canvas;
     if (!this.room.x) return;

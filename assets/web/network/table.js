@@ -12,7 +12,8 @@ import { button, element, showLines } from "../dom.js";
  * @property {boolean} counted  Whether its rows were learned, so that each has a count.
  * @property {string[]} parents
  * @property {{ address: string, heading: string }[]} columns
- * @property {{ address: Record<string, string>, given: string[], texts: string[], inUse: string[], count: string, fault: string }[]} rows
+ * @property {{ address: Record<string, string>, given: string[], texts: string[], whole: string[], inUse: string[],
+ *   count: string, fault: string }[]} rows
  * @property {string[]} advice
  */
 
@@ -99,7 +100,7 @@ export class Sheet {
     const head = (line, texts) => texts.forEach((text, i) => Object.assign(line.cells[i], { textContent: text, title: text }));
     const headings = columns.map(({ heading }) => heading);
     head(this.table.tHead.rows[0], [...parents, ...(counted ? ["Count"] : []), ...headings]);
-    rows.forEach(({ given, texts, inUse, count, fault }, i) => {
+    rows.forEach(({ given, texts, whole, inUse, count, fault }, i) => {
       const line = this.table.tBodies[0].rows[i], tick = texts.every(Boolean) ? "✓" : "";
       head(line, counted ? [...given, count] : given);
       line.className = fault ? "mi-marked" : "";
@@ -108,6 +109,7 @@ export class Sheet {
       this.inputs[i].forEach((input, j) => {
         input.ariaLabel = given.length ? `${headings[j]}, given ${given.join(", ")}` : headings[j];
         input.ariaInvalid = String(Boolean(fault));
+        input.title = whole[j] === texts[j] ? "" : `Rounded from ${whole[j]}`;
         input.placeholder = entered || fault ? "" : inUse[j];
         // The box is as wide as its number, since 5.6e-05 would read as 5.6 if it were cut short.
         input.style.setProperty("--digits", String(Math.min(texts[j].length, 17)));

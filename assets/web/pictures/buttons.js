@@ -12,7 +12,7 @@ export const redrawers = new WeakMap();
  * @param {HTMLElement} figure @param {string} markup
  */
 export function offerPicture(figure, markup) {
-  const buttons = element("template", null, { innerHTML: markup }).content.querySelector("span");
+  const buttons = element("template", null, { innerHTML: markup }).content.querySelector("details");
   /** @type {HTMLElement} */
   const old = figure.querySelector(":scope > .mi-save");
   if (buttons && old?.dataset.name === buttons.dataset.name) {

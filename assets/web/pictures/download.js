@@ -53,18 +53,29 @@ async function asPng(svg, fineness) {
   return new Promise((made) => canvas.toBlob(made));
 }
 
-/** @param {HTMLElement} buttons @param {string} kind  Such as "svg" or "plain png". */
+/** @param {HTMLElement} buttons @param {string} kind  Such as "SVG" or "Plain PNG". */
 async function download(buttons, kind) {
-  const plain = kind.startsWith("plain"), format = kind.slice(-3);
+  const plain = kind.startsWith("Plain"), format = kind.slice(-3).toLowerCase();
   const { svg, fineness } = await picture(buttons, plain);
   const file = format === "png" ? await asPng(svg, fineness) : svg;
   if (file) saveFile(file, `${buttons.dataset.name}${plain ? "-plain" : ""}.${format}`);
   else alert("This picture is too large for the browser to paint. Download it as SVG.");
 }
 
+/** Close the open menu, if there is one. A focus that was inside it goes back to its button. */
+function closeMenu() {
+  const menu = document.querySelector(".mi-save[open]");
+  if (menu?.contains(document.activeElement)) menu.querySelector("summary").focus();
+  menu?.removeAttribute("open");
+}
+
 export function answerDownloadButtons() {
   window.addEventListener("click", (event) => {
-    const button = closest(event, ".mi-save > button");
-    if (button) download(button.parentElement, button.getAttribute("value"));
+    const button = closest(event, ".mi-save button");
+    if (button) download(button.closest("details"), button.getAttribute("value"));
+    if (!closest(event, ".mi-save[open] > summary")) closeMenu();
+  });
+  window.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") closeMenu();
   });
 }

@@ -17,6 +17,7 @@ import { shape } from "../pictures/shapes.js";
  * @property {string[]} said  As markup.
  * @property {boolean[]} holds
  * @property {[top: string, bottom: string]} ends  Of the curves' scale, on which a height is from 0 to 1.
+ * @property {{ height: number, label: string, colour: string } | null} level  The threshold of the user's stakes.
  * @property {{ label: string, colour: string, heights: number[], shown: string[] }[]} answers
  */
 /** @typedef {{ markup: string, trial: Trial | null, picture: string }} Data */
@@ -34,6 +35,10 @@ function drawCurves(parent, trial) {
   /** @param {number} x */
   const upright = (x) => `${x},0 ${x},1`;
   shape("polyline", svg, { points: upright(trial.tip), stroke: "#E06C1B", "stroke-dasharray": "4 3" });
+  if (trial.level) {
+    const y = 1 - trial.level.height;
+    shape("polyline", svg, { points: `0,${y} 1,${y}`, stroke: trial.level.colour, "stroke-width": 2, "stroke-dasharray": "8 5" });
+  }
   for (const { colour, heights } of trial.answers.toReversed()) {
     const points = heights.map((height, stop) => `${trial.places[stop]},${1 - height}`).join(" ");
     shape("polyline", svg, { points, stroke: colour, "stroke-width": 3 });
@@ -48,12 +53,15 @@ function drawCurves(parent, trial) {
 function drawTrial(line, trial, send) {
   const box = element("div", line, { className: "mi-trial" });
   const key = element("div", box, { className: "mi-legend" });
-  const figures = trial.answers.map(({ label, colour }) => {
+  /** @param {{ label: string, colour: string }} line */
+  const addKey = ({ label, colour }) => {
     const item = element("span", key, { className: "mi-key" });
     element("i", item).style.background = colour;
     item.append(`${label} `);
     return element("b", item);
-  });
+  };
+  const figures = trial.answers.map(addKey);
+  if (trial.level) addKey(trial.level);
   const mark = drawCurves(box, trial);
   const slider = element("input", element("div", box, { className: "mi-axis" }), {
     type: "range", min: "0", max: String(trial.values.length - 1), value: String(trial.own), ariaLabel: "Try another value" });

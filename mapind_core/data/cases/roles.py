@@ -1,12 +1,14 @@
 """What the column of each node is to a run: a finding, an intervention, or neither."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from mapind_core.base.errors import MapindError
 from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.tables.matching import matched, set_columns
 from mapind_core.data.tables.table import Table
+from mapind_core.explanation.decision import objective_of
 from mapind_core.network.agenda import Agenda
 from mapind_core.question import Question
 
@@ -26,6 +28,7 @@ class Roles(NamedTuple):
     nodes: dict[int, str]  # by column
     roles: dict[int, Role]  # by column
     subject: tuple[str, ...]  # A row's answer is about these nodes, or about the first few of them.
+    agendas: tuple[Agenda, ...] = ()  # of a decision: from that of an empty row to that of a full one
 
 
 def assign_roles(run: TableRun, table: Table) -> Roles:
@@ -55,7 +58,22 @@ def assign_roles(run: TableRun, table: Table) -> Roles:
         return Roles(nodes, roles, question.hypothesis)
     # A later choice is made now in a row that already has all that it waits for.
     findings = [nodes[column] for column in roles if roles[column] is Role.SEEN]
-    return Roles(nodes, roles, _agenda(question, settled, findings).present)
+    fullest = _agenda(question, settled, findings)
+    return Roles(nodes, roles, fullest.present, (question.agenda, _agenda(question, settled), fullest))
+
+
+def check_solvable(question: Question, agendas: Iterable[Agenda]) -> None:
+    """Refuse a table once, and not in every row, if the decision is refused for one reason under all these agendas."""
+    refusals = []
+    for agenda in agendas:
+        try:
+            objective_of(question, agenda)
+        except MapindError as error:
+            refusals.append(error)
+        else:
+            return
+    if len(set(map(str, refusals))) == 1:
+        raise refusals[0]
 
 
 def _unmade(question: Question) -> tuple[str, ...]:

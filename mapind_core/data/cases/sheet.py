@@ -12,7 +12,7 @@ from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.base.numerals import Marks, marks_in
 from mapind_core.base.work import Pause, Work, inside
 from mapind_core.data.cases.answers import Answer, Asked, Case
-from mapind_core.data.cases.roles import Role, assign_roles
+from mapind_core.data.cases.roles import Role, assign_roles, check_solvable
 from mapind_core.data.cases.suspects import suspecting
 from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.cases.validation import Validation
@@ -155,7 +155,7 @@ class Sheet:
 
 def hideable(question: Question, table: Table) -> dict[str, int]:
     """Return the nodes whose columns can be treated as not yet measured, with those columns."""
-    nodes, roles, _ = assign_roles(TableRun(question), table)
+    nodes, roles, *_ = assign_roles(TableRun(question), table)
     barred = {*question.network.choices, *set_columns(question.network, table)}
     return {name: column for column, name in nodes.items() if roles[column] is Role.SEEN and name not in barred}
 
@@ -193,7 +193,8 @@ def hiding(run: TableRun, table: Table, names: str | Iterable[str] | None) -> Ta
 
 def matching(run: TableRun, table: Table, validation: Validation) -> Work[Sheet]:
     """Match the columns to the nodes, and look through the numeric ones for their decimal mark."""
-    network, (nodes, roles, subject) = run.question.network, assign_roles(run, table)
+    network, (nodes, roles, subject, agendas) = run.question.network, assign_roles(run, table)
+    check_solvable(run.question, agendas)
     headings = [set_by(heading) if roles.get(i) is Role.SET else heading for i, heading in enumerate(table.headings)]
     readers = {i: Reader(network, name, missing=table.codes(i), heading=headings[i]) for i, name in nodes.items()}
     shown = {column: Marks() for column, reader in readers.items() if reader.numeric}

@@ -55,9 +55,9 @@ def _plan(scene: Scene) -> Markup:
 def _tipping(scene: Scene) -> Markup:
     if not (points := figures.lines(scene)):
         return Markup()
-    picture = pictures.buttons(scene.workspace, "lines", key=tipping.LINE_KEY)
+    picture = pictures.buttons(scene.workspace, "lines", key=tipping.line_key(scene.voice))
     figure = pictures.offered(tipping.lines(scene.voice, points), picture, "mi-lesson-lines")
-    return markup.legend(tipping.LINE_KEY) + markup.block(figure)
+    return markup.legend(tipping.line_key(scene.voice)) + markup.block(figure)
 
 
 def _findings(scene: Scene) -> Markup:

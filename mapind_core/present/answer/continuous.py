@@ -17,7 +17,18 @@ from mapind_core.present.cases import side_by_side
 from mapind_core.present.planning.measurements import MeasurementsPresenter
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.sensitivity.perturbations import JointPerturbationPresenter, PerturbationsPresenter
-from mapind_core.present.sentences import count, joined, missing, named, names, number, percent, quantity, strength
+from mapind_core.present.sentences import (
+    count,
+    joined,
+    missing,
+    named,
+    names,
+    number,
+    percent,
+    quantity,
+    strength,
+    with_units,
+)
 from mapind_core.present.shift.working import of_shift
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 from mapind_core.stability.row import Subset
@@ -214,4 +225,4 @@ def amount(distance: float, unit: str) -> str:
     figure = number(distance)
     if figure == "1" and unit in ("bits", "standard deviations"):
         unit = unit.removesuffix("s")
-    return f"{figure} {unit}".strip()
+    return with_units(figure, unit)

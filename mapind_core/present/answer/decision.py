@@ -25,6 +25,7 @@ from mapind_core.present.sentences import (
     numbers_apart,
     states,
     together,
+    with_units,
 )
 from mapind_core.stability.row import Row
 from mapind_core.stability.verdict import Verdict
@@ -153,10 +154,16 @@ class DecisionVoice(SolvedVoice[Decision]):
         return self.price(row.worth) if row.exact else f"about {self.price(row.worth)}"
 
     def benefit(self, row: Row) -> str:
-        return f"is worth up to {self.worth(row)}"
+        return f"is worth up to {self.worth(row)}{self._proviso(row)}"
 
     def merit(self, row: Row) -> str:
         return f"knowing {together(self.network, row.nodes)} {self.benefit(row)}"
+
+    def _proviso(self, row: Row) -> str:
+        """A price is for knowing the set now, and may be quite another once the choice has been shown other nodes."""
+        if not (first := [name for name in self.explanation.awaited if name not in row.nodes]):
+            return ""
+        return f" on today's findings alone, though you will see {names(self.network, first, 3)} before you choose"
 
     def _meaning(self) -> str:
         question = self.explanation.question
@@ -165,7 +172,7 @@ class DecisionVoice(SolvedVoice[Decision]):
         return f"{mean} Any one case can turn out better or worse. {counted}".strip()
 
     def _in_units(self, written: str) -> str:
-        return f"{written} {self.explanation.units}".strip()
+        return with_units(written, self.explanation.units)
 
     @cached_property
     def _gap(self) -> float:
@@ -209,7 +216,7 @@ class ChanceVoice(DecisionVoice):
         return [(self.label(each), value, self.amount(value)) for each, value in self.explanation.options[:MOST_BARS]]
 
     def benefit(self, row: Row) -> str:
-        return f"raises the chance of success by {self.worth(row)}"
+        return f"raises the chance of success by {self.worth(row)}{self._proviso(row)}"
 
     def _meaning(self) -> str:
         return f"With this option, the model puts the chance of {self._goal} at {self.amount(self.explanation.value)}."

@@ -51,7 +51,6 @@ class Presenter(ABC, Generic[T]):
 
 class PlanPresenter(Presenter[T]):
     RANKS_SINGLE_TESTS: ClassVar[bool] = False  # whether the explanation has `single_tests`
-    SINGLES_HINT: ClassVar[str] = ""  # what to say of their table, if it does not give the mutual information
 
     @abstractmethod
     def lead(self, scoped: bool = False) -> list[str]:
@@ -72,6 +71,10 @@ class PlanPresenter(Presenter[T]):
     def count_endings(self) -> int:
         """Return the number of leaves in that drawing."""
         return 0
+
+    def singles_hint(self) -> str:
+        """Say how to read the table of `single_tests`, if it does not give the mutual information."""
+        return ""
 
     def single_tests(self, tests: Iterable[Any], costs: Mapping[str, float]) -> list[Record]:
         """Return a row for each of the explanation's `single_tests`, the most useful first."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from markupsafe import Markup
 
@@ -28,7 +28,6 @@ E = TypeVar("E", bound=SolvedExplanation[Any])
 
 class SolvedVoice(Voice[E, Stability]):
     STRENGTH, STRENGTH_HEADING = "strength", "Strength"
-    NOUN: ClassVar[str]
     LETTER, GIVEN = "h", "P(h | r, e)"  # how a working writes an answer, and its figure after an outcome
     SCORE = "P(h | r, e)"  # what the best answer has most of
     CAN = CAN_TOO = "can"

@@ -39,6 +39,19 @@ class StakedVoice(DiscreteVoice):
         figure = share if state == graver else f"{named_state(network, name, graver)} has {share}"
         return f"Treat as {assignment(network, {name: state})} ({figure}, {side} your {yours})."
 
+    def break_even(self) -> tuple[float, str] | None:
+        """Only one node with two states has such a probability. Among more answers it depends on the rivals."""
+        explanation, network = self.explanation, self.network
+        (name, state), *others = explanation.assignment.items()
+        if others or network.sizes[name] != 2:
+            return None
+        graver = staked_state(explanation.stakes, name)
+        own, yours = (threshold(network, explanation.stakes, name, each) for each in (state, graver))
+        label = f"Your threshold: {set_percent(yours)} for {named_state(network, name, graver)}"
+        if state != graver:
+            label += f", so {set_percent(own)} for {named_state(network, name, state)}"
+        return own, label
+
     def announcement(self) -> list[str]:
         return [f"{self.answer()} {self.ties()}".strip(), self.spread()]
 

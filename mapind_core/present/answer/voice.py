@@ -39,6 +39,7 @@ Series = tuple[Sequence[WhatIf | None], str, str]  # a case or a gap for each ba
 class Voice(ABC, Generic[E, R]):
     HEADING: ClassVar[str] = "Most probable explanation"
     COLUMN: ClassVar[str] = "Answer"  # `HEADING`, in a table of cases
+    NOUN: ClassVar[str] = "answer"  # what a sentence calls it
     TERM: ClassVar[str] = "MAP"  # the glossary's entry for the answer
     OFFERS_STAKES: ClassVar[bool] = False  # whether to suggest stakes when the answer is stable and yet uncertain
     GAIN: ClassVar[str] = ""  # the scale on which a heatmap shows `gained`, if it can
@@ -106,6 +107,10 @@ class Voice(ABC, Generic[E, R]):
     def axis(self, figures: Sequence[float]) -> tuple[float, float]:
         """Return the ends of a scale that shows these figures."""
         return 0.0, 1.0
+
+    def break_even(self) -> tuple[float, str] | None:
+        """Return the probability below which the user's stakes give the answer up, with its label, if there is one."""
+        return None
 
     # The answer
 

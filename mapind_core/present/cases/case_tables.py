@@ -1,5 +1,6 @@
 """A table of cases for a screen, with labels where the file has identifiers. Each frame is indexed by row number."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from mapind_core.base.errors import MapindError
-from mapind_core.base.numerals import is_number
+from mapind_core.base.numerals import is_number, rounded
 from mapind_core.data.cases.answers import Case
 from mapind_core.data.cases.results import Results
 from mapind_core.data.cases.roles import Role
@@ -21,6 +22,7 @@ from mapind_core.present.cases.output import Column, Output, error_text
 MOST_ADDED = 60  # columns of results. Only the probabilities of very many states go past it.
 LONGEST = 60  # characters of a cell that is quoted
 MOST_DIGITS = 10  # A number that is written longer than this is rounded.
+_MANY_DECIMALS = re.compile(r"-?\d*\.\d{7,}")
 _REMARKS = {  # on the title of a column that holds no findings
     Role.KNOWN: ", known",
     Role.SET: ", set",
@@ -135,14 +137,14 @@ def _title(cases: Results, place: int) -> str:
 
 
 def _labelled(reader: Reader | None, text: str) -> str:
-    """Return a state's label, and nothing for a gap. A measured number or a mistyped cell stays as it was written."""
+    """Return a state's label, and nothing for a gap. Any other cell stays, but for a long tail of decimals."""
     if reader is not None:
         with suppress(MapindError):
             if (found := reader.cell(text)) is None:
                 return ""
             if not (reader.numeric and is_number(text)) or (isinstance(found, float) and len(text) > MOST_DIGITS):
                 return sentences.finding(reader.network, reader.name, found)
-    return text
+    return rounded(float(text)) if _MANY_DECIMALS.fullmatch(text) else text
 
 
 def _percent(probability: object) -> float | None:

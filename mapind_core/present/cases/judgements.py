@@ -22,6 +22,7 @@ from mapind_core.present.sentences import (
     numbers_apart,
     quantity,
     states,
+    with_units,
 )
 
 MOST = 3  # continuous nodes that get a sentence each
@@ -132,7 +133,7 @@ def figures(judgement: Judgement, first: float, second: float) -> tuple[str, str
     name, *others = judgement.hypothesis
     units = "s.d." if others else judgement.network[name].units
     one, other = numbers_apart(first, second)
-    return f"{one} {units}".strip(), f"{other} {units}".strip()
+    return with_units(one, units), with_units(other, units)
 
 
 def interval(judgement: Judgement, mean: Mean) -> str:

@@ -40,11 +40,13 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
 
     def line(row: int) -> dict[str, Any]:
         given = grid.given(row).items()
+        whole, is_typed = tables.texts(workspace, grid, row), row in workspace.typed.get(name, {})
         return {
             "address": {nodes[parent]: states[parent][state] for parent, state in given},
             "given": [network.state_title(parent, state) for parent, state in given],
-            "texts": tables.texts(workspace, grid, row),
-            "inUse": list(map(cells.shown, grid.numbers(row))),
+            "texts": whole if is_typed else tuple(map(cells.brief, whole)),
+            "whole": whole,
+            "inUse": [cells.brief(cells.shown(value)) for value in grid.numbers(row)],
             "count": "" if counts is None else f"{round(counts.flat[row], 2):,.12g}",
             "fault": faults.get(row, ""),
         }

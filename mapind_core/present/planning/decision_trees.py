@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 
 class DecisionTreePresenter(TreePresenter):
-    SINGLES_HINT = "A test pays for itself if knowing its result is worth more than it costs."
-
     voice: "DecisionVoice"
 
     def budgets(self) -> tuple[str, list[Bar]]:
@@ -30,6 +28,12 @@ class DecisionTreePresenter(TreePresenter):
             for each, length in zip(plan.budgets, lengths, strict=True)
         ]
         return f"The expected {figure}{', less the cost of the tests' if plan.terms.priced else ''}", drawn
+
+    def singles_hint(self) -> str:
+        if awaited := self.voice.explanation.awaited:
+            first = names(self.network, awaited)
+            return f"Each figure is on today's findings alone, though you will see {first} before you choose."
+        return "A test pays for itself if knowing its result is worth more than it costs."
 
     def single_tests(self, tests: Iterable[Any], costs: Mapping[str, float]) -> list[Record]:
         records = []

@@ -17,9 +17,20 @@ from mapind_core.present import markup
 from mapind_core.present.answer.presenters import PlanPresenter, Record
 from mapind_core.present.answer.voice import Bar
 from mapind_core.present.planning.wording import USED_UP, approximate, estimated, plan_json, unfinished
-from mapind_core.present.sentences import chance, count, diagnosis, joined, named, number, percent, roughly, setting
+from mapind_core.present.sentences import (
+    chance,
+    count,
+    diagnosis,
+    joined,
+    named,
+    number,
+    percent,
+    roughly,
+    setting,
+    with_units,
+)
 
-KEY = [("#1768B3", "the answer stays"), ("#E06A10", "another answer")]  # the endings' colours in the style
+KEY = [("#1768B3", "as today"), ("#E06A10", "not as today")]  # the endings' colours in the style
 CAVEATS = {
     "cut": "a measured value is cut into a few ranges",
     "lookahead": "not every order of tests was tried",
@@ -38,7 +49,7 @@ class TreePresenter(PlanPresenter[Plan]):
     def lead(self, scoped: bool = False) -> list[str]:
         plan = self.found
         if plan.first.test is None:
-            return _no_test(plan, scoped, self._terms())
+            return _no_test(plan, scoped, self._terms(), self.voice.NOUN)
         return [
             f"Observe {named(self.network, plan.first.test)} first.",
             _then(self.network, self._root),
@@ -73,7 +84,7 @@ class TreePresenter(PlanPresenter[Plan]):
             gain = percent(min(test.gain / (whole or 1), 1.0), test.exact and test.gain >= whole)
             record = {
                 "Test": self.network.title(test.node),
-                "The answer's probability afterwards": approximate(afterwards, test.exact),
+                f"The {self.voice.NOUN}'s probability afterwards": approximate(afterwards, test.exact),
                 self.voice.WORTH: approximate(gain, test.exact),
                 "Mutual information (bits)": test.information,
             }
@@ -101,7 +112,7 @@ class TreePresenter(PlanPresenter[Plan]):
     def _terms(self) -> list[str]:
         """Once tests have costs, the plan hangs on this figure, which the user may have left at its default."""
         terms = self.found.terms
-        return [f"A wrong answer is taken to cost {number(terms.wrong)}."] if terms.priced else []
+        return [f"A wrong {self.voice.NOUN} is taken to cost {number(terms.wrong)}."] if terms.priced else []
 
     def _achieved(self, budget: Budget) -> tuple[float, str]:
         """Return a budget's `MEASURE`, as a share and in words."""
@@ -184,10 +195,10 @@ def budget_label(budget: Budget) -> str:
 def _outcome(network: Network, test: str, key: str | Range) -> str:
     if isinstance(key, str):
         return network.state_title(test, key)
-    low, high, units = f"{key.low:g}", f"{key.high:g}", network[test].units
+    low, high = (with_units(f"{end:g}", network[test].units) for end in (key.low, key.high))
     if math.isinf(key.low):
-        return f"below {high} {units}".strip()
-    return f"{low} {units}".strip() + " or more" if math.isinf(key.high) else f"{low} to {high} {units}".strip()
+        return f"below {high}"
+    return f"{low} or more" if math.isinf(key.high) else f"{key.low:g} to {high}"
 
 
 def _figure(box: Box, probability: float) -> str:
@@ -197,11 +208,11 @@ def _figure(box: Box, probability: float) -> str:
     return estimated(written, exact) if exact or written.startswith(("<", ">")) else roughly(probability)
 
 
-def _no_test(plan: Plan, scoped: bool, terms: list[str]) -> list[str]:
+def _no_test(plan: Plan, scoped: bool, terms: list[str], noun: str) -> list[str]:
     if not plan.max_tests:
         return [USED_UP]
     tests = _plans_tried(plan, scoped)
-    helps = "is worth what it costs" if plan.terms.priced else "would improve on the answer"
+    helps = "is worth what it costs" if plan.terms.priced else f"would improve on the {noun}"
     if plan.optimal:
         return [f"Stop here: no {tests} {helps}.", *terms]
     found = (

@@ -55,7 +55,7 @@ class PerturbationsPresenter(OneNumberPresenter[Perturbations]):
         return Told.of(OPEN, f"No one number that was tried, if wrong by {by}, would {voice.change}.", *details)
 
     def overlay(self) -> Overlay:
-        marks = dict.fromkeys(self.network.nodes, Mark(faded=True) if self.found.complete else Mark())
+        marks = dict.fromkeys(self.network.elements, Mark(faded=True) if self.found.complete else Mark())
         marks |= dict.fromkeys(self.found.untried, Mark("not tried", theme.PURPLE))
         for name, tried in self.found.by_node().items():
             marks[name] = Mark("moves it past ε", theme.ORANGE) if tried.overturns else Mark(colour=theme.TEAL)

@@ -13,5 +13,6 @@ def told(found: Recurrence) -> Told:
         tone_of_trials(found),
         f"With arcs and numbers learned again, the answer held in {found.held:,} of {count(found.tried, 'resample')}.",
         estimate(found),
+        "It takes the states as given, with any cut points that were found in the whole table.",
         f"In {found.unanswered:,} of them the question could not be answered." if found.unanswered else "",
     )

@@ -141,7 +141,7 @@ def probability_range(voice: AnyVoice, doubt: Doubt) -> go.Figure:
     dot |= {"marker": {"color": theme.ORANGE, "size": 14}, "hoverinfo": "skip", "cliponaxis": False}
     traces = [_ranges([doubt.probability_range], theme.BLUE, voice.amount) | {"name": "9 trials of 10"}, dot]
     figure = bars.chart([voice.subject], traces, voice.FIGURE.capitalize(), share=voice.IN_PERCENT, overlaid=True)
-    return figure.update_layout(margin_r=130)
+    return bars.with_level(figure, voice.break_even()).update_layout(margin_r=130)
 
 
 def overturning(network: Network, nodes: Sequence[NodeDoubt]) -> go.Figure:

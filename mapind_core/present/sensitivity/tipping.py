@@ -31,11 +31,11 @@ NEARNESS = {  # by the factor that a node's nearest point lies within
     10.0: (theme.ORANGE, "a large one"),
     MOST_FACTOR: (theme.SCALE[0], "only a gross one"),
 }
-LINE_KEY = [(theme.BLUE, "the answer holds"), (theme.ORANGE, "it tips")]
+UNSEARCHED = "#8792A259"
 
 LINE = Markup("""<div class="mi-line" data-number="{number}"><{tag} class="mi-number">
 <span class="mi-entry">{entry}</span>
-<span class="mi-scale"><span>{start}</span><span class="mi-track">
+<span class="mi-scale"><span>{start}</span><span class="mi-track" style="background: {rest}">
 <span class="mi-holds" style="left: {low:.2%}; right: {beyond:.2%}"></span>
 <span class="mi-value" style="--at: {value_at:.2%}"><span>the model says {value}</span></span>
 <span class="mi-tip" style="--at: {tip_at:.2%}"><span>tips {where}{then}</span></span>
@@ -59,9 +59,9 @@ class TippingPresenter(OneNumberPresenter[TippingPoints]):
         point = found[0]
         value, tips_at = shares(point.value, point.tips_at)
         subject = _chance_of(network, point.node, point.given, point.state)
-        headline = f"The answer tips if {subject} is {_side(point)} {tips_at}; the model says {value}."
+        headline = f"The answer tips if {subject} is {past(voice, point.rising)} {tips_at}; the model says {value}."
         if tips_at == value:
-            headline = f"The answer tips if {subject} is even slightly {_side(point)} the model's {value}."
+            headline = f"The answer tips if {subject} is even slightly {side(point.rising)} the model's {value}."
         other = f"other {self.NUMBER}" if whole else f"other {self.NUMBER} tried"
         nearest = f"That takes odds wrong by a factor of {factor(point.factor)}. No {other} tips it sooner."
         if point.assignment in voice.explanation.ties:
@@ -70,9 +70,8 @@ class TippingPresenter(OneNumberPresenter[TippingPoints]):
         return Told.of(tone, headline, f"Then {voice.becomes(point.assignment)}. {nearest}", *limits)
 
     def overlay(self) -> Overlay:
-        marks = dict.fromkeys(self.network.nodes, Mark(faded=True)) | dict.fromkeys(
-            self.found.nodes, Mark(colour=theme.TEAL)
-        )
+        marks = dict.fromkeys(self.network.elements, Mark(faded=True))
+        marks |= dict.fromkeys(self.found.nodes, Mark(colour=theme.TEAL))
         marks |= dict.fromkeys(self.found.untried, Mark("not tried", theme.PURPLE))
         for name, point in self.found.by_node().items():
             colour, _ = next(band for most, band in NEARNESS.items() if point.factor <= most)
@@ -139,7 +138,8 @@ def _line(voice: AnyVoice, point: TippingPoint, clickable: bool) -> Markup:
         beyond=1 - high,
         value=value,
         value_at=value_at,
-        where=f"{_side(point)} {tips_at}" if tips_at != value else f"just {_side(point)} that",
+        where=f"{past(voice, point.rising)} {tips_at}" if tips_at != value else f"just {side(point.rising)} that",
+        rest=colour_past(voice),
         tip_at=tip_at,
         then="" if obvious or len(point.assignment) > 1 else f", to {sentences.states(network, changed)}",
     )
@@ -157,6 +157,7 @@ def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
     low, high = voice.axis(curve.figures[:2].ravel().tolist())
     drawn = [i for i, figures in enumerate(curve.figures) if figures.min() >= low - FAR * (high - low)]
     low, high = voice.axis(curve.figures[drawn].ravel().tolist())
+    level = voice.break_even()
     return {
         "number": identity(point),
         "values": values,
@@ -167,6 +168,7 @@ def trial(voice: AnyVoice, curve: Curve) -> dict[str, Any]:
         "said": [html(tried_value(voice, curve, stop)) for stop in range(len(values))],
         "holds": [leader is None for leader in curve.leaders],
         "ends": ["100%", "0%"] if voice.IN_PERCENT else [sentences.number(end, high - low) for end in (high, low)],
+        "level": level and {"height": level[0], "label": plain(level[1]), "colour": theme.PURPLE},
         "answers": [
             {
                 "label": plain(_curve_label(voice, curve.answers[i])),
@@ -201,8 +203,25 @@ def _entry(network: Network, point: TippingPoint) -> str:
     return assignment(network, {point.node: point.state})
 
 
-def _side(point: TippingPoint) -> str:
-    return "above" if point.rising else "below"
+def side(rising: bool) -> str:
+    """Name the side of the model's value on which the answer tips."""
+    return "above" if rising else "below"
+
+
+def past(voice: AnyVoice, rising: bool) -> str:
+    """Say where the answer is known to have tipped. With a later choice, it could lead again further on."""
+    return side(rising) if voice.explanation.objective.linear else f"just {side(rising)}"
+
+
+def colour_past(voice: AnyVoice) -> str:
+    """Return the colour of a line past its tipping point, which is orange only if the answer is lost all the way."""
+    return theme.ORANGE if voice.explanation.objective.linear else UNSEARCHED
+
+
+def line_key(voice: AnyVoice) -> list[tuple[str, str]]:
+    """Say what the colours of the lines mean."""
+    beyond = "it tips" if voice.explanation.objective.linear else "not searched, and it could lead again"
+    return [(theme.BLUE, "the answer holds"), (colour_past(voice), beyond)]
 
 
 def _chance_of(network: Network, node: str, given: Mapping[str, str], state: str) -> str:

@@ -13,7 +13,7 @@ from mapind_core.present import theme
 from mapind_core.present.answer.presenters import Listing, Record
 from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.sensitivity.numbers import condition
-from mapind_core.present.sensitivity.tipping import LINE, TippingPresenter
+from mapind_core.present.sensitivity.tipping import LINE, TippingPresenter, colour_past, past, side
 from mapind_core.present.sentences import assignment, named, names, number, numbers_apart
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.utility_tipping import UtilityTip
@@ -89,10 +89,10 @@ class UtilityTippingPresenter(TippingPresenter):
         return f"the utility {named(self.network, tip.utility)} {condition(self.network, tip.given)}".strip()
 
     def _condition(self, tip: UtilityTip) -> str:
-        (value, tips_at), side = numbers_apart(tip.value, tip.tips_at), _side(tip)
+        value, tips_at = numbers_apart(tip.value, tip.tips_at)
         if value == tips_at:
-            return f"{self._entry(tip)} is even slightly {side} the model's {value}"
-        return f"{self._entry(tip)} is {side} {tips_at}; the model says {value}"
+            return f"{self._entry(tip)} is even slightly {side(tip.rising)} the model's {value}"
+        return f"{self._entry(tip)} is {past(self.voice, tip.rising)} {tips_at}; the model says {value}"
 
     def _line(self, tip: UtilityTip) -> Markup:
         """The line starts at the model's value, since nothing is said of what lies far on its other side."""
@@ -110,7 +110,8 @@ class UtilityTippingPresenter(TippingPresenter):
             beyond=1 - max(value_at, tip_at),
             value=value,
             value_at=value_at,
-            where=f"{_side(tip)} {tips_at}" if tips_at != value else f"just {_side(tip)} that",
+            where=f"{past(self.voice, tip.rising)} {tips_at}" if tips_at != value else f"just {side(tip.rising)} that",
+            rest=colour_past(self.voice),
             tip_at=tip_at,
             then="",
         )
@@ -125,7 +126,3 @@ class UtilityTippingPresenter(TippingPresenter):
                 "Move, in ranges of its table": tip.share,
                 "Then": plain(self.voice.becomes(tip.assignment)),
             }
-
-
-def _side(tip: UtilityTip) -> str:
-    return "above" if tip.rising else "below"

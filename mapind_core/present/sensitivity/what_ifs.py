@@ -9,7 +9,7 @@ from mapind_core.present import graph_objects as go
 from mapind_core.present.answer.voice import AnyVoice, Series
 from mapind_core.present.bars import MOST_BARS, Trace
 from mapind_core.present.sensitivity.findings import change
-from mapind_core.present.sentences import number
+from mapind_core.present.sentences import DISTANCE_NAMES, number
 from mapind_core.present.theme import SAFE, titled
 from mapind_core.sensitivity_analysis.what_if import WhatIf
 
@@ -25,12 +25,17 @@ def cases(voice: AnyVoice, found: Sequence[WhatIf]) -> go.Figure:
 
 def left_out(found: Sequence[WhatIf]) -> str:
     """Say that `cases` draws only some of them, if so."""
-    return f"The figure shows the {MOST_BARS} most harmful of {len(found):,} cases." if len(found) > MOST_BARS else ""
+    return (
+        f"Of {len(found):,} cases, the figure shows the {MOST_BARS} that tell most against the answer."
+        if len(found) > MOST_BARS
+        else ""
+    )
 
 
 def figures(voice: AnyVoice, title: str, labels: Sequence[str], series: Sequence[Series], overlaid: bool) -> go.Figure:
     """Draw the answer's probability, or its value, in each case."""
-    return bars.chart(labels, _measures(series, voice.amount), title, share=voice.IN_PERCENT, overlaid=overlaid)
+    figure = bars.chart(labels, _measures(series, voice.amount), title, share=voice.IN_PERCENT, overlaid=overlaid)
+    return bars.with_level(figure, voice.break_even())
 
 
 def moves(voice: AnyVoice, labels: Sequence[str], series: Sequence[Series], overlaid: bool) -> go.Figure:
@@ -39,7 +44,8 @@ def moves(voice: AnyVoice, labels: Sequence[str], series: Sequence[Series], over
     epsilon = explanation.criterion.epsilon
     band = {"fillcolor": SAFE, "line": {"width": 0}, "layer": "below", "showlegend": True, "name": "Within ε of now"}
     if len(explanation.hypothesis) > 1:
-        title = "How far the answer moves (s.d.)" if explanation.criterion.standardised else "How far the answer moves"
+        in_spreads = ", in s.d." if explanation.criterion.standardised else ""
+        title = f"How far the answer moves ({DISTANCE_NAMES[explanation.criterion.distance]}{in_spreads})"
         return bars.chart(labels, _measures(series, number), title, overlaid=overlaid).add_vrect(0, epsilon, **band)
     ((node, now),) = explanation.assignment.items()
     traces = []

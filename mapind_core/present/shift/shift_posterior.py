@@ -69,8 +69,7 @@ def _layers(profile: Profile, now: Snapshot) -> Iterator[_Layer]:
         others = [seen for seen in profile.landmarks[:6] if seen.outcome != now.outcome]
         for i, seen in enumerate(others):
             yield _Layer(seen, "After the others", {"color": theme.PURPLE, "width": 1.8, "dash": "dash"}, listed=not i)
-    chosen = "at the slider" if profile.varying else "After this outcome"
-    yield _Layer(now, chosen, {"color": theme.ORANGE, "width": 3.5}, faint(theme.ORANGE, 0.2))
+    yield _Layer(now, "After this outcome", {"color": theme.ORANGE, "width": 3.5}, faint(theme.ORANGE, 0.2))
 
 
 def _densities(
@@ -161,5 +160,4 @@ def _arrow(start: tuple[float, float], end: tuple[float, float], suffix: str) ->
 def at_farthest(network: Network, profile: Profile, height: int = 320) -> tuple[Snapshot, go.Figure]:
     """Return the landmark that moves the answer most, and a figure of the posterior there."""
     seen = max(profile.landmarks[::-1], key=lambda seen: round(seen.distance / profile.shift.epsilon, 6))
-    figure = posterior(network, profile, seen, height)
-    return seen, figure.update_traces(name="After this outcome", selector={"name": "at the slider"})
+    return seen, posterior(network, profile, seen, height)

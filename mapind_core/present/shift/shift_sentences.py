@@ -2,16 +2,14 @@
 
 import math
 
-from mapind_core.base.criterion import EUCLIDEAN, JENSEN_SHANNON, MANHATTAN
+from mapind_core.base.criterion import JENSEN_SHANNON
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.answer import continuous
-from mapind_core.present.sentences import number, numbers_apart, percent
+from mapind_core.present.sentences import number, numbers_apart, percent, with_units
 from mapind_core.stability.shift.profile import Profile, Snapshot
 from mapind_core.stability.shift.result import Shift
 from mapind_core.stability.verdict import FRAGILE, OPEN, STABLE, Tone
-
-DISTANCE_NAMES = {EUCLIDEAN: "Euclidean", MANHATTAN: "Manhattan", JENSEN_SHANNON: "Jensen-Shannon"}
 
 
 def unit(network: Network, profile: Profile) -> str:
@@ -34,18 +32,18 @@ def conclusion(network: Network, profile: Profile) -> str:
     return f"{verb} {nodes} moves {what} by less than {limit} in {_share(shift, shift.strength)} of cases."
 
 
-def safe_values(network: Network, profile: Profile) -> str:
+def readings_within(network: Network, profile: Profile) -> str:
     """Give the readings that keep the shift within ε, if the set is one node and the posterior is Gaussian."""
     shift = profile.shift
     if len(shift.nodes) > 1 or shift.coverage is None or not shift.moves:
         return ""
     if shift.safe_interval is None:
-        return "No reading is safe."
+        return "No reading keeps the move within ε."
     if math.isinf(shift.safe_interval[1]):
-        return "Every reading is safe."
+        return "Every reading keeps the move within ε."
     low, high = shift.safe_interval
     ends = " to ".join(number(end, min(high - low, profile.reading[1])) for end in (low, high))
-    return f"Safe readings: {ends} {network[shift.nodes[0]].units}".strip() + "."
+    return f"The move is within ε for readings from {with_units(ends, network[shift.nodes[0]].units)}."
 
 
 def floor(network: Network, profile: Profile) -> str:
@@ -105,7 +103,7 @@ def at_worst(network: Network, profile: Profile) -> str:
     worst = amount(network, profile, shift.worst_distance)
     if shift.worst_bound > shift.worst_distance:
         low, high = numbers_apart(shift.worst_distance, shift.worst_bound)
-        worst = f"between {low} and {high} {unit(network, profile)}".strip()
+        worst = f"between {low} and {with_units(high, unit(network, profile))}"
     covered = percent(shift.coverage, certain=not profile.varying)
     return f"it moves by {worst} over the likeliest {covered} of outcomes: {_against(shift.independent_at_worst)}."
 
@@ -129,7 +127,7 @@ def what_if(network: Network, profile: Profile, seen: Snapshot) -> str:
     for i in sorted(range(len(std)), key=lambda i: -abs(after[i] - before[i]) / (std[i] or 1))[:2]:
         name, a, b = profile.hypothesis[i], number(before[i], std[i]), number(after[i], std[i])
         move = f"stays at {a}" if a == b else f"goes from {a} to {b}"
-        moves.append(f"{sentences.named(network, name)} {move} {network[name].units}".strip())
+        moves.append(f"{sentences.named(network, name)} {with_units(move, network[name].units)}")
     plain = len(moves) == 1 and profile.shift.distance != JENSEN_SHANNON  # the two values say how far it is
     about = "about " if profile.shift.distance == JENSEN_SHANNON and len(std) > 1 else ""
     size = "" if plain else f"a shift of {about}{amount(network, profile, seen.distance)}, "

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from mapind_core.base.numerals import rounded
 from mapind_core.inference.certainty import settled
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sentences import YES_OR_NO, chance, plus
@@ -27,7 +28,7 @@ def of_rows(voice: AnyVoice, rows: Iterable[Row]) -> pd.DataFrame:
 
 def shown(frame: pd.DataFrame) -> Any:
     """Return the table with its chances as percentages. Only a certainty reads as 100%."""
-    formats = {column: chance if column in _PERCENTS else "{:.4g}".format for column in frame.select_dtypes(float)}
+    formats = {column: chance if column in _PERCENTS else rounded for column in frame.select_dtypes(float)}
     return frame.style.format(formats, na_rep="")
 
 

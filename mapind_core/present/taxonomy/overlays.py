@@ -16,7 +16,7 @@ MOST_DRAWN = 30  # cards whose titles can be read when all are in view
 
 
 def blanket(network: Network, name: str, found: Blanket) -> Overlay:
-    marks = dict.fromkeys(network.nodes, FADED) | {name: Mark("shielded", theme.ORANGE)}
+    marks = dict.fromkeys(network.elements, FADED) | {name: Mark("shielded", theme.ORANGE)}
     for role, nodes in {"parent": found.parents, "child": found.children, "other parent": found.co_parents}.items():
         marks |= dict.fromkeys(nodes, Mark(role, theme.TEAL))
     return Overlay(marks)
@@ -51,4 +51,4 @@ def cut_down(network: Network, kept: Sequence[str], changing: Collection[str]) -
     marks = dict.fromkeys(changing, CLASS_MARKS[NodeClass.CAN_CHANGE])
     if len(kept) <= MOST_DRAWN:
         return Overlay(marks, nodes=kept)
-    return Overlay(dict.fromkeys(set(network.nodes) - set(kept), FADED) | marks)
+    return Overlay(dict.fromkeys(set(network.elements) - set(kept), FADED) | marks)

@@ -138,7 +138,7 @@ def _rows(cases: Results, shown: case_tables.Shown, key: str, **looks: Any) -> N
     frame, config = shown.frame, dict[str, Any]()
     for name in frame.select_dtypes("number"):
         digits = min(max(4, len(f"{frame[name].abs().max():.0f}")), 15)  # A large value keeps its whole digits.
-        config[name] = st.column_config.NumberColumn(format="%.3g%%" if name in shown.percents else f"%.{digits}g")
+        config[name] = st.column_config.NumberColumn(format="%.1f%%" if name in shown.percents else f"%.{digits}g")
     if "Error" in frame.select_dtypes(exclude="number"):  # A continuous hypothesis node may have that title too.
         config["Error"] = st.column_config.TextColumn(width=20 + LETTER_WIDTH * int(frame["Error"].str.len().max()))
     choosing: dict[str, Any] = {"on_select": ticked, "selection_mode": "single-row"}

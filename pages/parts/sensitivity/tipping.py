@@ -30,8 +30,8 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
         if (number := tipping.identity(point)) == st.session_state.get("tried-number"):
             key = "curve", workspace.key(without=["criterion"]), number
             trial = tipping.trial(voice, results.remembered(key, workspace.network, partial(explanation.curve, point)))
-    text.legend(tipping.LINE_KEY)
-    picture = pictures.buttons("lines", curves(voice) if trial else "", presenter.reach(), key=tipping.LINE_KEY)
+    text.legend(tipping.line_key(voice))
+    picture = pictures.buttons("lines", curves(voice) if trial else "", presenter.reach(), key=tipping.line_key(voice))
     markup = tipping.lines(voice, shown, clickable=True) + presenter.other_lines()
     data = {"markup": str(markup), "trial": trial, "picture": picture}
     actions.mount("sensitivity/lines.js", "lines", data, partial(_handle, workspace), "sensitivity/lines.css")

@@ -64,17 +64,18 @@ def _weight(key: str, name: str, option: str) -> bindings.Binding:
 def _threshold(workspace: Workspace, name: str, key: str) -> None:
     """Ask for the stakes as the probability from which the user would act."""
     options, title = workspace.network.discrete(name).states, partial(workspace.network.state_title, name)
+    last_chosen = f"{key}-for-{workspace.opening}"
 
     def treated() -> str:
         now = state.workspace()
-        chosen: str = stakes.threshold(now, name)[0] or st.session_state.get(f"{key}-for", "")
-        return chosen if chosen in options else stakes.rarer_state(now, name)
+        chosen: str = stakes.threshold(now, name)[0] or st.session_state.get(last_chosen, "")
+        return chosen if chosen in options else stakes.state_to_act_on(now, name)
 
     def threshold() -> float | None:
         return stakes.threshold(state.workspace(), name)[1]
 
     def choose(option: str) -> None:
-        st.session_state[f"{key}-for"] = option
+        st.session_state[last_chosen] = option
         if (at := threshold()) is not None:
             state.act(lambda now: stakes.with_threshold(now, name, option, at))
 
@@ -82,9 +83,12 @@ def _threshold(workspace: Workspace, name: str, key: str) -> None:
         return "" if (at := threshold()) is None else sentences.set_percent(at)
 
     def take(typed: str) -> None:
-        st.session_state[f"{key}-for"] = chosen
+        st.session_state[last_chosen] = chosen
         state.act(lambda now: stakes.with_typed_threshold(now, name, chosen, typed))
 
-    with st.container(horizontal=True, wrap=False, gap="xsmall"):
-        chosen = pickers.select("Treat as", options, bindings.Binding(f"{key}-state", treated, choose), title)
-        pickers.checked("from", bindings.Binding(f"{key}-from", shown, take, treated), placeholder="50%", width=80)
+    def setting(option: str) -> str:
+        return f"{workspace.network.title(name)}: {title(option)}"
+
+    chosen = pickers.select("Treat as", options, bindings.Binding(f"{key}-state", treated, choose), setting)
+    limit = bindings.Binding(f"{key}-from", shown, take, treated)
+    pickers.checked("once the chance of that reaches", limit, placeholder="50%")

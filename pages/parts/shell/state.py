@@ -68,7 +68,7 @@ def opened(data: bytes, filename: str) -> Workspace:
     """Return the workspace in a file that was uploaded or named in the command. Pass it through `act` to show it."""
     found = formats.opened(data, filename)
     ready = _ready_to_draw(found)
-    st.session_state[_NOTES] = ready.network.name, ready.network.nodes, tuple(map(labelled, found.notes))
+    st.session_state[_NOTES] = ready.opening, tuple(map(labelled, found.notes))
     return on_file(ready)
 
 
@@ -102,13 +102,9 @@ def opened_example(name: str) -> Workspace:
 
 
 def notes() -> tuple[str, ...]:
-    """Return what opening the present network left out or changed.
-
-    An edit keeps the network's name or its nodes, and so the notes. Undoing the opening keeps neither, and hides them.
-    """
-    name, nodes, said = st.session_state.get(_NOTES, (None, None, ()))
-    network = workspace().network
-    return said if name == network.name or nodes == network.nodes else ()
+    """Return what opening the present network left out or changed."""
+    opening, said = st.session_state.get(_NOTES, (None, ()))
+    return said if opening == workspace().opening else ()
 
 
 def dismiss_notes() -> None:

@@ -16,8 +16,8 @@ from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.present import markup, sentences
 from mapind_core.present.answer.continuous import ContinuousVoice, unit
 from mapind_core.present.pictures import measuring
+from mapind_core.present.sentences import DISTANCE_NAMES
 from mapind_core.present.shift import shift_curves, shift_posterior, shift_sentences
-from mapind_core.present.shift.shift_sentences import DISTANCE_NAMES
 from mapind_core.screens.cards import voice as voice_of
 from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
@@ -69,7 +69,7 @@ def cards(workspace: Workspace, explanation: ContinuousExplanation, profile: Pro
     tone, verdict = shift_sentences.verdict(shift)
     name = markup.tag("abbr", "ε-MAP-independence", title=MEAN)
     kicker = markup.tag("span", "Does it stay within ", markup.term("ε"), "? (", name, ")")
-    details = shift_sentences.safe_values(network, profile), shift_sentences.floor(network, profile)
+    details = shift_sentences.readings_within(network, profile), shift_sentences.floor(network, profile)
     return (
         markup.card(
             markup.tag("span", "How far would the answer move? (", markup.term("ε-strength"), ")"),
@@ -118,7 +118,7 @@ def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
         text.notice(shift_sentences.what_if(network, profile, now), tone)
     left, right = st.columns(2)
     with left:
-        text.heading("Shift against outcome", "Green: safe. Grey: likely." if profile.varying else "")
+        text.heading("Shift against outcome", "Green: within ε. Grey: likely." if profile.varying else "")
         charts.show(
             shift_curves.distance(network, profile, now, position, 200),
             "distance-curve",

@@ -26,7 +26,7 @@ class Binding:
     default: Any = None  # shown if the stored value is not among the options
 
     def version(self) -> object:
-        return state.session.network_number, self.subject(), self.read()
+        return state.workspace().opening, self.subject(), self.read()
 
 
 def stored(

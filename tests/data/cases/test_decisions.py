@@ -176,3 +176,16 @@ def test_fitting_and_learning_keep_the_diagram(seed):
 def test_learning_refuses_rows_that_were_intervened_on():
     with pytest.raises(mi.MapindError, match=r"interventions, in 'do\(bronc\)'"):
         mi.fit(ASIA, mi.sample(ASIA, 20).assign(**{"do(bronc)": "yes"}))
+
+
+def test_a_decision_that_no_row_can_solve_is_refused_once_but_not_if_a_column_could_mend_it():
+    gauge, other = (mi.ContinuousNode(name, (), (), 0.0, [], 1.0) for name in ("gauge", "other"))
+    first = DiscreteNode("first", ("a", "b"), (), [0.5, 0.5], choice=True)
+    shows = DiscreteNode("shows", ("a", "b"), ("first",), [[0.9, 0.1], [0.2, 0.8]])
+    later = DiscreteNode("later", ("a", "b"), (), [0.5, 0.5], choice=True, shown=("shows", "gauge"))
+    worth = mi.Utility("worth", ("shows", "later"), [[1.0, 0.0], [0.0, 2.0]])
+    network = mi.Network([gauge, other, first, shows, later], utilities=[worth])
+    with pytest.raises(mi.MapindError, match="needs states"):
+        mi.run_cases(network, pd.DataFrame({"other": [1.0, 2.0]}))
+    errors = mi.run_cases(network, pd.DataFrame({"gauge": [1.0, None], "other": 1.0})).to_frame().error
+    assert not errors[0] and "needs states" in errors[1]
