@@ -22,7 +22,7 @@ def onward(page):
 def figures(page):
     drawn = page.texts(
         ".mi-lesson-bars, .mi-lesson-factors, .mi-lesson-sets, .mi-lesson-plan, .mi-lesson-lines, .mi-table, "
-        ".mi-heatmap"
+        ".mi-heatmap, .mi-taxonomy"
     )
     return len(drawn) + len(page.figures)
 
