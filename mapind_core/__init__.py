@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from mapind_core.api.notebook import shift_plot as shift_plot
     from mapind_core.api.report import report as report
     from mapind_core.api.share import share as share
+    from mapind_core.api.share import share_lessons as share_lessons
     from mapind_core.base.errors import MapindError as MapindError
     from mapind_core.base.limits import memory_budget as memory_budget
     from mapind_core.data.learning.learn import fit as fit
@@ -56,7 +57,7 @@ else:
         "mapind_core.network.model": ("Network",),
         "mapind_core.network.nodes": ("ContinuousNode", "DiscreteNode", "Utility"),
         "mapind_core.api.report": ("report",),
-        "mapind_core.api.share": ("share",),
+        "mapind_core.api.share": ("share", "share_lessons"),
         "mapind_core.session.workspace": ("Workspace",),
     }
     _MODULES = {name: module for module, names in _NAMES.items() for name in names}

@@ -10,7 +10,7 @@ from mapind_core.lessons.scene import DOUBTING, Scene
 from mapind_core.lessons.screens import page
 from mapind_core.lessons.student import Student
 from mapind_core.present.markup import Action
-from pages.parts.lessons import lesson_files
+from pages.parts.lessons import class_file, lesson_files
 from pages.parts.shell import frame, state, switching
 from pages.parts.widgets import screens, text
 
@@ -60,5 +60,6 @@ with st.container(key="lesson-notice"):
 with st.container(key="lesson-tools", horizontal=True):
     if student.visit is None:
         lesson_files.box()
+        class_file.control(shelf.lessons)
 shown = page.screen(student, list(shelf.faults.values()))
 screens.show(replace(shown, download=st.session_state.pop("lesson-download", None)), "lesson-screen", handle)

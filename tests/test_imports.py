@@ -19,9 +19,8 @@ assert mi.survey(answer).verdict.tone == "fragile" and answer.plan(max_tests=2).
 """
 READING = """
 import pathlib, pickle
-from mapind_core.live.worker import Reader
 for path in pathlib.Path({folder!r}).iterdir():
-    reader = Reader(*pickle.loads(path.read_bytes()))
+    reader = pickle.loads(path.read_bytes())()
     workspace = reader.authors
     first, second, *_ = workspace.candidates
     for action in (

@@ -8,6 +8,7 @@ import { mount as chart } from "./chart.js";
 import { Outbox } from "./component.js";
 import { closest, element, saveFile } from "./dom.js";
 import { fadeUntil, markShown } from "./fading.js";
+import { mount as progress } from "./live/progress.js";
 import { patchChildren } from "./patch.js";
 import { mount as slider } from "./slider.js";
 
@@ -23,7 +24,13 @@ import { mount as slider } from "./slider.js";
 /** @typedef {{ kind: string } & Record<string, unknown>} Action */
 
 /** @type {Record<string, (parent: HTMLElement, data: any, send: Send<any>) => Mounted<any>>} */
-const MODULES = { "canvas/canvas.js": canvas, "canvas/lesson.js": lesson, "chart.js": chart, "slider.js": slider };
+const MODULES = {
+  "canvas/canvas.js": canvas,
+  "canvas/lesson.js": lesson,
+  "chart.js": chart,
+  "live/progress.js": progress,
+  "slider.js": slider,
+};
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 

@@ -3,12 +3,18 @@
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from mapind_core.base.disk import FilePath, writable, write_atomically
 from mapind_core.base.errors import MapindError
 from mapind_core.base.work import finish
 from mapind_core.explanation.explain import Explanation, answer
+from mapind_core.lessons import reading
+from mapind_core.lessons.lesson import Lesson
+from mapind_core.lessons.library import library
 from mapind_core.live import sharing
+from mapind_core.live.class_file import ClassFile
 from mapind_core.planning.terms import checked_costs
 from mapind_core.present.network.layout import arranged
 from mapind_core.question import Names
@@ -63,6 +69,38 @@ def share(
     write_atomically(path, [finish(sharing.sharing(held, runtime), label="Making the live file")])
 
 
+def share_lessons(
+    path: FilePath,
+    lessons: FilePath | Iterable[FilePath] | None = None,
+    title: str = "",
+    *,
+    runtime: FilePath | None = None,
+) -> None:
+    """Write one HTML file in which a class takes the lessons, offline and without Python.
+
+    `lessons` are link names or your own .toml files, and by default all that the dashboard lists. It says on standard
+    error which are left out, and why. `runtime` is as for `share`.
+    """
+    _check_path(path)
+    if not isinstance(title, str):
+        raise MapindError("The title must be text.")
+    if lessons is None:
+        shelf = library(arranged)
+        chosen, faults = tuple(shelf.lessons.values()), list(shelf.faults.values())
+    else:
+        chosen, faults = tuple(_lesson(str(each)) for each in _several(lessons)), []
+    wanted = ClassFile(title, chosen)
+    wanted.check()
+    print(*wanted.disclosure(), *faults, sep="\n", file=sys.stderr)
+    write_atomically(path, [finish(wanted.writing(runtime), label="Making the class file")])
+
+
+def _lesson(name: str) -> Lesson:
+    if reading.SUFFIX.search(name):
+        return reading.read(Path(name).expanduser(), arranged)
+    return library(arranged).lesson(name)
+
+
 def _check_path(path: FilePath) -> None:
     """Refuse a bad name before the long work. The ending also keeps a network's own file from being written over."""
     if not writable(path).parent.is_dir():
@@ -71,5 +109,5 @@ def _check_path(path: FilePath) -> None:
         raise MapindError(f"A live file's name must end in .html, and {str(path)!r} does not.")
 
 
-def _several(names: str | Iterable[str]) -> list[str]:
+def _several(names: Any) -> list[Any]:
     return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(names)

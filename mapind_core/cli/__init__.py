@@ -6,7 +6,7 @@ import sys
 import typer
 
 from mapind_core.base.errors import MapindError, closest
-from mapind_core.cli import one_case, run_cases
+from mapind_core.cli import class_file, one_case, run_cases
 from mapind_core.cli.dashboard import dashboard
 from mapind_core.cli.output import say
 
@@ -24,7 +24,7 @@ Examples:
   mapind cases asia patients.csv -H lung --output results.csv
   mapind share asia -e dysp=yes -H lung --output case.html
 """
-COMMANDS = ("dashboard", "explain", "decide", "cases", "share")
+COMMANDS = ("dashboard", "explain", "decide", "cases", "share", "share-lessons")
 LISTS = (
     "-e",
     "--evidence",
@@ -55,6 +55,7 @@ app.command(epilog=one_case.EXPLAINING, short_help="Explain one case, and what c
 app.command(epilog=one_case.DECIDING, short_help="Find the best option, and what could change it.")(one_case.decide)
 app.command(epilog=run_cases.EXAMPLES, short_help="Explain or decide each row of a CSV or xlsx file.")(run_cases.cases)
 app.command(epilog=one_case.SHARING, short_help="Write one HTML file that answers in any browser.")(one_case.share)
+app.command(epilog=class_file.EXAMPLES, short_help="Write the lessons as one HTML file.")(class_file.share_lessons)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,7 +7,7 @@ import pickle
 import re
 import zipfile
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from mapind_core.formats import saved
@@ -44,29 +44,29 @@ def worker_script(runtime: Runtime) -> str:
 def runtime_packs(runtime: Runtime) -> tuple[str, str]:
     """Return the pack of Python itself, and that of the libraries."""
     own = {name: runtime.pyodide[name].read_bytes() for name in ("pyodide.asm.wasm", "python_stdlib.zip")}
-    libraries = {}
+    libraries: dict[str, bytes] = {}
     for path in runtime.wheels.values():
         with zipfile.ZipFile(path) as wheel:
             libraries |= {name: wheel.read(name) for name in wheel.namelist() if _is_needed(name)}
     return packed(own), packed(libraries)
 
 
-def own_pack(reader: Reader) -> str:
-    """Return the pack of this package's source and of the reader who was shown the first screen."""
+def own_pack(reader: bytes, libraries: Mapping[str, bytes] | None = None) -> str:
+    """Return the pack of this package's source, of other libraries, and of a pickled call that makes a reader."""
     package = Path(__file__).parents[1]
     paths = {path.relative_to(package.parent).as_posix(): path for path in sorted(package.rglob("*.py"))}
     source = {name: path.read_bytes() for name, path in paths.items() if _is_needed(name)}
-    return packed(source | {READER: pickled(reader)})
+    return packed({**source, **(libraries or {}), READER: reader})
 
 
 def pickled(reader: Reader) -> bytes:
-    """Return the reader's workspace and memory, for this very code to load.
+    """Return the call that makes this reader again, for this very code to load.
 
     To open a saved file there would need pydantic, which is slow to start. The workspace goes through one here, so
     that it holds nothing that a saved file would not.
     """
     text = saved.write(reader.authors)
-    return pickle.dumps((saved.read(json.loads(text), text), reader.memory), protocol=5)
+    return pickle.dumps(partial(Reader, saved.read(json.loads(text), text), reader.memory), protocol=5)
 
 
 def _is_needed(name: str) -> bool:

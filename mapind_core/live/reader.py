@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from time import monotonic
 
 from mapind_core.base.work import Pause, Work, finish
-from mapind_core.live import whole_page
+from mapind_core.live import TURN, whole_page
 from mapind_core.present.markup import Action
 from mapind_core.screens.actions import take
 from mapind_core.screens.screen import Download, Screen
@@ -13,8 +12,6 @@ from mapind_core.session.file_names import SAVED, network_file
 from mapind_core.session.history import History
 from mapind_core.session.session import Session
 from mapind_core.session.workspace import Workspace
-
-TURN = 0.1  # seconds of long work between two screens, and so about the longest that a click has to wait
 
 
 class Reader:
@@ -34,9 +31,7 @@ class Reader:
         """Do what the reader asked, or go on with the long work."""
         match action:
             case {"kind": "work", "jobs": names}:
-                end = monotonic() + TURN
-                while (job := self.session.first_running(names)) and (left := end - monotonic()) > 0:
-                    job.advance(left)
+                self.session.work(names, TURN)
             case {"kind": "start-again"}:
                 self.session.act(lambda _: self.authors)
             case {"kind": "save"}:

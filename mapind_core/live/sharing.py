@@ -64,7 +64,7 @@ def shared(workspace: Workspace, leave_out: Collection[str] = (), cases: Collect
     text = BLANK if "notes" in leave_out else _present_text(workspace, kept)
     return replace(
         workspace_of(workspace),
-        network=_shared_network(workspace.network, "counts" not in leave_out),
+        network=shared_network(workspace.network, "counts" not in leave_out),
         settings=replace(workspace.settings, report_title=text.title, report_notes=text.notes),
         costs=workspace.costs,
         tests_done=workspace.tests_done,
@@ -83,7 +83,7 @@ def _present_text(workspace: Workspace, kept: list[str]) -> ReportText:
     return ReportText("" if held.title else text.title, "" if held.notes else text.notes)
 
 
-def _shared_network(network: Network, with_counts: bool) -> Network:
+def shared_network(network: Network, with_counts: bool) -> Network:
     """Keep of a network's learning only what its reader is shown. How the table was read names columns and sheets."""
     if origin := network.origin:
         search = origin.search and Search(bootstrap=origin.search.bootstrap)

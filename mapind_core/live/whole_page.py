@@ -10,7 +10,7 @@ from mapind_core.present import markup, sentences
 from mapind_core.present.markup import tag
 from mapind_core.present.stability import verdicts
 from mapind_core.screens import cards, doubts, explain, findings, plan, unanswered
-from mapind_core.screens.screen import Screen, progress, running
+from mapind_core.screens.screen import Screen, progress, refusal, running
 from mapind_core.session import analyses, named_cases, surveys
 from mapind_core.session.session import Session
 from mapind_core.session.workspace import Workspace
@@ -31,7 +31,7 @@ def screen(session: Session, authors: Workspace) -> Screen:
         tag("div", glance, cls="mi-glance mi-results", aria_hidden="true"),
         tag("aside", *_form(workspace), cls="mi-stack"),
         tag("main", *(tag("section", section, cls="mi-section") for section in sections)),
-        tag("div", _refusal(session), role="alert"),
+        tag("div", refusal(session), role="alert"),
     )
     return replace(explained, markup=tag("div", *page, cls="mi-live"), working=working)
 
@@ -113,10 +113,3 @@ def _doubts(session: Session) -> Screen:
     bars = (tag("div", progress(job, doubts.DOING[doubt])) for doubt, job in jobs.items())
     content = markup.heading("Would it change if…"), tag("div", said, cls="mi-doubts mi-results"), *bars
     return Screen(Markup().join(content), working=running(*jobs.values()))
-
-
-def _refusal(session: Session) -> Markup:
-    if session.refusal is None:
-        return Markup()
-    said = markup.block(tag("b", "Nothing was changed. "), session.refusal)
-    return markup.row(said, markup.button("Dismiss", {"kind": "dismiss"}), cls="mi-refusal mi-notice mi-error")

@@ -5,14 +5,12 @@ import pickle
 from collections.abc import Callable
 from pathlib import Path
 
-from mapind_core.live.reader import Reader
-
 READER = "reader.pickle"
 
 
 def start() -> Callable[[str], str]:
     """Go on from the author's screen, and return a function from a list of actions to the next screen, both as JSON."""
-    reader = Reader(*pickle.loads(Path(READER).read_bytes()))
+    reader = pickle.loads(Path(READER).read_bytes())()  # a `Reader` or a `ClassReader`
 
     def answer(actions: str) -> str:
         for action in json.loads(actions):

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from mapind_core.present import markup
 from mapind_core.session.jobs import Job
+from mapind_core.session.session import Session
 
 Part = Mapping[str, Any]  # the data of a component, which names its `module` in `assets/web/`
 
@@ -70,3 +71,11 @@ def progress(job: Job[Any], label: str, status: str = "") -> Markup:
         return markup.row(said, markup.button("Stop", {"kind": "stop", "job": job.name}))
     go_on = markup.button(f"Go on {label[0].lower()}{label[1:]}", {"kind": "resume", "job": job.name})
     return markup.row(markup.caption(f"Stopped after {job.spent:.0f} s. {status}"), go_on)
+
+
+def refusal(session: Session) -> Markup:
+    """Return why the last change was refused, for a host that has no place of its own to say so."""
+    if session.refusal is None:
+        return Markup()
+    said = markup.block(markup.tag("b", "Nothing was changed. "), session.refusal)
+    return markup.row(said, markup.button("Dismiss", {"kind": "dismiss"}), cls="mi-refusal mi-notice mi-error")

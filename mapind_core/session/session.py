@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from time import monotonic
 from typing import Any, TypeVar
 
 from mapind_core.base.errors import MapindError, TooLarge
@@ -128,6 +129,12 @@ class Session:
             # would make the server busier still.
             jobs[name].advance(wait, processor_time)
         return jobs[name]
+
+    def work(self, names: Sequence[str], seconds: float) -> None:
+        """Go on with these jobs, in their order, for about this long."""
+        end = monotonic() + seconds
+        while (job := self.first_running(names)) and (left := end - monotonic()) > 0:
+            job.advance(left)
 
     def first_running(self, names: Sequence[str]) -> Job[Any] | None:
         """Return the first of these jobs that has more to do."""

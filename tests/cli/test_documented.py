@@ -10,7 +10,7 @@ import mapind_core as mi
 
 ROOT = Path(__file__).parents[2]
 COMMAND = re.compile(
-    r"^\s*(?:\$ )?(?:uvx? (?:run |--from \S+ ))?mapind ((?:explain|decide|cases|share) .*)$", re.MULTILINE
+    r"^\s*(?:\$ )?(?:uvx? (?:run |--from \S+ ))?mapind ((?:explain|decide|cases|share|share-lessons) .*)$", re.MULTILINE
 )
 
 
@@ -39,7 +39,7 @@ def test_a_pages_commands_run(page, mapind, runtime):
             assert ran.status == 0 and ran.out, (arguments, ran.err)
 
 
-@pytest.mark.parametrize("command", [[], ["explain"], ["decide"], ["cases"], ["share"]])
+@pytest.mark.parametrize("command", [[], ["explain"], ["decide"], ["cases"], ["share"], ["share-lessons"]])
 def test_the_examples_in_the_help_run(command, mapind, runtime):
     mi.save_workspace(mi.example_workspace("asia"), "work.mapind.json")
     mi.sample(mi.example("asia"), 10, ["smoke", "dysp"]).to_csv("patients.csv", index=False)

@@ -22,7 +22,7 @@ def unpacked(path):
     html = path.read_bytes()
     packs = [gzip.decompress(base64.b64decode(text)) for text in re.findall(rb"H4sI[A-Za-z0-9+/=]{1000,}", html)]
     sizes, _, contents = packs[-1].partition(b"\0")
-    return pickle.loads(contents[-dict(json.loads(sizes))[READER] :])[0], b"".join([html, *packs])
+    return pickle.loads(contents[-dict(json.loads(sizes))[READER] :]).args[0], b"".join([html, *packs])
 
 
 @pytest.fixture

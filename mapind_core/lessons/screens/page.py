@@ -14,20 +14,20 @@ from mapind_core.present.markup import tag
 from mapind_core.screens.screen import Screen
 
 
-def screen(student: Student, absent: Sequence[str] = ()) -> Screen:
+def screen(student: Student, absent: Sequence[str] = (), title: str = "Lessons") -> Screen:
     """Return the page for the student's place. `absent` says why the list lacks some lessons."""
     if (visit := student.visit) is None:
         notices = (markup.notice(reason, "warning") for reason in absent)
-        return Screen(tag("div", *_list(student), _hand_in(student), *notices, cls="mi-stack", id="lesson-list"))
+        return Screen(tag("div", *_list(student, title), _hand_in(student), *notices, cls="mi-stack", id="lesson-list"))
     body = Screen(_summing_up(student, visit)) if visit.ended else step.screen(student, visit)
     credit = markup.block(visit.lesson.script.credit, cls="mi-muted mi-credit")
     return replace(body, markup=_bar(visit) + body.markup + credit, about=student.address)
 
 
-def _list(student: Student) -> Iterator[Markup]:
+def _list(student: Student, title: str) -> Iterator[Markup]:
     about = "Predict what will happen, see the result, then change the network yourself."
     aside = " Your own work is left alone." if student.session.has_forms else ""
-    yield markup.block(tag("h2", "Lessons"), tag("p", about, aside), cls="mi-lesson")
+    yield markup.block(tag("h2", title), tag("p", about, aside), cls="mi-lesson")
     groups: dict[str, list[Markup]] = {}
     for number, lesson in enumerate(student.lessons.values(), 1):
         groups.setdefault(lesson.script.group, []).append(_tile(student, number, lesson))

@@ -3,9 +3,13 @@
 A file is offered only for the very contents that it was asked for. Closing the box or stopping lets go of the work.
 """
 
+from collections.abc import Callable
+from typing import Literal
+
 import streamlit as st
 
 from mapind_core.base.errors import MapindError
+from mapind_core.base.work import Work
 from mapind_core.live import sharing
 from mapind_core.session.file_names import live_file
 from mapind_core.session.workspace import Workspace
@@ -18,11 +22,16 @@ _PARTS = {part: bindings.local(f"share-without-{part}", False) for part in shari
 
 
 def control(workspace: Workspace) -> None:
-    box = st.popover("Share", key="share", width="stretch", on_change="rerun")
+    box("Share", lambda: _offer(workspace), "stretch")
+
+
+def box(label: str, offer: Callable[[], None], width: Literal["stretch", "content"]) -> None:
+    """Show a button that opens on the offer of a live file."""
+    popover = st.popover(label, key="share", width=width, on_change="rerun")
     # The box chooses its side as it opens, which is before its contents come, so their room is kept for them.
-    with box.container(height=420, width=460, border=False, gap="xsmall"):
-        if box.open:
-            _offer(workspace)
+    with popover.container(height=420, width=460, border=False, gap="xsmall"):
+        if popover.open:
+            offer()
         else:
             _let_go()
 
@@ -39,12 +48,10 @@ def _offer(workspace: Workspace) -> None:
     held = _held(workspace)
     text.caption("One file in which anyone can try other findings, offline and with nothing to install.")
     text.listing(sharing.disclosure(held, workspace))
-    job = state.session.jobs.get(_JOB)
-    if st.session_state.get("shared") != held or (job and job.stopped):
-        _let_go()
-        _form(workspace)
+    if is_asked_for(held):
+        making(lambda: sharing.sharing(held), live_file(held))
     else:
-        _making(held)
+        _form(workspace)
 
 
 def _form(workspace: Workspace) -> None:
@@ -56,7 +63,7 @@ def _form(workspace: Workspace) -> None:
         pickers.checkbox("Leave out all titles and notes", _PARTS["notes"])
     if sharing.has_counts(workspace.network):
         pickers.checkbox("Leave out the counts and the table's name", _PARTS["counts"])
-    st.button("Make the live file", type="primary", on_click=_ask)
+    ask(lambda: _held(state.workspace()))
     text.caption("Its title and notes are those under Report. The first file downloads Python for the browser.")
 
 
@@ -65,9 +72,22 @@ def _held(workspace: Workspace) -> Workspace:
     return sharing.shared(workspace, leave_out, [name for name in workspace.cases if name not in _CASES.read()])
 
 
-def _ask() -> None:
-    edits.hear()
-    st.session_state.shared = _held(state.workspace())
+def ask(contents: Callable[[], object]) -> None:
+    """Show the button that asks for a file. Its `contents` are read once the last edits have been heard."""
+
+    def asked() -> None:
+        edits.hear()
+        st.session_state.shared = contents()
+
+    st.button("Make the live file", type="primary", on_click=asked)
+
+
+def is_asked_for(contents: object) -> bool:
+    """Return whether a file of these contents is made or on its way. Any other is let go."""
+    job = state.session.jobs.get(_JOB)
+    if st.session_state.get("shared") != contents or (job and job.stopped):
+        _let_go()
+    return st.session_state.shared is not None
 
 
 def _let_go() -> None:
@@ -76,12 +96,13 @@ def _let_go() -> None:
         job.steps = None  # Nothing else holds the work, so this closes it and ends any download.
 
 
-def _making(held: Workspace) -> None:
-    job = state.session.job(_JOB, None, lambda: sharing.sharing(held), wait=0)
+def making(start: Callable[[], Work[bytes]], filename: str) -> None:
+    """Show the progress of the file, and then its download."""
+    job = state.session.job(_JOB, None, start, wait=0)
     progress.show(job, "Making the live file")
     if job.latest is not None:
         text.caption(f"It is one file of {len(job.latest) / 10**6:.0f} MB. Mail it, or put it on any web site.")
         st.download_button(
-            "Download the live file", job.latest, live_file(held), "text/html", on_click="ignore", type="primary"
+            "Download the live file", job.latest, filename, "text/html", on_click="ignore", type="primary"
         )
     st.button("Back", "share-back", on_click=_let_go)
