@@ -95,7 +95,8 @@ def test_a_walk_shows_what_python_says(opened, example, tmp_path):
     walk.use("case")
     walk.use("observe", within="aside")
     assert tab.page.locator("body").get_attribute("data-engine") == "starting"
-    expect(tab.page.locator(".mi-lead")).not_to_have_css("opacity", "1")
+    for old in ".mi-lead", ".mi-slot":
+        expect(tab.page.locator(old)).not_to_have_css("opacity", "1")
     walk.check()
     expect(tab.page.locator(".mi-lead")).to_have_css("opacity", "1")
 
