@@ -8,7 +8,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from mapind_core.base import marks
-from mapind_core.base.errors import MapindError, did_you_mean
+from mapind_core.base.arguments import whole
+from mapind_core.base.errors import MapindError, TooLarge, did_you_mean, listed
+from mapind_core.base.limits import WORKED_MIXTURE_WORK
 from mapind_core.explanation.taxonomy.model import factorisation
 from mapind_core.inference.continuous.mixture import Moments
 from mapind_core.lessons import sliders
@@ -19,6 +21,7 @@ from mapind_core.network.graph import d_connected
 from mapind_core.network.separation_steps import SeparationSteps
 from mapind_core.network.stakes import weight
 from mapind_core.present import sentences
+from mapind_core.present.glossary import PAPER
 from mapind_core.present.planning.wording import estimated
 from mapind_core.present.sensitivity import numbers
 from mapind_core.present.shift import shift_sentences
@@ -26,6 +29,9 @@ from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, Kind
 from mapind_core.question import Names
 from mapind_core.stability.result import Stability
+from mapind_core.stability.shift.mixture import sampled_distances
+
+MOST_LISTED = 20
 
 
 class Figure(float):
@@ -87,9 +93,25 @@ class RoughFacts:
     fragile: Figure  # the share of trials in which one observation alone could change the answer
 
 
+@dataclass(frozen=True)
+class SampleFacts:
+    """The paper's estimates (§3.4), from one seeded sample of outcomes."""
+
+    distances: list[Figure]  # of the first `MOST_LISTED`
+    mean: Figure
+    strength: Figure  # the share that are within ε
+
+
 class Facts:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+
+    def paper(self, term: str) -> str:
+        """Return the paper's name and section for a term of the glossary, and its formula, as two paragraphs."""
+        if term not in PAPER:
+            raise MapindError(f"paper() knows {listed(PAPER)}, and not {term!r}.")
+        name, section, formula = PAPER[term]
+        return f"\n\nThe paper's **{name}** ({section}):\n\n{formula}.\n\n"
 
     # Beliefs
 
@@ -191,6 +213,12 @@ class Facts:
     def strength(self, nodes: Names | None = None) -> Figure:
         row = self._stability(nodes)
         return Figure(row.strength, sentences.strength(row))
+
+    def same_decision(self, states: Mapping[str, str], threshold: float) -> Figure:
+        """Return the chance that these states reach the threshold once the step's `measure` is observed."""
+        nodes = self._scene.unseen
+        share = self._scene.discrete.same_decision(nodes, states, threshold)
+        return Figure(share, estimated(sentences.chance(share), all(map(self._scene.network.is_discrete, nodes))))
 
     def overturn(self, nodes: Names | None = None) -> str:
         """Return the likeliest outcome that changes the explanation, as a sentence."""
@@ -330,6 +358,16 @@ class Facts:
 
     def epsilon_strength(self) -> Figure:
         return Figure(self._scene.profile.shift.strength, sentences.strength(self._scene.profile.shift))
+
+    def sample(self, size: int) -> SampleFacts:
+        """Draw so many outcomes of the step's `measure`. The same size always gives the same sample."""
+        response, criterion = self._scene.profile.response, self._scene.profile.shift.criterion
+        if whole("size", size, 1) * response.cost(criterion)[1] > WORKED_MIXTURE_WORK:
+            raise TooLarge(f"A sample of {size:,} outcomes would take too long. Draw fewer.")
+        distances = sampled_distances(response, criterion, size, seed=0)
+        share, mean = float((distances <= criterion.epsilon).mean()), float(distances.mean())
+        first = [self._distance(distance) for distance in distances[:MOST_LISTED].tolist()]
+        return SampleFacts(first, self._distance(mean), Figure(share, f"{share:.1%}"))
 
     def _sides(self) -> tuple[str, str, str]:
         steps = self.steps()

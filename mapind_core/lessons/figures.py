@@ -16,6 +16,7 @@ from mapind_core.network.choices import UnsetChoice
 from mapind_core.present import sentences
 from mapind_core.present.sensitivity.numbers import of_trials
 from mapind_core.sensitivity_analysis.tipping import TippingPoint
+from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
 from mapind_core.stability.row import Subset
 
@@ -42,6 +43,7 @@ def check(kind: schema.Figure, scene: Scene) -> None:
     needs: dict[schema.Figure, Callable[[], object]] = {
         "joint": lambda: joint(scene),
         "outcomes": lambda: outcomes(scene),
+        "working": lambda: scene.explanation.working(results.row(scene.workspace, scene.unseen)),
         "doing": lambda: doing(scene),
         "options": lambda: options(scene),
         "prices": lambda: prices(scene),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from mapind_core.base import marks
+from mapind_core.base.criterion import JENSEN_SHANNON
 from mapind_core.base.errors import MapindError
 from mapind_core.explanation.analyses import survey
 from mapind_core.lessons import figures
@@ -122,7 +123,7 @@ def _overturning(scene: Scene) -> Iterator[str]:
 
 def _shifting(scene: Scene) -> Iterator[str]:
     network, profile = scene.network, scene.profile
-    if scene.workspace.settings.tolerance is None:  # the lesson has yet to speak of ε
+    if scene.workspace.settings.tolerance is None and profile.shift.distance != JENSEN_SHANNON:  # ε is yet to come
         outcome = shift_sentences.outcome(network, profile, scene.snapshot)
         yield f"If {outcome}, the best guess moves by {Facts(scene).shift()}."
         yield f"Without that: {scene.voice.answer()} {scene.voice.spread()}"

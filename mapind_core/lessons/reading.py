@@ -161,7 +161,8 @@ def _check_size(name: str, network: Network) -> None:
 
 def _workspace(script: schema.StepScript, network: Network) -> Workspace:
     terms = Terms.of(network, script.max_tests, script.costs, script.wrong)
-    workspace = Workspace(network, costs=terms.costs, settings=Settings(max_tests=terms.max_tests, wrong=terms.wrong))
+    settings = Settings(script.distance, max_tests=terms.max_tests, wrong=terms.wrong)
+    workspace = Workspace(network, costs=terms.costs, settings=settings)
     workspace = workspace.with_hypothesis(script.hypothesis).with_deciding(script.deciding).observe(script.evidence)
     with located("in 'stakes'"):
         return workspace.with_stakes(script.stakes)

@@ -11,6 +11,7 @@ Stage = Literal["ancestral", "moral", "undirected", "removed", "separation"]
 Figure = Literal[
     "joint",
     "outcomes",
+    "working",
     "factorisation",
     "sum",
     "taxonomy",
@@ -31,7 +32,7 @@ Figure = Literal[
     "prices",
 ]
 # These count in a lesson's digest only where it uses them, so that progress kept before they existed is still its own.
-LATER_KEYS = {"deciding", "intervene", "chance", "number", "within"}
+LATER_KEYS = {"deciding", "intervene", "chance", "number", "within", "distance"}
 
 
 class _Part(BaseModel):
@@ -65,6 +66,7 @@ class Setup(_Part):
     costs: dict[str, float] = {}
     wrong: float = 1
     max_tests: int = 3
+    distance: Literal["euclidean", "manhattan", "jensen-shannon"] = "euclidean"
     sliders: Names = []
     values: dict[str, float] = {}
     draw: Stage | None = None

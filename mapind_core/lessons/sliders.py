@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mapind_core.base.criterion import Criterion
+from mapind_core.base.criterion import JENSEN_SHANNON, Criterion
 from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.lessons.scene import Scene
 from mapind_core.network import stakes
@@ -44,7 +44,7 @@ def value(slider: Slider, scene: Scene) -> float:
         return threshold(scene, slider.node, slider.column)
     if slider.setting == "cost":
         return scene.workspace.costs.get(_test(slider, scene), 0.0)
-    field = "row_cases" if slider.setting == "cases" else slider.setting
+    field = _field(slider.setting, scene)
     now = scene.beforehand.reading if slider.setting == "reading" else getattr(scene.workspace.settings, field)
     if now is None:
         raise MapindError("It needs a value to start from: give one in 'values'.")
@@ -64,8 +64,8 @@ def moved(slider: Slider, scene: Scene, to: float) -> Scene:
         settings = replace(workspace.settings, row_cases=checked_cases(to))
         return replace(scene, workspace=replace(workspace, settings=settings))
     if slider.setting:
-        settings = replace(workspace.settings, **{slider.setting: to})  # type: ignore[arg-type]
-        Criterion.of(epsilon=settings.epsilon, d=settings.d)
+        settings = replace(workspace.settings, **{_field(slider.setting, scene): to})  # type: ignore[arg-type]
+        Criterion.of(epsilon=settings.tolerance, d=settings.d)
         return replace(scene, workspace=replace(workspace, settings=settings))
     grid, row, column = _cell(slider, scene)
     numbers = np.array(grid.numbers(row))
@@ -82,6 +82,13 @@ def threshold(scene: Scene, node: str, state: str) -> float:
     """Return the probability from which the stakes make this state of a two-state node the answer."""
     _other_state(scene, node, state)
     return stakes.threshold(scene.network, scene.workspace.stakes, node, state)
+
+
+def _field(setting: str, scene: Scene) -> str:
+    """Return the field of `Settings` that a slider moves."""
+    if setting == "epsilon" and scene.workspace.settings.distance == JENSEN_SHANNON:
+        return "bits"
+    return "row_cases" if setting == "cases" else setting
 
 
 def _with_threshold(scene: Scene, node: str, state: str, to: float) -> Workspace:

@@ -48,11 +48,11 @@ PAPER = {
     "same-decision probability": Notation(
         "same-decision probability", "§3.2", "Σ P(r | e), over the r with P(h | r, e) ≥ T"
     ),
-    "Theorem 3.1": Notation("Theorem 3.1", "§3.3", "if h* is MAP-independent of R, it is so of every Rᵢ ⊆ R"),
+    "Theorem 3.1": Notation("Theorem 3.1", "§3.3", "if h* is MAP-independent of R, then also of every Rᵢ ⊆ R"),
     "Theorem 3.2": Notation(
-        "Theorem 3.2", "§3.3", "if h* is MAP-independent of Rᵢ, and Rⱼ ⊥ H | Rᵢ, e, then it is so of Rⱼ"
+        "Theorem 3.2", "§3.3", "if h* is MAP-independent of Rᵢ, and Rⱼ ⊥ H | Rᵢ, e, then also of Rⱼ"
     ),
-    "distance": Notation("distance", "§3.4", "dist(r) = dist(f(H | e), f(H | r, e))"),
+    "distance": Notation("distance", "§3.4", "dist(f(H | e), f(H | r, e)), here dist(r) for short"),
     "mean distance": Notation(
         "ε-MAP-independence", "§3.4", "Σ dist(s) / |S| ≤ ε, over a sample S of outcomes s from f(R | e)"
     ),
@@ -68,12 +68,9 @@ PAPER = {
 }
 
 
-def in_the_paper(word: str, bold: str = "") -> str:
-    """Give the paper's name for a term, between `bold` marks, with its section and its formula."""
-    name, section, formula = PAPER[word]
-    return f"The paper's {bold}{name}{bold} ({section}): {formula}."
-
-
 def definition(word: str) -> str:
     """Return the plain definition of a term, and then the paper's if it has one."""
-    return f"{GLOSSARY[word]} {in_the_paper(word)}" if word in PAPER else GLOSSARY[word]
+    if word not in PAPER:
+        return GLOSSARY[word]
+    name, section, formula = PAPER[word]
+    return f"{GLOSSARY[word]} The paper's {name} ({section}): {formula}."

@@ -9,9 +9,10 @@ from mapind_core.base.errors import MapindError
 from mapind_core.present import markup, sentences
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.stability import set_sentences
+from mapind_core.screens import working
 from mapind_core.session import results, surveys
 from mapind_core.session.session import Session
-from mapind_core.stability.row import Row, Subset
+from mapind_core.stability.row import Row
 from mapind_core.stability.survey import Survey
 
 SHOWN = 10  # outcomes
@@ -24,10 +25,8 @@ def sheet(session: Session, voice: AnyVoice, survey: Survey) -> Markup:
     lines: list[Markup] = []
     try:
         if nodes in survey.rows:
-            row, worked = survey.rows[nodes], session.store.get("working", False)
-            lines += _about(voice, row)
-            lines.append(_controls(voice, survey, nodes, worked))
-            lines += [_working(voice, row)] if worked else _outcomes(voice, row)
+            lines += _about(voice, survey.rows[nodes])
+            lines += _working(session, voice, survey.rows[nodes])
             if nodes in survey.spans:
                 lines.append(markup.caption(sentences.span(*survey.spans[nodes])))
         else:
@@ -53,22 +52,16 @@ def _about(voice: AnyVoice, row: Row) -> Iterator[Markup]:
         yield markup.caption(*holds, markup.term(voice.TERMS[-1], voice.WORTH), f": {voice.merit(row)}.")
 
 
-def _controls(voice: AnyVoice, survey: Survey, nodes: Subset, worked: bool) -> Markup:
-    """Return the switch for the working and, beside a working, a list that makes any set of this one."""
-    switch = markup.button(f"{'Hide' if worked else 'Show'} the working", {"kind": "working", "value": not worked})
-    if not worked:
-        return markup.tag("div", switch, cls="mi-controls")
-    options: list[tuple[str, markup.Action | None]] = [("Add or remove a node…", None)]
-    for name in survey.candidates:
-        verb = "Remove" if name in nodes else "Add"
-        options.append((f"{verb} {voice.network.title(name)}", {"kind": "pick", "nodes": sorted({*nodes} ^ {name})}))
-    return markup.tag("div", switch, markup.select("The set R", options, 0), cls="mi-controls")
-
-
-def _working(voice: AnyVoice, row: Row) -> Markup:
-    explanation = voice.explanation
-    key = "working", explanation.question.key(), row.nodes, row.strength, row.interval
-    return voice.working(results.remembered(key, explanation.question.network, partial(explanation.working, row)))
+def _working(session: Session, voice: AnyVoice, row: Row) -> Iterator[Markup]:
+    """Yield the working if it has been asked for, and else the outcomes that overturn the answer."""
+    shown = session.store.get("working", False)
+    switch = working.switch(shown, {"kind": "working", "value": not shown})
+    picker = working.picker(voice, row.nodes, lambda nodes: {"kind": "pick", "nodes": nodes}) if shown else ""
+    yield markup.tag("div", switch, picker, cls="mi-controls")
+    if shown:
+        yield working.laid_out(voice, row)
+    else:
+        yield from _outcomes(voice, row)
 
 
 def _outcomes(voice: AnyVoice, row: Row) -> Iterator[Markup]:

@@ -49,7 +49,7 @@ def test_after_any_two_findings_there_are_words_and_a_figure(name, at):
         lines, now = list(live.lines_of(scene)), scene.workspace
         if scene.figure and (now.subject or not now.deciding):  # Once every choice is made, a sentence stands in.
             figures.check(scene.figure, scene.beforehand)
-        if scene.looked and name not in ("gaussian-shift", "value-of-information"):
+        if scene.looked and name not in ("gaussian-shift", "distances", "value-of-information"):
             earlier = {node: found for node, found in now.evidence.items() if node not in scene.looked}
             first, then = (Brute(scene.network, e, now.hypothesis, now.stakes).tied() for e in (earlier, now.evidence))
             assert ("the answer held" if first[0] in then else "the answer changed") in " ".join(lines)

@@ -30,10 +30,11 @@ RIGHT = {
     "hidden-states": ["Probably", "Pump 2 alone", "It rises", "Nine", "It falls"],
     "likeliest-sequence": ["In the garden", "0%", "In the hall", "1.498"],
     "stability": ["Yes", "No", "Evidence", "84.67%", "With none"],
-    "map-independence": ["Flu", "It rises", "No", "Yes", "Yes"],
-    "strength": ["Most of the time", "Neither", "Yes", "60%"],
-    "pruning": ["Fifteen", "They can all", "It is harmless", "No, it is harmless", "Nothing"],
-    "gaussian-shift": ["It stays, and", "Exactly twice", "On most days", "They are all", "On average, but"],
+    "map-independence": ["Flu", "It rises", "No", "Yes", "Yes", "17.7%"],
+    "strength": ["Most of the time", "Neither", "Yes", "60%", "91.48%", "Most of the time"],
+    "pruning": ["Fifteen", "They can all", "It is harmless", "No, it is harmless", "Nothing", "17.7%", "14.16%"],
+    "gaussian-shift": ["It stays, and", "Exactly twice", "On most days", "They are all", "On average, but", "12"],
+    "distances": ["5", "7", "Above zero", "37.5%", "No, some pair"],
     "stakes-and-plans": [
         "Replace",
         "Only the decision",
@@ -54,7 +55,7 @@ RIGHT = {
         "Yes, they could change the repair",
     ],
 }
-CHECKED_APART = ("hidden-states", "gaussian-shift", "seeing-and-doing", "value-of-information")
+CHECKED_APART = ("hidden-states", "gaussian-shift", "distances", "seeing-and-doing", "value-of-information")
 PLACES = [(name, at) for name, steps in RIGHT.items() for at in range(len(steps))]
 
 
@@ -84,6 +85,7 @@ def test_no_figure_is_typed_into_a_text(name, at):
     script = step(name, at).script
     typed = " ".join([script.text, script.question, script.reveal, script.explore, *script.choices])
     names = r"(Pump|Meter|Fan|Minute|Collar|hours?|hours 1 and) \d(\.\d)?( and \d)?|1 / \(1 \+ stake\)"
+    names += r"|(§|Theorem )\d\.\d"
     assert not re.findall(r"\d", re.sub(names, "", re.sub(r"{{.*?}}|{%.*?%}", "", typed)))
 
 
@@ -224,6 +226,8 @@ def can_be_drawn(figure, scene):
             return kinds == {"discrete"} if hypothesis else bool(scene.watch)
         case "heatmap" | "theorem-3.1" | "theorem-3.2" | "tipping" | "rough" | "overturning" | "surprise" | "findings":
             return kinds == {"discrete"}
+        case "working":
+            return len(kinds) == 1 and left_to_measure
         case "outcomes" | "plan":
             return kinds == {"discrete"} and left_to_measure
     return kinds == {"continuous"} and left_to_measure

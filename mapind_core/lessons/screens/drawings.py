@@ -1,6 +1,6 @@
 """The figure under a step's graph. Each is drawn from the scene as it now stands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 
@@ -8,6 +8,7 @@ from mapind_core.base.errors import MapindError
 from mapind_core.lessons import figures, live
 from mapind_core.lessons.scene import Scene, Unasked
 from mapind_core.lessons.screens import sets
+from mapind_core.lessons.student import Student
 from mapind_core.lessons.visit import Visit
 from mapind_core.lessons.worked_sum import worked_sum
 from mapind_core.present import markup
@@ -18,9 +19,11 @@ from mapind_core.present.stability import heatmaps
 from mapind_core.present.stability.colourings import ByStrength
 from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.present.taxonomy.tree import taxonomy_tree
-from mapind_core.screens import pictures
+from mapind_core.screens import pictures, working
 from mapind_core.screens.screen import Screen, progress, running
+from mapind_core.session import results
 from mapind_core.session.session import Session
+from mapind_core.stability.row import Subset
 
 Draw = Callable[[Scene], Markup]
 LOW, TALL = 180, 280  # pixels
@@ -83,6 +86,11 @@ DRAWN: dict[str, tuple[Draw, int]] = {
 }
 
 
+def shown(student: Student, visit: Visit) -> str | None:
+    """Return the kind of figure on show, which is the step's own unless the student has asked for the working."""
+    return "working" if visit.prediction and student.noted("working") else visit.step.script.figure
+
+
 def room(kind: str | None) -> int:
     """Return the height that the graph leaves for a kind of figure, in pixels."""
     if kind is None:
@@ -90,9 +98,9 @@ def room(kind: str | None) -> int:
     return DRAWN[kind][1] if kind in DRAWN else TALL
 
 
-def screen(session: Session, visit: Visit) -> Screen:
+def screen(student: Student, visit: Visit) -> Screen:
     """Return the step's figure, or why it cannot be drawn for the student's changes."""
-    kind, scene, revealed = visit.step.script.figure, visit.scene.beforehand, visit.prediction is not None
+    kind, scene, revealed = shown(student, visit), visit.scene.beforehand, visit.prediction is not None
     try:
         if kind in ("theorem-3.1", "theorem-3.2") and (revealed or scene.tried):
             return Screen(sets.figure(scene, figures.sets(kind, scene, revealed)))
@@ -101,7 +109,9 @@ def screen(session: Session, visit: Visit) -> Screen:
         if kind in DRAWN:
             return Screen(DRAWN[kind][0](scene))
         if kind == "heatmap":
-            return _heatmap(session, scene)
+            return _heatmap(student.session, scene)
+        if kind == "working":
+            return Screen(_working(student, scene))
         from mapind_core.lessons.screens import plots  # only now, since a live file has no Plotly
 
         return plots.screen(kind, scene)
@@ -109,6 +119,36 @@ def screen(session: Session, visit: Visit) -> Screen:
         return Screen(markup.caption(live.figure_missing(visit.step.after)))
     except MapindError as error:
         return Screen(markup.notice(f"The figure cannot be drawn now. {error.labelled}"))
+
+
+def working_switch(student: Student, visit: Visit) -> Markup:
+    """Return the button for the working, if the step has an answer and a node to observe, and does not show it."""
+    scene = visit.scene.beforehand
+    if visit.step.script.figure == "working" or not scene.workspace.subject or not scene.workspace.candidates:
+        return Markup()
+    is_shown = bool(student.noted("working"))
+    return working.switch(is_shown, _choosing([] if is_shown else _still_open(scene, ())))
+
+
+def _working(student: Student, scene: Scene) -> Markup:
+    voice, nodes = scene.voice, _still_open(scene, student.noted("working", ()))
+    if not nodes:
+        return markup.caption("No node is left to observe.")
+    laid_out = working.laid_out(voice, results.row(scene.workspace, nodes))
+    return markup.tag("div", laid_out, working.picker(voice, nodes, _choosing), cls="mi-lesson-working")
+
+
+def _still_open(scene: Scene, chosen: Sequence[str]) -> Subset:
+    """Return the chosen nodes that can still be observed, or else the step's own, or else the first that can."""
+    candidates = scene.workspace.candidates
+    for wanted in (chosen, scene.measure, *scene.tried[-1:]):
+        if nodes := tuple(name for name in candidates if name in wanted):
+            return nodes
+    return candidates[:1]
+
+
+def _choosing(nodes: Sequence[str]) -> markup.Action:
+    return {"kind": "note", "topic": "working", "value": nodes}
 
 
 def _heatmap(session: Session, scene: Scene) -> Screen:

@@ -27,7 +27,7 @@ def screen(student: Student, visit: Visit) -> Screen:
     overlay, bars, moves = _marks(scene), visit.prediction is not None or step.script.bars, Markup()
     if step.script.draw:
         overlay, bars, moves = _moves(student, visit, LAST_MOVE[step.script.draw])
-    below = drawings.room(step.script.figure)
+    below = drawings.room(drawings.shown(student, visit))
     taken = below + (SLIDERS if step.sliders else 0) + (QUERY if scene.between else 0)
     height = f"clamp(var(--mi-least, {150 if below else 300}px), 100vh - var(--mi-frame) - {taken}px, 760px)"
     drawn = graph.Graph("lesson-graph", overlay, bars=bars, height=height)

@@ -11,7 +11,6 @@ from mapind_core.present import markup, sentences, theme
 from mapind_core.screens import pictures
 
 MOST_NAMED = 15  # sets whose names fit on the screen
-REASONS = {"tried": "tried", "Theorem 3.1": "rule of parts", "Theorem 3.2": "cut-off rule"}
 KEY = [(theme.TEAL, "✓ Harmless"), (theme.ORANGE, "✗ Can change the answer")]
 
 
@@ -56,7 +55,7 @@ def _mark(known: Settled) -> str:
 
 
 def _verdict(known: Settled | None) -> str:
-    return f"{_mark(known)} {REASONS[known.reason]}" if known else "open"
+    return f"{_mark(known)} {known.reason}" if known else "open"
 
 
 def _look(known: Settled | None) -> str:

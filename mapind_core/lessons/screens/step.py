@@ -19,7 +19,7 @@ from mapind_core.screens.screen import Screen
 
 def screen(student: Student, visit: Visit) -> Screen:
     """Return the step that the visit is at."""
-    graph, figure = network.screen(student, visit), drawings.screen(student.session, visit)
+    graph, figure = network.screen(student, visit), drawings.screen(student, visit)
     columns = (
         tag("div", *_words(student, visit), cls="mi-stack"),
         tag("div", graph.markup, tag("div", figure.markup, cls="mi-stack"), cls="mi-stack"),
@@ -85,6 +85,7 @@ def _result(visit: Visit, prediction: Prediction) -> Iterator[Markup]:
 def _buttons(student: Student, visit: Visit) -> Iterator[Markup]:
     if visit.prediction is not None:
         yield markup.button("Ask again", {"kind": "ask-again"})
+        yield drawings.working_switch(student, visit)
         yield carry(student)
     elif all(visit.scene.between or ()):
         yield markup.button("Just show me", {"kind": "predict", "choice": None})

@@ -93,7 +93,7 @@ def _notes(voice: "ContinuousVoice", found: ShiftWorking) -> Iterator[str]:
         yield f"Each mean gives {sentences.names(network, hypothesis)}."
     if not found.chances:
         how = "are estimated by sampling" if row.estimated else "count every outcome"
-        yield f"The outcomes shown are only examples: the two figures {how}."
+        yield f"The rows are examples: the two figures {how}."
     if row.worst_distance and row.coverage is not None:
         yield (
             f"The first and the last are worst points at d = {number(row.d)}, which covers {percent(row.coverage)} of "

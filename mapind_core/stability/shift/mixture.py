@@ -185,14 +185,19 @@ def sampled_shift(response: Response, nodes: tuple[str, ...], criterion: Criteri
     """Run the paper's estimator: the mean distance over independent draws of R, and the share of them within ε."""
     floats_each = 4 + 3 * len(nodes) + len(response.belief.hypothesis)
     require_room(samples * floats_each, f"{samples:,} samples", "Draw fewer.")
-    rng, update = np.random.default_rng(seed), response.update
-    parts = batches(samples, response.cost(criterion)[0])
-    drawn = (update.draw(rng.random((rows.stop - rows.start, 1 + update.known)))[0] for rows in parts)
-    distances = np.concatenate([response.distances(outcomes, criterion, rng) for outcomes in drawn])
+    distances = sampled_distances(response, criterion, samples, seed)
     mean, margin = float(distances.mean()), Z * float(distances.std(ddof=1)) / math.sqrt(samples)
     kept = int((distances <= criterion.epsilon).sum())
     around = (max(mean - margin, 0.0), mean + margin)
     return Shift(nodes, criterion, mean, kept / samples, True, wilson_interval(kept, samples), around)
+
+
+def sampled_distances(response: Response, criterion: Criterion, samples: int, seed: int) -> Array:
+    """Draw independent outcomes of R, and return the distance of each."""
+    rng, update = np.random.default_rng(seed), response.update
+    parts = batches(samples, response.cost(criterion)[0])
+    drawn = (update.draw(rng.random((rows.stop - rows.start, 1 + update.known)))[0] for rows in parts)
+    return np.concatenate([response.distances(outcomes, criterion, rng) for outcomes in drawn])
 
 
 def _too_many(network: Network, nodes: Sequence[str], components: int) -> TooLarge:
