@@ -55,6 +55,12 @@ def test_a_discrete_question_imports_no_large_library_but_numpy():
     assert not imported_by(DISCRETE_QUESTION) & {"scipy", "pandas", "networkx"}
 
 
+def test_its_working_imports_neither_of_them_nor_plotly():
+    working = "from mapind_core.present.answer.voices import voice\n"
+    working += "voice(answer).working(answer.working(answer.stability('smoke')))"
+    assert not imported_by(DISCRETE_QUESTION + working) & {"scipy", "pandas", "plotly"}
+
+
 def test_a_type_checker_sees_the_names_that_a_script_gets():
     imports = [node for node in ast.walk(ast.parse(PACKAGE.read_text("utf-8"))) if isinstance(node, ast.ImportFrom)]
     typed = {alias.asname: node.module for node in imports for alias in node.names if alias.asname}

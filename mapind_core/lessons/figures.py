@@ -43,7 +43,7 @@ def check(kind: schema.Figure, scene: Scene) -> None:
     needs: dict[schema.Figure, Callable[[], object]] = {
         "joint": lambda: joint(scene),
         "outcomes": lambda: outcomes(scene),
-        "working": lambda: scene.explanation.working(results.row(scene.workspace, scene.unseen)),
+        "working": lambda: scene.voice.explanation.working(results.row(scene.workspace, scene.unseen)),
         "doing": lambda: doing(scene),
         "options": lambda: options(scene),
         "prices": lambda: prices(scene),

@@ -1,6 +1,9 @@
 """The figure under a step's graph. Each is drawn from the scene as it now stands."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
@@ -24,6 +27,9 @@ from mapind_core.screens.screen import Screen, progress, running
 from mapind_core.session import results
 from mapind_core.session.session import Session
 from mapind_core.stability.row import Subset
+
+if TYPE_CHECKING:  # A live file plays lessons without pydantic.
+    from mapind_core.lessons import schema
 
 Draw = Callable[[Scene], Markup]
 LOW, TALL = 180, 280  # pixels
@@ -86,7 +92,7 @@ DRAWN: dict[str, tuple[Draw, int]] = {
 }
 
 
-def shown(student: Student, visit: Visit) -> str | None:
+def shown(student: Student, visit: Visit) -> schema.Figure | None:
     """Return the kind of figure on show, which is the step's own unless the student has asked for the working."""
     return "working" if visit.prediction and student.noted("working") else visit.step.script.figure
 

@@ -33,6 +33,8 @@ def of_states(voice: "SolvedVoice[Any]", found: Working) -> Markup:
         rows.append([outcome, percent(term.chance, alone), then, _keeps(voice, term)])
     kept = [term.chance for term in found.terms if term.keeps]
     notes = [idle(network, found.idle)]
+    if voice.explanation.stakes:
+        notes.append(sentences.stakes(network, voice.explanation.stakes))
     if len(voice.explanation.assignment) > 1:
         notes.append(f"Each {voice.LETTER} gives {sentences.names(network, tuple(voice.explanation.assignment))}.")
     if found.impossible:
