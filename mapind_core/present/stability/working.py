@@ -94,5 +94,5 @@ def _unlisted(network: Network, row: Row) -> str:
     if not all(map(network.is_discrete, row.nodes)):
         why = "A continuous node has endlessly many outcomes, so the sum becomes an integral."
     if row.exact:
-        return f"{why} No other answer is possible, so this one always holds."
+        return f"{why} The answer is proved to hold after every one of them."
     return f"{why} So outcomes are drawn at random and each is judged, to estimate how often it holds."
