@@ -43,7 +43,7 @@ def worked_sum(scene: Scene) -> Markup:
 
     seen, made = sentences.seen_and_chosen(network, scene.workspace.given)
     added = f"{' + '.join(map(_written, terms))} = " if len(terms) > 1 else ""
-    lines = [markup.block(_chance(network, wanted | seen, {}, made), " = ", added, _result(sum(terms)))]
+    lines = [markup.block(_chance(network, {**wanted, **seen}, {}, made), " = ", added, _result(sum(terms)))]
     if wanted and seen:
         quotient = f" = {_written(sum(terms))} / {_written(total)} = "
         lines.append(markup.block(_chance(network, wanted, seen, made), quotient, _result(sum(terms) / total)))

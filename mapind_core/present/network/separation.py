@@ -20,7 +20,7 @@ def overlay(steps: SeparationSteps, moves: int, route: bool = True) -> Overlay:
     if moves == 0:
         return Overlay(marks)
     marks |= dict.fromkeys(steps.dropped, Mark("left out", faded=True))
-    marks |= dict.fromkeys(steps.given, Mark("removed", faded=True) if moves == 4 else Mark("given", theme.TEAL))
+    marks |= dict.fromkeys(steps.given, Mark("removed", faded=True) if moves == 4 else Mark("given"))
     links = steps.remaining if moves == 4 else steps.arcs + steps.marriages * (moves > 1)
     way = {3: steps.moral_route, 4: steps.route}.get(moves, ()) if route else ()
     lit = set(map(frozenset, pairwise(way)))

@@ -94,9 +94,11 @@ def separation(panel: Panel) -> None:
     lines += graph_sentences.separation_terms(network, evidence.likelihoods)
     panel.say(lines, "stable" if steps.separated else "fragile")
 
-    with panel.right:
-        titles = dict(enumerate(["Paths", *moves.MOVES[1:]]))
-        move = pickers.segments("Move", titles, panel.own("move", 0), titles.__getitem__, label_visibility="collapsed")
+    titles = dict(enumerate(["Paths", *moves.MOVES[1:]]))
+    with panel.left:
+        move = pickers.segments(
+            "Show the open paths, or a move of the test", titles, panel.own("move", 0), titles.__getitem__, wrap=True
+        )
     if move == 0:
         with panel.left:
             text.listing(graph_sentences.routes(network, found))
@@ -105,7 +107,6 @@ def separation(panel: Panel) -> None:
     else:
         panel.said.append(graph_sentences.separation_move(network, steps, move))
         with panel.left:
-            text.heading(titles[move])
             text.show(panel.said[-1])
         overlay, about = moves.overlay(steps, move), moves.drawn(network, steps)
     # The findings are not drawn, since they would be mistaken for the nodes that are given here.
