@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,12 +11,10 @@ from mapind_core.inference.ranking import TIE
 from mapind_core.lessons.facts import Facts, Figure
 from mapind_core.lessons.pruning import Settled, settled
 from mapind_core.lessons.scene import Scene, Unasked
-from mapind_core.lessons.worked_sum import worked_sum
 from mapind_core.network.choices import UnsetChoice
 from mapind_core.present import sentences
 from mapind_core.present.sensitivity.numbers import of_trials
 from mapind_core.sensitivity_analysis.tipping import TippingPoint
-from mapind_core.session import results
 from mapind_core.session.workspace import Workspace
 from mapind_core.stability.row import Subset
 
@@ -36,31 +34,6 @@ class Bars:
 
 
 Sets = dict[Subset, Settled | None]
-
-
-def check(kind: schema.Figure, scene: Scene) -> None:
-    """Refuse a figure that the scene cannot fill."""
-    needs: dict[schema.Figure, Callable[[], object]] = {
-        "joint": lambda: joint(scene),
-        "outcomes": lambda: outcomes(scene),
-        "working": lambda: scene.voice.explanation.working(results.row(scene.workspace, scene.unseen)),
-        "doing": lambda: doing(scene),
-        "options": lambda: options(scene),
-        "prices": lambda: prices(scene),
-        "factorisation": lambda: None,
-        "sum": lambda: worked_sum(scene),
-        "taxonomy": lambda: None,
-        "heatmap": lambda: scene.solved,
-        "plan": lambda: scene.plan,
-        "tipping": lambda: scene.tipping,
-        "rough": lambda: scene.rough,
-        "overturning": lambda: scene.rough,
-        "surprise": lambda: scene.records,
-        "findings": lambda: scene.records,
-        "theorem-3.1": lambda: sets(kind, scene),
-        "theorem-3.2": lambda: sets(kind, scene),
-    }
-    needs.get(kind, lambda: scene.profile)()
 
 
 def joint(scene: Scene) -> Bars:

@@ -17,9 +17,10 @@ from mapind_core.base.disk import decoded, read_bytes
 from mapind_core.base.errors import MapindError, TooLarge, did_you_mean, labelled
 from mapind_core.base.limits import MAX_LESSON_BYTES, MAX_LESSON_ENTRIES, MAX_LESSON_NODES, MAX_NESTING
 from mapind_core.formats.examples import example
-from mapind_core.lessons import figures, live, schema, sliders, templates
+from mapind_core.lessons import live, schema, sliders, templates
 from mapind_core.lessons.lesson import Lesson, Step, located, told
 from mapind_core.lessons.scene import Scene
+from mapind_core.lessons.screens import drawings
 from mapind_core.network.model import Network
 from mapind_core.planning.terms import Terms
 from mapind_core.session.workspace import Settings, Workspace
@@ -216,7 +217,7 @@ def _play(step: Step, previous: Step | None) -> None:
         raise MapindError("'draw' needs a d-separation query: name its two sides in 'between'.")
     with located("in 'figure'"):
         if script.figure:
-            figures.check(script.figure, scene.beforehand)
+            drawings.check(script.figure, scene.beforehand)
     list(live.lines_of(scene))
     told(step)
     templates.check_time()

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from mapind_core.base import marks
 from mapind_core.base.disk import FilePath
 from mapind_core.base.errors import MapindError, listed
-from mapind_core.base.phrases import count
+from mapind_core.base.phrases import count, joined
 from mapind_core.base.work import Work, inside
 from mapind_core.formats import saved
 from mapind_core.lessons.lesson import Lesson
@@ -44,23 +44,25 @@ class ClassFile:
         return [lesson for lesson in self.chosen if all(map(_is_discrete, _networks(lesson)))]
 
     @property
-    def left_out(self) -> list[str]:
-        """Why each of the others is not in the file."""
-        held, why = self.lessons, "is left out, since its continuous nodes need SciPy. It runs in the dashboard."
-        return [f"“{lesson.script.title}” {why}" for lesson in self.chosen if lesson not in held]
+    def left_out(self) -> str:
+        """Which of the chosen lessons are not in the file, and why, if there are any."""
+        held = self.lessons
+        titles = joined(f"“{lesson.script.title}”" for lesson in self.chosen if lesson not in held)
+        return titles and f"Left out: {titles}. Continuous nodes need SciPy, which only the dashboard has."
 
     def check(self) -> None:
         """Refuse a file with no lesson, or with two that a link could not tell apart."""
         names = [lesson.name for lesson in self.lessons]
         if not names:
-            raise MapindError(" ".join(["The class file would hold no lesson.", *self.left_out]))
+            raise MapindError(f"The class file would hold no lesson. {self.left_out}".strip())
         if twice := dict.fromkeys(name for name in names if names.count(name) > 1):
             raise MapindError(f"Two lessons have the link name {listed(twice)}. Leave one out, or rename its file.")
 
     def disclosure(self) -> Iterator[str]:
         """Tell the author what the file holds, and what it does not."""
         yield f"The file holds {count(len(self.lessons), 'lesson')}, with their whole networks and the right answers."
-        yield from self.left_out
+        if self.left_out:
+            yield self.left_out
 
     def reader(self) -> Callable[[], ClassReader]:
         """Return the call that makes a student's reader, which can be pickled for the browser."""

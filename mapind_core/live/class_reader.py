@@ -37,7 +37,7 @@ class PackedSteps(Sequence[Step]):
 class ClassReader:
     """It takes the student's actions, and says what to show. `key` names the file's progress in a browser's storage."""
 
-    def __init__(self, title: str, lessons: Mapping[str, Lesson], left_out: Sequence[str], key: str) -> None:
+    def __init__(self, title: str, lessons: Mapping[str, Lesson], left_out: str, key: str) -> None:
         self.title, self.left_out, self.key = title, left_out, key
         self.student = Student(Session({}), lessons)
         self._download: Download | None = None
@@ -58,8 +58,8 @@ class ClassReader:
         """Return the whole page. A file that was asked for comes with only one screen."""
         student, shown = self.student, page.screen(self.student, title=self.title)
         download, self._download = self._download, None
-        absent = markup.fold("Not in this file", markup.listing(self.left_out)) if self.left_out else ""
-        around = tag("div", "" if student.visit else absent), tag("div", refusal(student.session), role="alert")
+        absent = "" if student.visit else markup.caption(self.left_out)
+        around = tag("div", absent), tag("div", refusal(student.session), role="alert")
         kept = {"records": records(student.session), "name": student.name}
         keeper = {"module": "live/progress.js", "key": self.key, "kept": kept, "address": student.address}
         whole = slot("progress") + tag("main", shown.markup, *around, cls="mi-class mi-stack")

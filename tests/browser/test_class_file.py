@@ -15,7 +15,7 @@ def test_a_student_walks_a_lesson_on_a_phone_and_hands_in_their_answers(browser,
     )
     tab = LiveTab(browser, tmp_path / "class.html", viewport={"width": 390, "height": 700}, has_touch=True).open()
     page, box = tab.page, tab.page.get_by_label("Your answer")
-    expect(page.locator("main")).to_contain_text("“The Gaussian shift” is left out")
+    expect(page.locator("main")).to_contain_text("Left out: “The Gaussian shift”")
     tab.press("Open lesson 1:")  # before the engine is up
     box.fill("20")
     box.press("Enter")

@@ -7,8 +7,9 @@ from itertools import combinations
 import pytest
 
 from mapind_core import MapindError
-from mapind_core.lessons import figures, live, sliders
+from mapind_core.lessons import live, sliders
 from mapind_core.lessons.facts import Facts
+from mapind_core.lessons.screens import drawings
 from tests.lessons.test_page import figures as drawn
 from tests.lessons.test_shipped import PLACES, step
 from tests.oracle import Brute
@@ -48,7 +49,7 @@ def test_after_any_two_findings_there_are_words_and_a_figure(name, at):
     for scene in scenes:
         lines, now = list(live.lines_of(scene)), scene.workspace
         if scene.figure and (now.subject or not now.deciding):  # Once every choice is made, a sentence stands in.
-            figures.check(scene.figure, scene.beforehand)
+            drawings.check(scene.figure, scene.beforehand)
         if scene.looked and name not in ("gaussian-shift", "distances", "value-of-information"):
             earlier = {node: found for node, found in now.evidence.items() if node not in scene.looked}
             first, then = (Brute(scene.network, e, now.hypothesis, now.stakes).tied() for e in (earlier, now.evidence))

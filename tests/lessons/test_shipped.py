@@ -15,6 +15,7 @@ from mapind_core.lessons.facts import Facts
 from mapind_core.lessons.lesson import told
 from mapind_core.lessons.library import library
 from mapind_core.lessons.pruning import settled
+from mapind_core.lessons.screens import drawings
 from mapind_core.lessons.visit import Visit
 from mapind_core.present.taxonomy.graph_sentences import factors
 from tests.continuous_oracle import components
@@ -255,12 +256,12 @@ def test_after_any_change_the_words_agree_with_brute_force_and_the_figure_is_dra
             (line,) = (line for line in lines if line.startswith("Most probable"))
             assert percentages(line)[0] == pytest.approx(100 * chances(workspace, workspace.hypothesis).max(), abs=0.1)
         if here.script.figure and can_be_drawn(here.script.figure, scene):
-            figures.check(here.script.figure, scene)
+            drawings.check(here.script.figure, scene)
             if scene.measure:
                 assert lines == list(filter(None, live.lines_of(scene)))  # so no refusal stands among the lines
         elif here.script.figure:
             with pytest.raises(MapindError):
-                figures.check(here.script.figure, scene)
+                drawings.check(here.script.figure, scene)
 
 
 def test_twenty_students_at_once_each_keep_their_own_changes():

@@ -41,7 +41,7 @@ def test_only_the_same_file_finds_the_same_progress():
 @pytest.mark.parametrize(
     ("lessons", "reason"),
     [
-        ("gaussian-shift", "no lesson. “The Gaussian shift” is left out, since its continuous nodes"),
+        ("gaussian-shift", "no lesson. Left out: “The Gaussian shift”. Continuous nodes"),
         (["two-coin"], "Did you mean 'two-coins'"),
         (["strength", "strength"], "Two lessons have the link name 'strength'"),
         (["absent.toml"], "Cannot read the lesson 'absent.toml'"),

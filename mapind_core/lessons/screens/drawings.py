@@ -92,6 +92,20 @@ DRAWN: dict[str, tuple[Draw, int]] = {
 }
 
 
+def check(kind: schema.Figure, scene: Scene) -> None:
+    """Refuse a figure that the scene cannot fill."""
+    others: dict[schema.Figure, Callable[[], object]] = {
+        "theorem-3.1": lambda: figures.sets(kind, scene),
+        "theorem-3.2": lambda: figures.sets(kind, scene),
+        "heatmap": lambda: scene.solved,
+        "working": lambda: scene.voice.explanation.working(results.row(scene.workspace, scene.unseen)),
+    }
+    if kind in DRAWN:
+        DRAWN[kind][0](scene)
+    else:
+        others.get(kind, lambda: scene.profile)()
+
+
 def shown(student: Student, visit: Visit) -> schema.Figure | None:
     """Return the kind of figure on show, which is the step's own unless the student has asked for the working."""
     return "working" if visit.prediction and student.noted("working") else visit.step.script.figure
