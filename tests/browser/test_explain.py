@@ -65,7 +65,7 @@ def test_the_liver_case_entered_by_clicking(dashboard):
         dashboard.click_state(node, state)
     expect(dashboard.main).to_contain_text("PBC: present (82.7%).")
     expect(dashboard.main).to_contain_text("No observation alone can change the answer, but 12 pairs can.")
-    expect(dashboard.main).to_contain_text("Left out: 39 of 64 candidates.")
+    expect(dashboard.main).to_contain_text("Of 55 other nodes, none can change the answer alone")
     sheet = dashboard.click_cell(["ama", "ESR"]).page.locator(".mi-sheet")
     expect(sheet).to_contain_text("(strength): 71.4%")
     expect(sheet).to_contain_text(
@@ -225,4 +225,5 @@ def test_a_network_too_tangled_for_bars_is_still_drawn(dashboard, tmp_path):
 
 def test_the_nodes_of_a_clicked_cell_are_brought_into_the_graph(dashboard):
     assert dashboard.open().example("HEPAR2").card("platelet") is None
+    dashboard.plot().get_by_text("No room for").click()
     assert dashboard.click_cell(["bilirubin", "platelet"]).card("platelet")["mark"]["text"] == "in the set"

@@ -22,8 +22,14 @@ _PIXEL = """async (canvas, [x, y]) => {
 
 # The opacity of each figure at the moment that the answer changes, which is before any of them is drawn again.
 _BESIDE_THE_ANSWER = """(lead) => void new MutationObserver(() => {
-  const figures = [...document.querySelectorAll(".mi-surface, .mi-chart")];
+  const figures = [...document.querySelectorAll(".mi-surface, .mi-screen:has(.mi-heatmap)")];
   window.beside ??= figures.map((each) => getComputedStyle(each).opacity);
+}).observe(lead, { childList: true, subtree: true })"""
+
+# The sidebar's findings, and whether Undo is enabled, at the moment that the answer changes.
+_FRAME_AT_THE_ANSWER = """(lead) => void new MutationObserver(() => {
+  const find = (selector) => document.querySelector(selector);
+  window.frame ??= [find(".mi-findings").textContent, !find(".st-key-undo button").disabled];
 }).observe(lead, { childList: true, subtree: true })"""
 
 # The scripts of the graph and the charts wait until `release()`.
@@ -31,7 +37,7 @@ _SLOW_SCRIPTS = """{
   window.released = new Promise((done) => (window.release = done));
   window.Blob = class extends Blob {
     constructor(parts = [], options) {
-      super(/sourceURL=st-bidi-(chart|canvas)/.test(parts[0]) ? ["await released;", ...parts] : parts, options);
+      super(/sourceURL=st-bidi-(streamlit-page|screen|canvas)/.test(parts[0]) ? ["await released;", ...parts] : parts, options);
     }
   };
 }"""
@@ -39,7 +45,7 @@ _SLOW_SCRIPTS = """{
 
 def test_a_click_shows_at_once_and_old_figures_fade_until_they_are_new(dashboard):
     page = dashboard.open().page
-    chart, surface = page.locator(".mi-chart"), dashboard.canvas().locator(".mi-surface")
+    chart, surface = page.locator(".mi-results:has(.mi-heatmap)"), dashboard.canvas().locator(".mi-surface")
     x, y = dashboard.card_point("smoke", "ask")
 
     def header():
@@ -60,17 +66,28 @@ def test_a_click_shows_at_once_and_old_figures_fade_until_they_are_new(dashboard
     expect(dashboard.refusal).to_be_visible()
     expect(chart).to_have_css("opacity", "1")
 
-    page.locator(".st-key-lead").evaluate(_BESIDE_THE_ANSWER)
+    dashboard.go("Subsets")  # Unlike a screen, this page arrives piece by piece.
+    page.locator(".stHtml:has(.mi-lead)").evaluate(_BESIDE_THE_ANSWER)
     assert dashboard.press("Undo").page.evaluate("window.beside") == ["0.35", "0.35"]
-    expect(chart).to_have_css("opacity", "1")
     expect(surface).to_have_css("opacity", "1")
+
+
+def test_a_click_runs_only_the_screen_and_the_frame_catches_up(dashboard):
+    page = dashboard.open().page
+    undo = page.get_by_role("button", name="Undo")
+    page.locator(".mi-lead").evaluate(_FRAME_AT_THE_ANSWER)
+    dashboard.click_state("smoke", "yes")
+    findings, could_undo = page.evaluate("window.frame")
+    assert "Smoker: yes" in findings and not could_undo
+    expect(undo).to_be_enabled()
+    expect(dashboard.sidebar).to_contain_text("Unsaved changes")
 
 
 def test_figures_work_if_new_data_comes_while_their_scripts_load(dashboard):
     """Streamlit then tells each figure to clean up after the older data, though it stays on the page."""
     dashboard.context.add_init_script(_SLOW_SCRIPTS)
     dashboard.page.goto(dashboard.url)
-    expect(dashboard.page.locator(".st-key-graph")).to_be_attached(timeout=PATIENCE)
+    expect(dashboard.page.locator(".st-key-explain")).to_be_attached(timeout=PATIENCE)
     dashboard.page.get_by_role("button", name="Clear evidence").click()
     expect(dashboard.page.get_by_role("button", name="Clear evidence")).to_be_disabled()
     expect(dashboard.page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
