@@ -35,7 +35,7 @@ def sheet(session: Session, voice: AnyVoice, survey: Survey) -> Markup:
     except MapindError as error:
         lines.append(markup.notice(error.labelled, "warning"))
     close = markup.button("Close", {"kind": "pick", "nodes": []}, cls="mi-close")
-    return markup.tag("section", close, *lines, cls="mi-sheet", aria_label="The chosen set")
+    return markup.tag("section", close, *lines, cls="mi-picked", aria_label="The chosen set")
 
 
 def _about(voice: AnyVoice, row: Row) -> Iterator[Markup]:

@@ -19,7 +19,7 @@ def test_from_a_diagrams_file_to_a_printed_report(dashboard, opened, tmp_path):
     main = dashboard.open().upload("party.xdsl", (tmp_path / "party.xdsl").read_bytes()).main
     expect(main.locator(".mi-headline").first).to_have_text("party: outside (70.0 €).")
     dashboard.click_cell(["weather"])
-    expect(main.locator(".mi-sheet")).to_contain_text("knowing weather is worth up to 15.0 €")
+    expect(main.locator(".mi-picked")).to_contain_text("knowing weather is worth up to 15.0 €")
     dashboard.press("Try this outcome")
     expect(main.locator(".mi-headline").first).to_have_text("party: inside (50.0 €).")
 

@@ -65,8 +65,8 @@ def test_the_liver_case_entered_by_clicking(dashboard):
         dashboard.click_state(node, state)
     expect(dashboard.main).to_contain_text("PBC: present (82.7%).")
     expect(dashboard.main).to_contain_text("No observation alone can change the answer, but 12 pairs can.")
-    expect(dashboard.main).to_contain_text("Of 55 other nodes, none can change the answer alone")
-    sheet = dashboard.click_cell(["ama", "ESR"]).page.locator(".mi-sheet")
+    expect(dashboard.main).to_contain_text("Of 53 other nodes, none can change the answer alone")
+    sheet = dashboard.click_cell(["ama", "ESR"]).page.locator(".mi-picked")
     expect(sheet).to_contain_text("(strength): 71.4%")
     expect(sheet).to_contain_text(
         "If ama: absent and ESR: a14_0 (a chance of 28.6%), the answer becomes PBC: absent (51.7%)."

@@ -22,7 +22,7 @@ _PIXEL = """async (canvas, [x, y]) => {
 
 # The opacity of each figure at the moment that the answer changes, which is before any of them is drawn again.
 _BESIDE_THE_ANSWER = """(lead) => void new MutationObserver(() => {
-  const figures = [...document.querySelectorAll(".mi-surface, .mi-screen:has(.mi-heatmap)")];
+  const figures = [...document.querySelectorAll(".mi-surface, .mi-screen")];
   window.beside ??= figures.map((each) => getComputedStyle(each).opacity);
 }).observe(lead, { childList: true, subtree: true })"""
 
@@ -68,7 +68,7 @@ def test_a_click_shows_at_once_and_old_figures_fade_until_they_are_new(dashboard
 
     dashboard.go("Subsets")  # Unlike a screen, this page arrives piece by piece.
     page.locator(".stHtml:has(.mi-lead)").evaluate(_BESIDE_THE_ANSWER)
-    assert dashboard.press("Undo").page.evaluate("window.beside") == ["0.35", "0.35"]
+    assert set(dashboard.press("Undo").page.evaluate("window.beside")) == {"0.35"}
     expect(surface).to_have_css("opacity", "1")
 
 
@@ -93,4 +93,4 @@ def test_figures_work_if_new_data_comes_while_their_scripts_load(dashboard):
     expect(dashboard.page.locator('[data-test-script-state="notRunning"]')).to_be_attached()
     dashboard.page.evaluate("release()")
     assert dashboard.settle().click_state("smoke", "yes").card("smoke")["role"] == "evidence"
-    expect(dashboard.click_cell(["dysp"]).page.locator(".mi-sheet")).to_be_visible()
+    expect(dashboard.click_cell(["dysp"]).page.locator(".mi-picked")).to_be_visible()

@@ -20,7 +20,7 @@ def test_a_projector_shows_every_page_in_the_bar_and_both_figures_and_can_presen
     assert dashboard.canvas().evaluate(ALL_IN_SIGHT)
 
     before = dashboard.plot().bounding_box()
-    sheet = dashboard.click_cell(["smoke", "xray"]).page.locator(".mi-sheet").bounding_box()
+    sheet = dashboard.click_cell(["smoke", "xray"]).page.locator(".mi-picked").bounding_box()
     assert dashboard.plot().bounding_box() == before
     assert sheet["x"] + sheet["width"] <= before["x"]
     assert sheet["y"] + sheet["height"] <= dashboard.canvas().bounding_box()["y"]
@@ -29,7 +29,7 @@ def test_a_projector_shows_every_page_in_the_bar_and_both_figures_and_can_presen
     usual = headline.evaluate(TEXT_SIZE)
     expect(dashboard.press("Present").sidebar).to_be_hidden()
     assert headline.evaluate(TEXT_SIZE) > 1.2 * usual
-    expect(dashboard.click_cell(["xray"]).page.locator(".mi-sheet")).not_to_contain_text("Smoker")
+    expect(dashboard.click_cell(["xray"]).page.locator(".mi-picked")).not_to_contain_text("Smoker")
     assert dashboard.canvas().evaluate(ALL_IN_SIGHT)
     expect(dashboard.keys("Escape").sidebar).to_be_visible()
     assert headline.evaluate(TEXT_SIZE) == usual
@@ -38,8 +38,8 @@ def test_a_projector_shows_every_page_in_the_bar_and_both_figures_and_can_presen
 def test_the_keyboard_alone_picks_a_cell_observes_a_state_and_draws_an_arc(dashboard):
     page = dashboard.open().page
     dashboard.tab_to(page.get_by_role("link", name="Skip to main content")).keys("Enter")
-    dashboard.tab_to(dashboard.plot().locator("button").first).keys("ArrowDown", "Enter")
-    expect(page.locator(".mi-sheet")).to_contain_text("Try this outcome")
+    dashboard.tab_to(dashboard.plot().locator("button").first).keys("ArrowDown", "ArrowRight", "Enter")
+    expect(page.locator(".mi-picked")).to_contain_text("Try this outcome")
 
     dashboard.tab_to(dashboard.canvas().get_by_role("application"), "Shift+Tab")
     dashboard.keys("ArrowLeft", "ArrowDown", "ArrowDown")

@@ -82,6 +82,6 @@ def test_epsilon_stays_on_show_across_pages_and_after_a_page_that_stopped_short(
 
 def test_a_set_that_has_to_be_estimated_can_be_tried(dashboard):
     dashboard.open("subsets").example("Pump").choose("any-set", "Flow", "Bearing temperature", "Motor current")
-    sheet = dashboard.page.locator(".mi-sheet")
+    sheet = dashboard.page.locator(".mi-picked")
     expect(sheet).to_contain_text("Observing Bearing temperature, Flow and Motor current can change the answer.")
     expect(sheet).to_contain_text("an estimate")
