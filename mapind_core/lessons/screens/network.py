@@ -17,7 +17,7 @@ from mapind_core.screens.screen import Part, Screen, slider_part, slot
 
 # Pixels of the window's height that go to other things than the graph, besides the host's own `--mi-frame`.
 SLIDERS = 70
-QUERY = 130
+QUERY = 145
 LAST_MOVE = {"ancestral": 1, "moral": 2, "undirected": 3, "removed": 4, "separation": 4}  # that a step's `draw` shows
 
 
