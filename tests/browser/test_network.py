@@ -266,7 +266,7 @@ def test_the_zoom_stays_through_edits_and_pages_and_not_into_a_file_of_the_same_
     asia = mi.example_workspace("asia")
     dashboard.open().upload("one.json", saved.write(asia))
     fitted = zoom()
-    dashboard.press("Zoom in")
+    dashboard.canvas().get_by_title("Zoom in").click()
     closer = zoom()
     assert closer > 1.2 * fitted
     dashboard.click_state("either", "no").go("Plan").go("Explain")

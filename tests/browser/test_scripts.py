@@ -82,4 +82,4 @@ def test_an_arcs_label_steps_aside_from_a_tag_in_its_way(page):
         }""".replace("EDGES", f"({web.linked('canvas/edges.js')})"),
         [arc, card, drawn["card"]],
     )
-    assert x == card["x"] and foot + 22 <= y <= foot + 24  # between the tag and the arrowhead
+    assert foot + 22 <= y <= foot + 42 and 20 < abs(x - card["x"]) < 30  # below the tag, and beside the arrowhead

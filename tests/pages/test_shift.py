@@ -23,7 +23,8 @@ def test_it_does_not_apply_to_a_decision_and_offers_a_continuous_question():
 
 def test_a_discrete_network_is_one_click_from_a_continuous_example_and_one_undo_from_there():
     asia = mi.example_workspace("asia")
-    page = Page("shift", asia).press("Open “River temperature”")
-    assert "moves the best estimate" in page.text and "Undo brings" in page.app.toast[0].value
+    page = Page("shift", asia)
+    assert "Undo brings your work back" in page.text
+    assert "moves the best estimate" in page.press("Open “River temperature”").text
     assert "safe" not in page.text.lower() and "slider" not in "".join(page.figures)
     assert page.press("Undo").workspace == asia

@@ -15,11 +15,7 @@ def offer(heading: str, examples: Iterable[Example]) -> None:
     text.heading(heading, "Undo brings your work back.")
     for i, example in enumerate(examples):
         with st.container(horizontal=True, vertical_alignment="center"):
+            opening = (lambda _, name=example.name: state.opened_example(name),)
             kind: Literal["primary", "secondary"] = "secondary" if i else "primary"
-            st.button(f"Open “{example.title}”", on_click=_open, args=(example.name,), type=kind, width=260)
+            st.button(f"Open “{example.title}”", on_click=state.act, args=opening, type=kind, width=260)
             text.caption(example.question)
-
-
-def _open(name: str) -> None:
-    state.act(lambda _: state.opened_example(name))
-    st.toast("The example is open. Undo brings your own work back.")
