@@ -23,7 +23,7 @@ GLOSSARY = {
     "maximal irrelevant set": "Observing only these cannot change the answer, but with any one more candidate it can.",
     "d-separation": "A test on the arcs alone, which shows that some nodes say nothing about others.",
     "Theorem 3.1": "If a set cannot change the answer, no part of it can. If it can, so can any set that holds it.",
-    "Theorem 3.2": "Nodes that a harmless set d-separates from the hypothesis are harmless too.",
+    "Theorem 3.2": "If a set cannot change the answer, nor can nodes that it d-separates from the hypothesis.",
     "estimate": "Found by sampling, since the exact sum is too large. Its interval has 95% confidence.",
     "same-decision probability": "The chance that a state of your choice still reaches your threshold after a look.",
     "distance": "How far an outcome moves a continuous answer: between the peaks, or between the whole densities.",

@@ -33,7 +33,7 @@ def test_the_slider_moves_the_curve_and_the_sentence_before_it_is_let_go(river):
 
     river.hold_slider(0.45)
     expect(what_if(river)).to_contain_text("within ε")
-    reading = float(re.search(r": ([\d.]+) mg/L", what_if(river).inner_text())[1])
+    reading = float(re.search(r": ([\d.]+)\smg/L", what_if(river).inner_text())[1])
     assert 8.75 < reading < 9
     assert river.plot("posterior").evaluate(_PEAK) == pytest.approx(20 - 4 * (reading - 9))
 

@@ -11,7 +11,7 @@ from mapind_core.present import markup, sentences, theme
 from mapind_core.screens import pictures
 
 MOST_NAMED = 15  # sets whose names fit on the screen
-KEY = [(theme.TEAL, "✓ Harmless"), (theme.ORANGE, "✗ Can change the answer")]
+KEY = [(theme.TEAL, "✓ Cannot change the answer"), (theme.ORANGE, "✗ Can change the answer")]
 
 
 def figure(scene: Scene, sets: Sets) -> Markup:
