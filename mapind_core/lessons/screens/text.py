@@ -7,7 +7,7 @@ from markupsafe import Markup
 from mapind_core.base import marks
 from mapind_core.present.markup import Action, tag
 
-_TERM = re.compile(r"\b[Pf]\([^)]{1,24}\)")
+_TERM = re.compile(r"\b[Pf]\([^)<>]{1,24}\)")  # It holds no tag, so it can be wrapped in one.
 
 
 def prose(words: str) -> Markup:
@@ -17,9 +17,9 @@ def prose(words: str) -> Markup:
 
 def line(words: str) -> Markup:
     """Return running text in which `**` makes a term bold. No line ends within a short term such as P(x | y)."""
-    words = _TERM.sub(lambda term: term[0].replace(" ", "\N{NO-BREAK SPACE}"), words)
     parts = enumerate(words.split("**"))
-    return Markup().join(tag("b", part) if i % 2 else marks.html(part) for i, part in parts)
+    html = "".join(tag("b", part) if i % 2 else marks.html(part) for i, part in parts)
+    return Markup(_TERM.sub(r'<span class="mi-unbroken">\g<0></span>', html))
 
 
 def tile(label: str, action: Action, *content: str) -> Markup:
