@@ -59,11 +59,19 @@ class Verdict:
 
     @property
     def to_check(self) -> Row | None:
-        """Return the set to name first: `smallest`, unless the most useful pair changes the answer twice as often."""
-        smallest, useful = self.smallest, self.most_useful
-        if smallest and useful and useful.changes and 1 - useful.strength > 2 * (1 - smallest.strength):
-            return useful if useful.size > smallest.size else smallest
-        return smallest
+        """Return the set to name first, which is the most useful of the smallest sets that can change the answer.
+
+        Naming it must not make the answer look much steadier than it is. So `smallest`, and then the most useful pair,
+        takes its place if that changes the answer more than twice as often.
+        """
+        if (smallest := self.smallest) is None:
+            return None
+        changing = [row for row in self.useful if row.changes]
+        named = next((row for row in changing if row.size == smallest.size), smallest)
+        for other in (smallest, *changing[:1]):
+            if 1 - other.strength > 2 * (1 - named.strength):
+                named = other
+        return named
 
     @property
     def useful(self) -> tuple[Row, ...]:

@@ -37,7 +37,8 @@ _SLOW_SCRIPTS = """{
   window.released = new Promise((done) => (window.release = done));
   window.Blob = class extends Blob {
     constructor(parts = [], options) {
-      super(/sourceURL=st-bidi-(streamlit-page|screen|canvas)/.test(parts[0]) ? ["await released;", ...parts] : parts, options);
+      const isFigure = /sourceURL=st-bidi-(streamlit-page|screen|canvas)/.test(parts[0]);
+      super(isFigure ? ["await released;", ...parts] : parts, options);
     }
   };
 }"""
