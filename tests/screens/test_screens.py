@@ -56,7 +56,7 @@ def test_the_verdict_names_a_check_and_how_often_it_would_change_the_answer(seed
         return
     named, figure = re.search(r"Checking (.*?) would change the answer in (\S+) of cases\.", card).groups()
     changed = 1 - brute.stability(re.split(" with |, | and ", named))[1]
-    assert figure == percent(changed)
+    assert figure == percent(changed, certain=changed == 1)
     singles = {name: brute.stability([name]) for name in workspace.candidates}
     assert 2 * changed >= max(1 - strength for _, strength, *_ in singles.values()) - 1e-9
     harmless = [name for name, (independent, *_) in singles.items() if independent]
