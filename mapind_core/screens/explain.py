@@ -45,7 +45,7 @@ def screen(session: Session) -> Screen:
 def _sets(session: Session, voice: AnyVoice, survey: Survey) -> Iterator[Markup]:
     """Yield the column of the heatmap."""
     title = "How far it could move" if survey.shows_spans else "What could change it"
-    hint = "Click a cell to see how, and the working." if survey.small and not survey.stage else ""
+    hint = "Click a cell for the working." if survey.small and not survey.stage else ""
     yield markup.row(markup.heading(title, hint), progress(surveys.job(session), "Surveying", status(survey)))
     notes = [markup.notice(refusal, "warning") for refusal in refusals(survey)]
     if survey.verdict.leaves_a_rival and voice.OFFERS_STAKES:

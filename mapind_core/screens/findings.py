@@ -33,7 +33,7 @@ def select(workspace: Workspace, name: str) -> Markup:
     else:  # An uncertain finding can be shown and replaced here, but not entered.
         chosen = len(options)
         options.append((sentences.finding(network, name, finding), None))
-    return markup.select(network.title(name), options, chosen, _role(workspace, name))
+    return markup.select(network.title(name), options, chosen, " (set)" if name in workspace.interventions else "")
 
 
 def _role(workspace: Workspace, name: str) -> str:

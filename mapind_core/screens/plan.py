@@ -45,7 +45,12 @@ def lead(session: Session, job: Job[AnyPlan]) -> list[str]:
         return ["Stop here: nothing is left to observe."]
     if job.latest is None:
         return ["There is no plan yet."]
-    return cards.voice(session.workspace).plan(job.latest).lead(bool(surveys.so_far(session).left_out))
+    voice, survey, opening = cards.voice(session.workspace), surveys.so_far(session), job.latest.opening
+    lines = voice.plan(job.latest).lead(bool(survey.left_out))
+    if len(job.latest.tests) > len(opening) and opening in survey.rows and survey.rows[opening].inert:
+        first = sentences.names(voice.network, opening)
+        lines.append(f"{first} cannot {voice.change} alone. It comes first because the plan is judged as a whole.")
+    return lines
 
 
 def advice(session: Session, job: Job[AnyPlan]) -> Markup:

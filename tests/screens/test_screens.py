@@ -76,6 +76,16 @@ def test_the_check_that_is_named_is_the_one_worth_most_and_a_surprise_is_explain
     assert TURNED_BACK in texts(markup, ".mi-card .mi-folded")[0]
 
 
+def test_a_plan_says_why_it_starts_with_a_test_that_cannot_change_the_answer():
+    workspace = mi.example_workspace("frost")
+    decision, session = mi.decide(workspace.network, workspace.evidence), session_on(workspace)
+    first = decision.plan(workspace.candidates).first.test
+    assert decision.stability([first]).independent
+    finished(explain.screen, session)
+    card = texts(finished(plan.screen, session).markup, ".mi-card")[0]
+    assert f"{workspace.network.title(first)} cannot change the best option alone. It comes first" in card
+
+
 def test_a_list_shows_an_uncertain_finding_and_can_replace_or_retract_it():
     session = session_on(mi.example_workspace("asia").observe({"smoke": {"yes": 2, "no": 1}}))
     options = BeautifulSoup(findings.select(session.workspace, "smoke"), "html.parser").select("option")

@@ -69,8 +69,10 @@ class StakedVoice(DiscreteVoice):
             f"{self._of_100}, the model expects this decision to be right in {in_100(self.explanation.probability)}."
         )
         why = "It is chosen because, at your stakes, its mistakes cost least on average."
-        weights = stakes(self.network, self.explanation.stakes)
-        return list(filter(None, [right, self.ties() or why, weights, self.spread()]))
+        return list(filter(None, [right, self.ties() or why, self.weights(), self.spread()]))
+
+    def weights(self) -> str:
+        return stakes(self.network, self.explanation.stakes)
 
     def ties(self) -> str:
         others = len(self.explanation.ties)

@@ -108,6 +108,10 @@ class Voice(ABC, Generic[E, R]):
         """Return the ends of a scale that shows these figures."""
         return 0.0, 1.0
 
+    def weights(self) -> str:
+        """Say what each mistake weighs, if the answer has stakes."""
+        return ""
+
     def break_even(self) -> tuple[float, str] | None:
         """Return the probability below which the user's stakes give the answer up, with its label, if there is one."""
         return None

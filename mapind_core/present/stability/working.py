@@ -32,16 +32,14 @@ def of_states(voice: "SolvedVoice[Any]", found: Working) -> Markup:
         then = f"{sentences.states(network, term.best)} ({voice.amount(term.best_figure)})"
         rows.append([outcome, percent(term.chance, alone), then, _keeps(voice, term)])
     kept = [term.chance for term in found.terms if term.keeps]
-    notes = [idle(network, found.idle)]
-    if voice.explanation.stakes:
-        notes.append(sentences.stakes(network, voice.explanation.stakes))
+    notes = [idle(network, found.idle), voice.weights()]
     if len(voice.explanation.assignment) > 1:
         notes.append(f"Each {voice.LETTER} gives {sentences.names(network, tuple(voice.explanation.assignment))}.")
     if found.impossible:
         notes.append(f"{count(found.impossible, 'other outcome')} cannot happen, and so cannot {voice.change}.")
     table = markup.table([*rows, *rest_line(found.rest)])
     return together(
-        *parts, table, total(voice.STRENGTH, row, kept, found.rest), markup.caption(" ".join(notes).strip())
+        *parts, table, total(voice.STRENGTH, row, kept, found.rest), markup.caption(" ".join(filter(None, notes)))
     )
 
 
