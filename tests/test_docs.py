@@ -12,10 +12,12 @@ def python_blocks(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if python_blocks(page)], ids=lambda page: page.name)
-def test_the_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, capsys):
+def test_the_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, capsys, request):
     """A line `print(...)  # → text` must print that text."""
     monkeypatch.chdir(tmp_path)
     source = "\n".join(python_blocks(page))
+    if "mi.share" in source:
+        request.getfixturevalue("runtime")
     exec(compile(source, page.name, "exec"), {"__name__": "__main__"})
     printed = capsys.readouterr().out.splitlines()
     assert [claim for claim in re.findall(r"# → (.*)", source) if claim not in printed] == []
