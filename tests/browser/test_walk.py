@@ -101,10 +101,14 @@ def slide(slider, rng):
 
 
 def download(button, rng):
-    button.click(timeout=PATIENCE)
     with button.page.expect_download() as started:
-        any_of(rng, button.page.locator(".mi-save[open] button").all()).click(timeout=PATIENCE)
+        button.click(timeout=PATIENCE)
     assert started.value.path().stat().st_size > 0
+
+
+def save_picture(menu, rng):
+    menu.click(timeout=PATIENCE)
+    download(any_of(rng, menu.page.locator(".mi-save[open] button").all()), rng)
 
 
 def copy_link(button, rng):
@@ -123,7 +127,7 @@ CONTROLS = {
     "[role=combobox]:not(.st-key-example *)": choose,  # another example would end the walk over this kind of network
     ".stNumberInput input, .stTextInput input, .mi-editor input": type_in,
     ".stSlider [role=slider], input[type=range]": slide,
-    PICTURE: download,
+    PICTURE: save_picture,
     LINK: copy_link,
 }
 
@@ -171,18 +175,18 @@ def test_no_walk_ends_in_a_traceback(dashboard, tmp_path, start):
 UNDO = "Undo"
 # Each of these is a way through a page, whose later controls come only after the earlier ones.
 ERRANDS = [
-    ("Plan", [(PICTURE, download), (".mi-tree button", click), UNDO]),
+    ("Plan", [(PICTURE, save_picture), (".mi-tree button", click), UNDO]),
     (
         "Sensitivity",
         [
             ("[role=tab]:first-child", click),
             (".mi-line > button", click),
             (".mi-trial input", lambda slider, rng: slider.press(any_of(rng, ["Home", "End"]))),
-            (PICTURE, download),
+            (PICTURE, save_picture),
             (".mi-trial > button", click),
             UNDO,
             ("[role=tab][aria-selected=false]", click),
-            (PICTURE, download),
+            (PICTURE, save_picture),
         ],
     ),
     (
@@ -194,7 +198,7 @@ ERRANDS = [
             ("button:has-text('A table of cases')", click),
             ("button:has-text('Sample rows')", click),
             (".st-key-cases-hidden [role=combobox]", choose),
-            (PICTURE, download),
+            (PICTURE, save_picture),
         ],
     ),
 ]
