@@ -57,7 +57,7 @@ def show_one_number(found: OneNumberPresenter[Any]) -> None:
                 key="doubted",
                 overlay=found.overlay(),
                 focus=found.leading_nodes()[:4],
-                crowded=graph.CROWDED_BESIDE,
+                beside=True,
                 caption="doubted",
                 notes=(found.TAGS, found.reach(), tolerance(voice)),
                 legend=found.LEGEND,

@@ -54,7 +54,7 @@ with left:
             overlay=overlay,
             focus=survey.leading(4),
             needed=picked,
-            crowded=graph.CROWDED_BESIDE,
+            beside=True,
             caption="classes",
             notes=[settled(survey)],
             legend=legend,

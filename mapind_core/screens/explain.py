@@ -33,7 +33,7 @@ def screen(session: Session) -> Screen:
         overlay=Overlay(dict.fromkeys(picked, Mark("in the set", theme.ORANGE))),
         focus=survey.leading(4),
         needed=picked,
-        crowded=graph.CROWDED_BESIDE,
+        beside=True,
     )
     return Screen(
         tag("div", lead, cls="mi-lead mi-results", aria_live="polite") + tag("div", *panels, cls="mi-panels"),

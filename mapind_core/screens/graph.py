@@ -18,13 +18,14 @@ from mapind_core.session.workspace import Workspace
 TALL = "clamp(380px, 100vh - var(--mi-lead) - 8.4rem, 900px)"  # the rest of the window, under the cards and a heading
 CROWDED = 40  # A network of more nodes opens on a neighbourhood.
 CROWDED_BESIDE = 15  # the same, for a graph that has half of the page
+WIDEST_BESIDE = 820  # between the outermost cards. In half of the page, a wider drawing would be too small to read.
 
 
 @dataclass(frozen=True)
 class Graph:
     """How a workspace's network is to be drawn.
 
-    A network of more than `crowded` nodes opens on the hypothesis, the findings and `focus`, unless `whole` is set, and
+    A network that is too large to read opens on the hypothesis, the findings and `focus`, unless `whole` is set, and
     is drawn anew to take in `needed`. The overlay's own nodes are drawn where the network has them, or are laid out by
     themselves if it is large. The last three fields are for the graph's download, as in `pictures.buttons`.
     """
@@ -36,7 +37,7 @@ class Graph:
     bars: bool = True
     live: bool = True  # whether clicks change the question
     whole: bool = False
-    crowded: int = CROWDED
+    beside: bool = False  # whether it has only half of the page
     height: str = TALL
     caption: str | Caption = "graph"
     notes: Sequence[str] = ()
@@ -48,6 +49,7 @@ class _Memory:
     """What one graph remembers between clicks, until another network is opened."""
 
     opening: str
+    is_wide: bool  # whether the network's own drawing was too wide when it was first seen
     scope: str | None = None  # "near" or "all", once the user has chosen
     centre: str | None = None  # the node last searched for
     nearby: tuple[str, ...] = ()
@@ -60,12 +62,15 @@ def part(session: Session, workspace: Workspace, graph: Graph) -> dict[str, Any]
     network, overlay = workspace.network, graph.overlay
     memory: _Memory | None = session.store.get(f"{graph.key}-memory")
     if memory is None or memory.opening != workspace.opening:
-        memory = session.store[f"{graph.key}-memory"] = _Memory(workspace.opening)
+        across = [x for x, _ in layout.own_places(network).values()] or [0]
+        memory = _Memory(workspace.opening, max(across) - min(across) > WIDEST_BESIDE)
+        session.store[f"{graph.key}-memory"] = memory
     scope, note, beliefs = None, "", None
     places: Mapping[str, Position] | None = None
-    if len(network.elements) > layout.FEW and not graph.whole:
-        is_crowded = len(network.elements) > graph.crowded or overlay.nodes is not None
-        scope = memory.scope or ("near" if is_crowded else "all")
+    size, is_cramped = len(network.elements), graph.beside and memory.is_wide
+    if (size > layout.FEW or is_cramped) and not graph.whole:
+        is_crowded = size > (CROWDED_BESIDE if graph.beside else CROWDED) or overlay.nodes is not None
+        scope = memory.scope or ("near" if is_crowded or is_cramped else "all")
     if scope == "near":
         names = _nearby(workspace, memory, graph) if overlay.nodes is None else network.known(overlay.nodes)
         places = layout.layered(network, names)

@@ -3,16 +3,19 @@
 import json
 import math
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 from bs4 import BeautifulSoup
 
 import mapind_core as mi
+from mapind_core.present.network.layout import moved
 from mapind_core.present.sentences import percent
 from mapind_core.present.stability.verdicts import TURNED_BACK
 from mapind_core.screens import explain, findings, plan
 from mapind_core.screens.actions import take
+from mapind_core.screens.graph import WIDEST_BESIDE
 from mapind_core.session.history import History
 from mapind_core.session.session import Session
 from tests.oracle import random_case
@@ -84,6 +87,19 @@ def test_a_plan_says_why_it_starts_with_a_test_that_cannot_change_the_answer():
     finished(explain.screen, session)
     card = texts(finished(plan.screen, session).markup, ".mi-card")[0]
     assert f"{workspace.network.title(first)} cannot change the best option alone. It comes first" in card
+
+
+def test_a_drawing_too_wide_to_read_opens_laid_out_afresh_and_can_be_seen_as_drawn():
+    def width(session):
+        across = [card["x"] for card in explain.screen(session).parts["graph"]["nodes"]]
+        return max(across) - min(across)
+
+    asia = mi.example_workspace("asia")
+    spread = {name: (300 * place, 0) for place, name in enumerate(asia.network.nodes)}
+    session = session_on(replace(asia, network=moved(asia.network, spread)))
+    assert width(session) <= WIDEST_BESIDE
+    take(session, {"kind": "scope", "part": "graph", "scope": "all"})
+    assert width(session) == 2100
 
 
 def test_a_list_shows_an_uncertain_finding_and_can_replace_or_retract_it():

@@ -119,7 +119,8 @@ def _how_many_alone(voice: AnyVoice, verdict: Verdict) -> str:
     if verdict.smallest is None or verdict.smallest.size > 1 or total == 1:
         return ""
     among = f"these {total:,} tests" if verdict.left_out else f"the {total:,} observations left"
-    alone = f"{_at_least(verdict)}{verdict.as_small:,} of {among} {voice.CAN_TOO} do so alone.".capitalize()
+    how_many = "each" if verdict.as_small == total else f"{_at_least(verdict)}{verdict.as_small:,}"
+    alone = f"{how_many.capitalize()} of {among} {voice.CAN_TOO} do so alone."
     if not verdict.only_together:
         return alone
     pairs = f"{'' if verdict.reach.settled >= 2 else 'at least '}{count(verdict.only_together, 'pair')}"
