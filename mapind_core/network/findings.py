@@ -4,13 +4,13 @@ A finding is a state, several states of which one holds, a likelihood for each s
 A state may be given by its name, by its label, by its interval, or as a number in that. It is kept by its name.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
 
-from mapind_core.base.arguments import finite
+from mapind_core.base.arguments import Subject, finite
 from mapind_core.base.errors import MapindError, did_you_mean, listed
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.nodes import Array, ContinuousNode, DiscreteNode, interval_words
@@ -77,17 +77,12 @@ def checked_finding(network: Network, name: str, finding: object) -> Finding:
     if isinstance(finding, np.ndarray):
         finding = finding.tolist()
     if isinstance(node, ContinuousNode):
-        return _number(finding, "The finding for the continuous node ", named)
+        return finite(("The finding for the continuous node ", named), finding)
     if isinstance(finding, Mapping):
-        given = {
-            _state(network, node, state): _number(weight, "The likelihood of ", named, f" = {state!r}")
-            for state, weight in finding.items()
-        }
-        if len(given) < len(finding):
-            raise MapindError("The likelihoods for ", named, " give one state twice. Give each state once.")
+        given = numbers_by_state(network, name, finding, "likelihood", finite)
         if min(given.values(), default=0) < 0 or not any(given.values()):
             raise MapindError("The likelihoods for ", named, " must not be negative, and one must be above zero.")
-        return {state: given[state] for state in node.states if state in given}
+        return given
     if isinstance(finding, Iterable) and not isinstance(finding, str | bytes):
         if not (chosen := {_state(network, node, state) for state in finding}):
             raise MapindError("The finding for ", named, " leaves no state possible. Name at least one.")
@@ -95,11 +90,18 @@ def checked_finding(network: Network, name: str, finding: object) -> Finding:
     return _state(network, node, finding)
 
 
-def _number(value: object, *subject: str) -> float:
-    try:
-        return finite("", value)
-    except MapindError as error:
-        raise MapindError(*subject, *error.args) from None
+def numbers_by_state(
+    network: Network, name: str, given: Mapping[str, object], noun: str, check: Callable[[Subject, object], float]
+) -> dict[str, float]:
+    """Check a likelihood, a stake or a worth for some states of a node. Return them by identifier, in state order."""
+    node, named = network.discrete(name), network.mention(name)
+    numbers = {
+        _state(network, node, state): check((f"The {noun} of ", named, f" = {state!r}"), number)
+        for state, number in given.items()
+    }
+    if len(numbers) < len(given):
+        raise MapindError(f"The {noun}s for ", named, " give one state twice. Give each state once.")
+    return {state: numbers[state] for state in node.states if state in numbers}
 
 
 def _state(network: Network, node: DiscreteNode, state: object) -> str:
@@ -131,7 +133,7 @@ def _state(network: Network, node: DiscreteNode, state: object) -> str:
 
 def _state_at(network: Network, node: DiscreteNode, number: object) -> str:
     named = network.mention(node.name)
-    value = _number(number, "The finding for ", named)
+    value = finite(("The finding for ", named), number)
     if (state := node.state_at(value)) is None:
         covered = interval_words(min(node.edges), max(node.edges))
         if "" in node.interval_states:

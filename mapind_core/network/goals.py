@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mapind_core.base.arguments import between
+from mapind_core.base.arguments import Subject, between
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import MOST_UTILITY
-from mapind_core.network.findings import checked_finding
+from mapind_core.network.findings import numbers_by_state
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Utility
 
@@ -28,16 +28,14 @@ def checked_goal(network: Network, goal: Goal | None) -> dict[str, dict[str, flo
                 network.mention(name),
                 " is continuous. Cut it into intervals, or compare options by intervening and explaining it.",
             )
-        worths = {}
-        for state, worth in by_state.items():
-            try:
-                number = between("", worth, -MOST_UTILITY, MOST_UTILITY)
-            except MapindError as error:
-                raise MapindError("The worth of ", network.mention(name), f" = {state!r}", *error.args) from None
-            worths[checked_finding(network, name, state)] = number
-        if worthwhile := {state: worths[state] for state in network.discrete(name).states if worths.get(state)}:
+        worths = numbers_by_state(network, name, by_state, "worth", _worth)
+        if worthwhile := {state: worth for state, worth in worths.items() if worth}:
             checked[name] = worthwhile
     return checked
+
+
+def _worth(subject: Subject, worth: object) -> float:
+    return between(subject, worth, -MOST_UTILITY, MOST_UTILITY)
 
 
 def as_utilities(network: Network, goal: Goal) -> list[Utility]:

@@ -8,10 +8,10 @@ For two states that is the same as a threshold, the probability from which one o
 
 from collections.abc import Mapping, Sequence
 
-from mapind_core.base.arguments import between, positive
+from mapind_core.base.arguments import Subject, between, positive
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import MOST_STAKE
-from mapind_core.network.findings import checked_finding
+from mapind_core.network.findings import numbers_by_state
 from mapind_core.network.model import Network
 
 Weights = Mapping[str, Mapping[str, float]]  # by node, then by state
@@ -25,18 +25,16 @@ def checked_stakes(network: Network, hypothesis: Sequence[str], weights: Weights
         raise MapindError("Stakes give a weight to some states of a node, as in {'lung': {'yes': 9}}.")
     checked: dict[str, dict[str, float]] = {}
     for name, by_state in weights.items():
-        node, given = network.discrete(name), {}
-        for state, weight in by_state.items():
-            try:
-                stake = between("", positive("", weight), 1 / MOST_STAKE, MOST_STAKE)
-            except MapindError as error:
-                raise MapindError("The stake of ", network.mention(name), f" = {state!r}", *error.args) from None
-            given[checked_finding(network, name, state)] = stake
-        if unusual := {state: given[state] for state in node.states if given.get(state, 1) != 1}:
+        given = numbers_by_state(network, name, by_state, "stake", _stake)
+        if unusual := {state: stake for state, stake in given.items() if stake != 1}:
             if name not in hypothesis:
                 raise MapindError("Stakes are for hypothesis nodes, and ", network.mention(name), " is not one.")
             checked[name] = unusual
     return checked
+
+
+def _stake(subject: Subject, stake: object) -> float:
+    return between(subject, positive(subject, stake), 1 / MOST_STAKE, MOST_STAKE)
 
 
 def weight(stakes: Weights, name: str, state: str) -> float:

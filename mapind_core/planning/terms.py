@@ -52,11 +52,7 @@ def checked_costs(network: Network, costs: Costs | None) -> dict[str, float]:
     """Return the costs as plain floats. They may be for any nodes of the network."""
     if not isinstance(costs, Mapping | None):
         raise MapindError("Costs give a number to some nodes, as in {'xray': 40}.")
-    checked = {}
-    for name, cost in (costs or {}).items():
-        node = network[name]
-        try:
-            checked[node.name] = between("", cost, 0, MOST_COST)
-        except MapindError as error:
-            raise MapindError("The cost of ", network.mention(name), *error.args) from None
-    return checked
+    return {
+        network[name].name: between(("The cost of ", network.mention(name)), cost, 0, MOST_COST)
+        for name, cost in (costs or {}).items()
+    }

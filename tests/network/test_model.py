@@ -229,6 +229,13 @@ def test_a_finding_that_picks_no_one_state_is_refused(given, message):
         Evidence.of(WELL, {"depth": given})
 
 
+@pytest.mark.parametrize("argument", ["stakes", "goal"])
+def test_one_state_cannot_have_two_stakes_or_two_worths(argument):
+    call, nodes = (mi.explain, "depth") if argument == "stakes" else (mi.decide, ())
+    with pytest.raises(mi.MapindError, match="one state twice"):
+        call(WELL, {}, nodes, **{argument: {"depth": {"d": 2, "5 or more": 3}}})
+
+
 def test_a_number_is_a_value_where_states_have_intervals():
     net = mi.Network([mi.DiscreteNode("n", ("0", "1"), (), COIN, edges=(0, 10, 20))])
     assert [Evidence.of(net, {"n": given}).findings["n"] for given in (2, "1")] == ["0", "1"]

@@ -91,6 +91,7 @@ def test_a_measurement_tips_the_decision_where_the_weighted_densities_cross(list
     [
         *(({"lung": {"yes": weight}}, "stake of 'lung'.*'yes'") for weight in (0, -1, np.nan, np.inf, "9", 1e30, None)),
         ({"lung": {"yse": 9}}, "no state 'yse'"),
+        ({"lung": {("yes",): 9}}, r"no state \('yes',\)"),
         ({"tub": {"yes": 9}}, "'tub'.* is not one"),
         ({"lung": 9}, "as in"),
         ([9], "as in"),
