@@ -11,7 +11,7 @@ from mapind_core.base.limits import check_table_size
 from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.solved import Assignment
-from mapind_core.inference.marginals import Marginal, marginals
+from mapind_core.inference.marginals import Marginal, marginals_given
 from mapind_core.inference.policies import Policy
 from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.findings import Findings
@@ -55,7 +55,8 @@ def beliefs_for(question: Question, answer: Explanation | None = None, drawn: It
 
 def _marginals(network: Network, evidence: Findings, nodes: Iterable[str]) -> dict[str, Marginal]:
     wanted = {*nodes, *evidence}
-    return dict(marginals(network if len(wanted) == len(network.nodes) else ancestral(network, wanted), evidence))
+    needed = network if len(wanted) == len(network.nodes) else ancestral(network, wanted)
+    return dict(marginals_given(needed, evidence))
 
 
 def _following(decision: Decision) -> Network:

@@ -46,8 +46,12 @@ class Marginals(dict[str, Marginal]):
 def marginals(network: Network, evidence: Findings | None = None, do: Findings | None = None) -> Marginals:
     """Return each node's posterior. `[node][state]` is a probability, and a continuous node has `.mean` and `.std`."""
     question = Question.as_typed(network, evidence, do)
-    network = question.causal_network
-    posterior = Posterior(network, Evidence.of(network, question.given))
+    return marginals_given(question.causal_network, question.given)
+
+
+def marginals_given(network: Network, given: Findings) -> Marginals:
+    """Do the same for a case that has already been accepted, in a network whose set nodes are already cut."""
+    posterior = Posterior(network, Evidence.of(network, given))
     with watched("Computing the probabilities"):
         tables = posterior.marginals()
         continuous = moments(posterior) if len(tables) < len(network.nodes) else {}

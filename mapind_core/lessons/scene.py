@@ -17,7 +17,7 @@ from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation, answer, explain
-from mapind_core.inference.marginals import Marginal, marginals
+from mapind_core.inference.marginals import Marginal, marginals_given
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.choices import require_choices
 from mapind_core.network.findings import Evidence, Findings
@@ -148,7 +148,7 @@ class Scene:
 
     @cached_property
     def beliefs(self) -> dict[str, Marginal]:
-        return marginals(self.workspace.causal_network, self.workspace.given)
+        return marginals_given(self.workspace.causal_network, self.workspace.given)
 
     def require_choices(self, nodes: Nodes) -> None:
         """Refuse nodes whose probabilities hang on a choice that has not been made."""

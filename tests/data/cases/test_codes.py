@@ -6,6 +6,7 @@ import pytest
 
 import mapind_core as mi
 from mapind_core.cli import reading
+from mapind_core.explanation.beliefs import beliefs_for
 from mapind_core.formats import saved
 from mapind_core.network.edits.structure import rename_node
 from tests.pages.app import Page
@@ -51,6 +52,13 @@ def test_a_typed_code_is_refused(numeric):
         mi.explain(network, {"chol": -9}, "ill")
     with pytest.raises(mi.MapindError, match="-9 meant a missing value"):
         reading.evidence(network, ["chol=-9"])
+
+
+def test_a_node_that_is_set_to_a_code_still_has_its_graph():
+    network = mi.learn(clinic(), numeric="gaussian", missing=["-9"])
+    explanation = mi.explain(network, {}, "ill", do={"chol": -9})
+    shown = beliefs_for(explanation.question, explanation).marginals
+    assert max(shown["ill"].values()) == pytest.approx(explanation.probability)
 
 
 def test_headings_and_counts_are_read_as_in_learning():
