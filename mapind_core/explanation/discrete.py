@@ -26,7 +26,7 @@ from mapind_core.sensitivity_analysis.what_if import Changes, WhatIf, solved_aga
 from mapind_core.stability.outcomes import decisive
 from mapind_core.stability.result import Stability
 from mapind_core.stability.same_decision import decisions
-from mapind_core.stability.solution import Solution, requisite
+from mapind_core.stability.solution import Solution
 
 FEW = 8  # hypothesis nodes; for more, one pass over the whole network is quicker than a query each
 
@@ -145,7 +145,7 @@ class DiscreteExplanation(SolvedExplanation[MostProbable]):
         """Whether observing a set leaves no doubt at all."""
         if not row.exact or row.gain < NEARLY_ONE * self.loss - 1e-12:
             return False
-        return bool(decisive(self.solution, requisite(self.solution, row.nodes)).all())
+        return bool(decisive(self.solution, self.solution.requisite(row.nodes)).all())
 
     def __repr__(self) -> str:
         return f"<Explanation {self.assignment}, probability {self.probability:.4g}>"

@@ -30,7 +30,7 @@ from mapind_core.planning.terms import Terms
 from mapind_core.stability.averaging import EVENNESS, batches, even_points
 from mapind_core.stability.row import Subset
 from mapind_core.stability.shift.mixture import MOST_COMPONENTS, Belief
-from mapind_core.stability.solution import linked
+from mapind_core.stability.solution import requisite
 
 MIXTURE_SETS = 600  # sets of one size that are all tried, when each needs a mixture of its own
 SHORTLIST = 30  # of the best single measurements, among which a mixture's larger sets are sought
@@ -117,8 +117,7 @@ class _Finder:
             return
         for number, nodes in enumerate(sets):
             # A member that the others cut off from the hypothesis adds nothing but the noise of an estimate.
-            telling = linked(self.belief.posterior, self.belief.hypothesis, nodes)
-            needed = tuple(name for name in nodes if name in telling)
+            needed = requisite(self.belief.posterior, self.belief.hypothesis, nodes)
             try:
                 found = self.scored(needed, *_mixture_variances(self.belief, needed))
             except MapindError:  # Its mixture is too large, or has no density.

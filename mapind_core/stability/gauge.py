@@ -11,7 +11,7 @@ from mapind_core.inference.posterior import Posterior
 from mapind_core.network.digraph import Digraph
 from mapind_core.network.graph import with_ancestors
 from mapind_core.stability.row import Interval, Row, Subset
-from mapind_core.stability.solution import linked
+from mapind_core.stability.solution import requisite
 
 
 class Gauge(ABC):
@@ -83,9 +83,7 @@ class Gauge(ABC):
         return iter(())
 
     def requisite(self, nodes: Subset) -> Subset:
-        """Return `nodes` without those that the others d-separate from the hypothesis, which change no figure."""
-        reached = linked(self.posterior, self.hypothesis, nodes)
-        return tuple(name for name in nodes if name in reached)
+        return requisite(self.posterior, self.hypothesis, nodes)
 
     def cannot_matter(self) -> frozenset[str]:
         """Return the candidates that are d-separated from the hypothesis, whichever others are observed."""

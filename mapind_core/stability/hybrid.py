@@ -23,7 +23,7 @@ from mapind_core.stability.hybrid_simulators import Draws, Simulator, simulator_
 from mapind_core.stability.outcomes import decisive_cases
 from mapind_core.stability.result import Overturn, Stability
 from mapind_core.stability.row import Subset
-from mapind_core.stability.solution import Solution, requisite
+from mapind_core.stability.solution import Solution
 
 FAR_OUT = (2, 5, 12, 40, 1000)  # times R's spread. An outcome too rare to be drawn still proves relevance
 RARE_ERROR = 0.025  # of a rare hypothesis's figures, as a share of each, since they may be far below any fixed error
@@ -33,8 +33,8 @@ DESCRIBED_FROM = 8192  # outcomes, when those that overturn are gathered into ki
 
 def hybrid_stability(solution: Solution, nodes: Subset, standard_error: float = STANDARD_ERROR) -> Stability:
     """Estimate the strength and gain of a set that has a continuous member."""
-    if solution.certain or not (needed := requisite(solution, nodes)):
-        return Stability(nodes, True, 1.0, 0.0, None, lambda _: ())
+    if solution.certain or not (needed := solution.requisite(nodes)):
+        return Stability.harmless(nodes)
     simulator, witness = simulator_for(solution, needed), Draws()
     unit, linear = solution.objective.unit, solution.objective.linear
 

@@ -81,7 +81,7 @@ class DiscreteGauge(Gauge):
         if not all(map(self.solution.network.is_discrete, nodes)):
             return self.measure(nodes)
         if self.solution.certain or not self.requisite(nodes):
-            return Stability(nodes, True, 1.0, 0.0, None, lambda _: ())
+            return Stability.harmless(nodes)
         return self.measure_if_cheap(nodes) or estimate(self.solution, nodes, self.standard_error, QUICK_WORK)
 
     def cleared_by(self, nodes: Subset, wider: Subset) -> Stability | None:

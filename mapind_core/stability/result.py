@@ -32,6 +32,11 @@ class Stability(Row):
     interval: Interval | None
     find_overturning: Callable[[Subset], tuple[Overturn, ...]] = field(compare=False)
 
+    @classmethod
+    def harmless(cls, nodes: Subset) -> "Stability":
+        """Return the row of a set that is known to change nothing, without looking at its outcomes."""
+        return cls(nodes, True, 1.0, 0.0, None, lambda _: ())
+
     @property
     def changes(self) -> bool | None:
         return None if self.independent is None else not self.independent

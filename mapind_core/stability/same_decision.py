@@ -15,7 +15,7 @@ from mapind_core.stability.hybrid import average
 from mapind_core.stability.hybrid_simulators import simulator_for
 from mapind_core.stability.outcomes import tabulate
 from mapind_core.stability.row import Subset
-from mapind_core.stability.solution import Solution, requisite
+from mapind_core.stability.solution import Solution
 
 SLACK = 1 - 1e-12  # Round-off must not undo an equality with the threshold.
 
@@ -31,7 +31,7 @@ class Decisions:
 
 def decisions(solution: Solution, nodes: Subset, thresholds: Array, standard_error: float) -> Decisions:
     """Return the chances of acting and of waiting once `nodes` are observed, for each threshold."""
-    needed = requisite(solution, nodes)
+    needed = solution.requisite(nodes)
     if not all(map(solution.network.is_discrete, needed)):
 
         def reached(_: object, judged: Outcomes) -> Array:

@@ -43,6 +43,9 @@ class Solution:
         """Whether h* is the only assignment that can happen, so that no outcome can overturn it."""
         return self.possible is not None and len(self.possible) == 1
 
+    def requisite(self, nodes: Subset) -> Subset:
+        return requisite(self.posterior, self.hypothesis, nodes)
+
     def judge(self, factors: Sequence[Factor], nodes: Subset = ()) -> Outcomes:
         """Judge h* in each outcome, from factors over the hypothesis, `nodes` and a batch of cases."""
         return self.objective.judge(factors, self.best, nodes)
@@ -63,7 +66,7 @@ class Solution:
 
 
 def linked(posterior: Posterior, hypothesis: Collection[str], observed: Collection[str]) -> set[str]:
-    """The nodes that are not d-separated from the hypothesis, given the evidence and the rest of `observed`.
+    """Return the nodes that are not d-separated from the hypothesis, given the evidence and the rest of `observed`.
 
     A node with only one state tells nothing, so it is left out.
     """
@@ -72,7 +75,7 @@ def linked(posterior: Posterior, hypothesis: Collection[str], observed: Collecti
     return {name for name in reached if network.sizes.get(name) != 1}
 
 
-def requisite(solution: Solution, nodes: Subset) -> Subset:
-    """`nodes` without those that the others d-separate from the hypothesis. Dropping them changes no figure."""
-    reached = linked(solution.posterior, solution.hypothesis, nodes)
+def requisite(posterior: Posterior, hypothesis: Collection[str], nodes: Subset) -> Subset:
+    """Return `nodes` without those that the others d-separate from the hypothesis, which change no figure."""
+    reached = linked(posterior, hypothesis, nodes)
     return tuple(name for name in nodes if name in reached)

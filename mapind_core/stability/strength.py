@@ -18,16 +18,16 @@ from mapind_core.stability.hybrid import hybrid_stability
 from mapind_core.stability.outcomes import decisive, describe, tabulate
 from mapind_core.stability.result import MOST_OVERTURNS, Overturn, Stability
 from mapind_core.stability.row import Interval, Subset
-from mapind_core.stability.solution import Solution, requisite
+from mapind_core.stability.solution import Solution
 
 MOST_IDLE_OUTCOMES = 2**16  # up to here, an outcome also names the members that make no difference
 
 
 def stability(solution: Solution, nodes: Subset, standard_error: float = STANDARD_ERROR) -> Stability:
     """Measure a set exactly if its outcomes fit the memory once d-separation has reduced it, and else estimate."""
-    needed = requisite(solution, nodes)
+    needed = solution.requisite(nodes)
     if not needed:
-        return Stability(nodes, True, 1.0, 0.0, None, partial(overturning, solution))
+        return Stability.harmless(nodes)
     if not all(map(solution.network.is_discrete, needed)):
         return hybrid_stability(solution, nodes, standard_error)
     try:
@@ -38,7 +38,7 @@ def stability(solution: Solution, nodes: Subset, standard_error: float = STANDAR
 
 def exact_stability(solution: Solution, nodes: Subset) -> Stability:
     """Measure a set of discrete nodes exactly, or refuse if the table of outcomes does not fit."""
-    judged = tabulate(solution, requisite(solution, nodes))
+    judged = tabulate(solution, solution.requisite(nodes))
     overturn, chances = judged.overturn, judged.chances
     independent = not overturn.any()
     strength = 1.0 if independent else min(1.0, float(chances[~overturn].sum()))
@@ -51,7 +51,7 @@ def overturning(solution: Solution, nodes: Subset) -> tuple[Overturn, ...]:
     """Return the outcomes that change the explanation, likeliest first."""
     sizes = solution.network.sizes
     if math.prod(max(sizes.get(name, math.inf), 2) for name in nodes) > MOST_IDLE_OUTCOMES:
-        nodes = requisite(solution, nodes)
+        nodes = solution.requisite(nodes)
     judged = tabulate(solution, nodes)
     found = np.flatnonzero(judged.overturn)
     found = found[np.argsort(-judged.total[found], kind="stable")[:MOST_OVERTURNS]]

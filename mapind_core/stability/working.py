@@ -15,7 +15,7 @@ from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Array
 from mapind_core.stability.outcomes import tabulate
 from mapind_core.stability.row import Row, Subset
-from mapind_core.stability.solution import Solution, requisite
+from mapind_core.stability.solution import Solution
 
 MOST_TERMS = 9  # outcomes that get a line each
 
@@ -60,7 +60,7 @@ def working(solution: Solution, row: Row) -> Working:
         return math.prod(network.sizes.get(name, math.inf) for name in names)
 
     if outcomes_of(nodes) > MOST_TERMS:
-        nodes = requisite(solution, nodes)
+        nodes = solution.requisite(nodes)
     if not row.exact or not all(map(network.is_discrete, nodes)):
         return Working(row)
     if outcomes_of(nodes) > MOST_WORKED:
