@@ -10,9 +10,9 @@ from mapind_core.base.errors import ImpossibleEvidence, MapindError, TooLarge
 from mapind_core.base.limits import check_table_size
 from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.explain import Explanation
-from mapind_core.explanation.solved import Assignment
 from mapind_core.inference.marginals import Marginal, marginals_given
 from mapind_core.inference.policies import Policy
+from mapind_core.inference.ranking import Assignment
 from mapind_core.network.edits.structure import with_nodes
 from mapind_core.network.findings import Findings
 from mapind_core.network.graph import ancestral

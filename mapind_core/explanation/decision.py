@@ -1,6 +1,6 @@
 """The best option of a decision, and the questions that can be asked of it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,9 +10,10 @@ import numpy as np
 from mapind_core.base.errors import ImpossibleEvidence, MapindError, TooLarge
 from mapind_core.base.numerals import rounded
 from mapind_core.base.work import Work, inside
-from mapind_core.explanation.solved import Assignment, SolvedExplanation
+from mapind_core.explanation.solved import SolvedExplanation
 from mapind_core.inference.policies import Policy, Strategy
 from mapind_core.inference.posterior import Posterior
+from mapind_core.inference.ranking import Assignment
 from mapind_core.inference.utility import ExpectedUtility
 from mapind_core.network.agenda import Agenda
 from mapind_core.network.findings import Evidence
@@ -100,11 +101,10 @@ class Decision(SolvedExplanation[ExpectedUtility]):
         by_range = sorted(self.objective.utilities, key=lambda utility: -np.ptp(utility.table))
         affected = self.objective.agenda.effects
         nodes = dict.fromkeys(name for utility in by_range for name in utility.parents if name in affected)
-        ranked = [self.ranking.best, *self.ranking.ties, *(states for states, _ in self.ranking.runners_up)]
         found = {}
         for name in list(nodes)[:MOST_OUTCOMES]:
             with suppress(TooLarge):
-                chances = self._strategy.chances(name)[self.objective.number(ranked)].tolist()
+                chances = self._strategy.chances(name)[self.objective.number(self.ranking.answers)].tolist()
                 found[name] = [dict(zip(self.network.discrete(name).states, row, strict=True)) for row in chances]
         return found
 
@@ -125,7 +125,7 @@ class Decision(SolvedExplanation[ExpectedUtility]):
             chances, worths = objective.cells(posterior), objective.worths(objective.joint(posterior)).mean
         except (ImpossibleEvidence, TooLarge):
             return None
-        places = objective.number([self._states(option) for option, _ in self.options])
+        places = objective.number(self.ranking.answers)
         return [float(worths[place] / chances[place]) if chances[place] else None for place in places]
 
     def details(self) -> dict[str, object]:
@@ -180,18 +180,12 @@ class Decision(SolvedExplanation[ExpectedUtility]):
         import pandas as pd
 
         rows = [[*option.values(), value] for option, value in self.options]
-        return str(
-            pd.DataFrame(rows, columns=[*self.hypothesis, "value"]).to_html(
-                index=False, max_rows=30, float_format=rounded
-            )
-        )
+        frame = pd.DataFrame(rows, columns=[*self.hypothesis, "value"])
+        return str(frame.to_html(index=False, max_rows=30, float_format=rounded))
 
     @cached_property
     def _strategy(self) -> Strategy:
         return Strategy(self.objective, self.posterior, self.ranking.best)
-
-    def _states(self, option: Mapping[str, str]) -> list[int]:
-        return [self.network.discrete(name).states.index(state) for name, state in option.items()]
 
 
 def objective_of(question: Question, agenda: Agenda) -> ExpectedUtility:

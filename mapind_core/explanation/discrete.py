@@ -12,12 +12,11 @@ from mapind_core.base.limits import STANDARD_ERROR
 from mapind_core.base.numerals import rounded
 from mapind_core.base.work import Work, watched
 from mapind_core.explanation.base import posterior_of
-from mapind_core.explanation.solved import Assignment as Assignment
 from mapind_core.explanation.solved import SolvedExplanation
 from mapind_core.inference.certainty import NEARLY_ONE, settled
 from mapind_core.inference.objectives import MostProbable, most_probable
 from mapind_core.inference.posterior import Posterior
-from mapind_core.inference.ranking import TIE
+from mapind_core.inference.ranking import TIE, Assignment
 from mapind_core.network.findings import Evidence
 from mapind_core.planning.singles import SingleTest, single_tests
 from mapind_core.question import Names, Question
@@ -50,7 +49,7 @@ class DiscreteExplanation(SolvedExplanation[MostProbable]):
     @property
     def probability(self) -> float:
         """It is 1 only if no other explanation is possible."""
-        return float(settled(self.ranking.figure, not self.ranking.ties and not self.ranking.runners_up))
+        return float(settled(self.ranking.figure, self.ranking.unrivalled))
 
     @property
     def runners_up(self) -> list[tuple[Assignment, float]]:
@@ -155,6 +154,5 @@ class DiscreteExplanation(SolvedExplanation[MostProbable]):
 
         rows = [[*assignment.values(), probability] for assignment, probability in self.ranked]
         places = ["explanation"] + ["tie"] * len(self.ties) + ["runner-up"] * len(self.runners_up)
-        return str(
-            pd.DataFrame(rows, places, [*self.hypothesis, "probability"]).to_html(max_rows=30, float_format=rounded)
-        )
+        frame = pd.DataFrame(rows, places, [*self.hypothesis, "probability"])
+        return str(frame.to_html(max_rows=30, float_format=rounded))

@@ -13,7 +13,7 @@ from mapind_core.base.limits import DOUBT_ERROR, DOUBT_SECONDS, HEURISTIC_SECOND
 from mapind_core.base.work import Work, finish, watched
 from mapind_core.explanation.base import BaseExplanation, checked_error
 from mapind_core.inference.objectives import Objective
-from mapind_core.inference.ranking import Ranking
+from mapind_core.inference.ranking import Assignment, Ranking
 from mapind_core.planning.planner import planning, worth_testing
 from mapind_core.planning.result import Plan, PlanStep
 from mapind_core.planning.terms import Costs, Terms
@@ -33,7 +33,6 @@ from mapind_core.stability.solution import Solution
 from mapind_core.stability.strength import stability
 from mapind_core.stability.working import Working, working
 
-Assignment = dict[str, str]
 Measure = Literal["strength", "gain"]
 
 Scoring = TypeVar("Scoring", bound=Objective)

@@ -8,10 +8,10 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from mapind_core.inference.elimination import reduced
-from mapind_core.inference.factors import BATCH, Factor, product
+from mapind_core.inference.factors import BATCH, Factor, Mask, product
 from mapind_core.network.nodes import Array
 
 NEARLY_ONE = 1 - 1e-9  # Below this, no round-off can hide a certainty.
@@ -27,7 +27,7 @@ def settled(chances: ArrayLike, certain: ArrayLike) -> Array:
     return np.where(certain, 1.0, below_one(chances))
 
 
-def unrivalled(factors: Sequence[Factor], sizes: Mapping[str, int], given: Sequence[str] = ()) -> NDArray[np.bool_]:
+def unrivalled(factors: Sequence[Factor], sizes: Mapping[str, int], given: Sequence[str] = ()) -> Mask:
     """Return whether at most one assignment of the rest is possible, for each outcome of `given` and each case."""
     possible = [Factor(scope, np.where(logs > -np.inf, 0.0, -np.inf)) for scope, logs in factors]
     log_counts = product(reduced(possible, sizes, given), (*given, BATCH)).ravel()

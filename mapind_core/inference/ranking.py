@@ -26,7 +26,8 @@ RUNNERS_UP = 5
 MOST_PASSED = 200_000  # ties × nodes that are worth stepping through to reach the runners-up
 MOST_LISTED = 2**14  # assignments of the hypothesis that are worth listing one by one
 
-States = tuple[int, ...]
+States = tuple[int, ...]  # an answer, as the index of each node's state
+Assignment = dict[str, str]  # the same by names
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,16 @@ class Ranking:
     runners_up: list[tuple[States, float]]
     possible: Indices | None  # (assignment, node): all that can happen, the best first; None if too many to list
     margin: float = 0.0  # For an option, a value within this of its own ties with it.
+
+    @property
+    def answers(self) -> list[States]:
+        """The best, its ties and its runners-up, in that order."""
+        return [self.best, *self.ties, *(states for states, _ in self.runners_up)]
+
+    @property
+    def unrivalled(self) -> bool:
+        """Whether no other answer is possible."""
+        return not self.ties and not self.runners_up
 
 
 def rank(posterior: Posterior, hypothesis: Sequence[str], weights: Sequence[Factor] = ()) -> Ranking:

@@ -104,8 +104,12 @@ class DiscreteNode(_Node):
     @cached_property
     def _open_below(self) -> set[str]:
         """The states that are named as in (2, 10], or labelled so where a format does not allow that name."""
-        words = [*zip(self.states, self.states, strict=True), *zip(self.states, self.state_labels, strict=False)]
-        return {state for state, text in words if re.fullmatch(r"\(.+,.+]", text)}
+        return {state for state, text in self._spellings if re.fullmatch(r"\(.+,.+]", text)}
+
+    @property
+    def _spellings(self) -> list[tuple[str, str]]:
+        """Each state with its name, and then each with its label."""
+        return [*zip(self.states, self.states, strict=True), *zip(self.states, self.state_labels, strict=False)]
 
     @property
     def interval_owners(self) -> tuple[str, ...]:
@@ -123,10 +127,7 @@ class DiscreteNode(_Node):
     @cached_property
     def _states_by_number(self) -> dict[float, list[str]]:
         found: dict[float, list[str]] = {}
-        for state, text in [
-            *zip(self.states, self.states, strict=True),
-            *zip(self.states, self.state_labels, strict=False),
-        ]:
+        for state, text in self._spellings:
             with suppress(MapindError):
                 found.setdefault(number(text, DECIMALS["comma" if "," in text else "point"]), []).append(state)
         return found

@@ -201,7 +201,7 @@ class Measurements:
     @property
     def tests(self) -> tuple[str, ...]:
         """Return the nodes of the best set."""
-        return self.budgets[-1].nodes if self.budgets else ()
+        return self.budgets[-1].nodes
 
     @property
     def optimal(self) -> bool:

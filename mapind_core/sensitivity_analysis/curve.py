@@ -8,6 +8,7 @@ import numpy as np
 
 from mapind_core.inference.elimination import reduced
 from mapind_core.inference.factors import BATCH, Factor, product, select
+from mapind_core.inference.ranking import Assignment
 from mapind_core.network.findings import Evidence
 from mapind_core.network.nodes import Array
 from mapind_core.sensitivity_analysis.tipping import TippingPoint
@@ -17,8 +18,6 @@ STOPS = 200
 MOST_ANSWERS = 5  # that get a curve
 SLACK = 1.2  # A scale reaches this much further than the marks on it.
 FINEST = 1e-12  # Floats cannot tell the stops of a narrower scale that ends at one.
-
-Assignment = dict[str, str]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from mapind_core.base.limits import PERTURBATION_SHARE
+from mapind_core.base.arguments import finite
+from mapind_core.base.errors import MapindError
+from mapind_core.base.limits import MOST_SHARE, PERTURBATION_SHARE
 from mapind_core.sensitivity_analysis.findings import FindingDoubts
-from mapind_core.sensitivity_analysis.perturbation import JointPerturbation, Perturbations, checked_share
+from mapind_core.sensitivity_analysis.perturbation import JointPerturbation, Perturbations
 from mapind_core.sensitivity_analysis.rough import Doubt, checked_cases
 from mapind_core.sensitivity_analysis.tipping import TippingPoints
 
@@ -21,7 +23,9 @@ class Doubts:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cases", None if self.cases is None else checked_cases(self.cases))
-        object.__setattr__(self, "share", checked_share(self.share))
+        if not 0 < (share := finite("The share", self.share)) <= MOST_SHARE:
+            raise MapindError(f"The share must be above 0% and at most {MOST_SHARE:.0%}, not {100 * share:g}%.")
+        object.__setattr__(self, "share", share)
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,9 @@ from itertools import product
 
 import numpy as np
 
-from mapind_core.base.arguments import finite
 from mapind_core.base.criterion import Criterion
-from mapind_core.base.errors import ImpossibleEvidence, MapindError
-from mapind_core.base.limits import MOST_SHARE, PERTURBATION_DRAWS, PERTURBATION_ROUND
+from mapind_core.base.errors import ImpossibleEvidence
+from mapind_core.base.limits import PERTURBATION_DRAWS, PERTURBATION_ROUND
 from mapind_core.base.work import Pause, Work
 from mapind_core.inference.posterior import Posterior
 from mapind_core.network.edits.numbers import Grid
@@ -88,9 +87,8 @@ class JointPerturbation:
 class _Numbers:
     """The rows of numbers that can bear on the answer, those nearest to the hypothesis first."""
 
-    def __init__(self, belief: Belief, share: float, criterion: Criterion) -> None:
+    def __init__(self, belief: Belief, criterion: Criterion) -> None:
         self.belief, self.criterion = belief, criterion
-        self.share = checked_share(share)
         self.network = ancestral(belief.posterior.network, [*belief.hypothesis, *belief.posterior.evidence.findings])
         self.untried, continuous = bearing(belief.posterior, belief.hypothesis)
         steps = self.network.digraph.undirected().distances(belief.hypothesis)
@@ -109,16 +107,9 @@ class _Numbers:
         return (grid.row_for(dict(zip(grid.parents, states, strict=True))) for states in product(*options))
 
 
-def checked_share(share: float) -> float:
-    """Return the share by which numbers are moved, or refuse one outside its limits."""
-    if not 0 < (share := finite("The share", share)) <= MOST_SHARE:
-        raise MapindError(f"The share must be above 0% and at most {MOST_SHARE:.0%}, not {100 * share:g}%.")
-    return share
-
-
 def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Perturbations]:
     """Move each number down and up by the share, while the others stay. Only those two values are tried."""
-    numbers, found = _Numbers(belief, share, criterion), list[Perturbation]()
+    numbers, found = _Numbers(belief, criterion), list[Perturbation]()
     total = sum(value != 0 for rows in numbers.rows.values() for row in rows.values() for value in row)
     for name, rows in numbers.rows.items():
         grid, parents = numbers.grids[name], numbers.network.continuous(name).continuous_parents
@@ -126,22 +117,22 @@ def one_at_a_time(belief: Belief, share: float, criterion: Criterion) -> Work[Pe
         for row, values in rows.items():
             for column in np.flatnonzero(values).tolist():
                 ends = []
-                for factor in (1 - numbers.share, 1 + numbers.share):
+                for factor in (1 - share, 1 + share):
                     changed = [*values[:column], values[column] * factor, *values[column + 1 :]]
                     ends.append(numbers.asked({name: {row: changed}}))
                 found.append(Perturbation(name, grid.given(row), *terms[column], values[column], *ends))
                 yield Pause(len(found) / total)
             found.sort(key=lambda tried: -tried.move)
-            yield Perturbations(tuple(found), total, numbers.share, numbers.untried)
+            yield Perturbations(tuple(found), total, share, numbers.untried)
 
 
 def all_at_once(belief: Belief, share: float, criterion: Criterion) -> Work[JointPerturbation]:
     """Estimate by Monte Carlo how often the answer holds. A draw that rules out the findings counts against it."""
-    numbers, rng = _Numbers(belief, share, criterion), np.random.default_rng(0)
+    numbers, rng = _Numbers(belief, criterion), np.random.default_rng(0)
     moves, kept = list[float](), 0
 
     def drawn(values: list[float]) -> list[float]:
-        return list(values * rng.uniform(1 - numbers.share, 1 + numbers.share, len(values)))
+        return list(values * rng.uniform(1 - share, 1 + share, len(values)))
 
     for draws in range(1, PERTURBATION_DRAWS + 1):
         case = numbers.asked({name: {i: drawn(row) for i, row in rows.items()} for name, rows in numbers.rows.items()})
@@ -153,4 +144,4 @@ def all_at_once(belief: Belief, share: float, criterion: Criterion) -> Work[Join
             continue
         move_range = tuple(np.percentile(moves, PERCENTILES, method="nearest").tolist()) if moves else None
         interval, progress = wilson_interval(kept, draws), draws / PERTURBATION_DRAWS
-        yield JointPerturbation(numbers.share, draws, kept / draws, interval, move_range, numbers.untried, progress)
+        yield JointPerturbation(share, draws, kept / draws, interval, move_range, numbers.untried, progress)

@@ -78,9 +78,7 @@ class Doubt:
     verdict: VerdictDoubt | None  # None if no candidate was tried
     unwatched: Subset  # candidates that could matter alone, and are continuous or would have taken too long
     progress: float = 1.0
-    thinnest: tuple[str, float] | None = (
-        None  # of the `counted` rows that the findings leave in use: its node and count
-    )
+    thinnest: tuple[str, float] | None = None  # the node and the count of the `counted` row in use with fewest cases
 
     @property
     def value_range(self) -> Interval:

@@ -73,7 +73,7 @@ class TippingPoints(list[TippingPoint]):
     untried_utilities: tuple[str, ...] = ()  # those that are too large to try
 
     def by_node(self) -> dict[str, TippingPoint]:
-        """Each node's nearest."""
+        """Return each node's nearest point."""
         nearest: dict[str, TippingPoint] = {}
         for point in self:
             nearest.setdefault(point.node, point)
@@ -191,7 +191,7 @@ def _ranked(solution: Solution, ranking: Ranking) -> Indices:
         return ranking.possible.reshape(-1, solution.objective.block, len(solution.hypothesis))
     if solution.objective.block > 1:
         raise TooLarge("The later choices have too many cases for every number to be moved.")
-    return np.array([ranking.best, *ranking.ties, *(states for states, _ in ranking.runners_up)])[:, None]
+    return np.array(ranking.answers)[:, None]
 
 
 def _others(table: Array, axis: int) -> Array:

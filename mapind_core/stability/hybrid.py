@@ -9,12 +9,11 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import HYBRID_WORK, STANDARD_ERROR
 from mapind_core.inference.batches import CaseQuery
-from mapind_core.inference.factors import Indices
+from mapind_core.inference.factors import Indices, Mask
 from mapind_core.inference.objectives import Outcomes
 from mapind_core.network.nodes import Array
 from mapind_core.stability.averaging import COPIES, FIRST_POINTS, Averages, batches, even_points, refining
@@ -123,7 +122,7 @@ def _overturning(solution: Solution, nodes: Subset, witness: Draws, _: Subset) -
     return tuple(found)
 
 
-def _certain(solution: Solution, discrete: Subset, cases: Draws) -> NDArray[np.bool_] | bool:
+def _certain(solution: Solution, discrete: Subset, cases: Draws) -> Mask | bool:
     """Which outcomes leave one explanation. No density is zero, so only their discrete states can rule one out."""
     if not discrete:
         return False

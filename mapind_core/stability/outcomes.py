@@ -6,14 +6,13 @@ from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import require_room
 from mapind_core.inference.batches import CaseQuery
 from mapind_core.inference.certainty import unrivalled
 from mapind_core.inference.elimination import reduced
-from mapind_core.inference.factors import Factor, Indices
+from mapind_core.inference.factors import Factor, Indices, Mask
 from mapind_core.inference.objectives import Outcomes
 from mapind_core.network.nodes import Array
 from mapind_core.stability.result import Overturn
@@ -38,7 +37,7 @@ def tabulate(solution: Solution, nodes: Subset) -> Outcomes:
     return solution.judge(_joint(solution, nodes), nodes)
 
 
-def decisive(solution: Solution, nodes: Subset) -> NDArray[np.bool_]:
+def decisive(solution: Solution, nodes: Subset) -> Mask:
     """Which of those outcomes leave no choice between explanations."""
     return unrivalled(_joint(solution, nodes), solution.network.sizes, nodes)
 
@@ -49,7 +48,7 @@ def judge_cases(solution: Solution, query: CaseQuery, cases: Mapping[str, Indice
     return Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def decisive_cases(solution: Solution, query: CaseQuery, cases: Mapping[str, Indices]) -> NDArray[np.bool_]:
+def decisive_cases(solution: Solution, query: CaseQuery, cases: Mapping[str, Indices]) -> Mask:
     """Which of those outcomes leave no choice between explanations."""
     return np.concatenate(_in_batches(query, cases, lambda factors: unrivalled(factors, solution.network.sizes)))
 

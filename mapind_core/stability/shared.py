@@ -11,14 +11,13 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mapind_core.base.limits import room
 from mapind_core.base.work import Pause, Work
 from mapind_core.inference.certainty import settled
 from mapind_core.inference.contraction import joints, worth_contracting
 from mapind_core.inference.elimination import Conditionals, by_sum, eliminate
-from mapind_core.inference.factors import BATCH, Indices, product, select
+from mapind_core.inference.factors import BATCH, Indices, Mask, product, select
 from mapind_core.inference.pairs import Block, PairTree
 from mapind_core.inference.plan import STEP, make_plan
 from mapind_core.network.nodes import Array
@@ -39,7 +38,7 @@ class Figures(NamedTuple):
     strength: Array
     gain: Array  # from changing the answer, and so zero exactly when the set is independent
     later_gain: Array
-    doubtful: NDArray[np.bool_]  # seems independent, but some outcome may have underflowed
+    doubtful: Mask  # seems independent, but some outcome may have underflowed
 
 
 class ByTree:

@@ -31,9 +31,8 @@ def tail_chance(posterior: Posterior, name: str, value: float) -> float:
     # A component without spread counts for both tails if it lies at the value, and else for the one that it lies in.
     fixed = np.where(np.isclose(seen.means[:, 0], value), 0, np.copysign(np.inf, offsets))
     z = np.divide(offsets, spreads, out=fixed, where=spreads > 0)
-    return float(
-        np.clip(2 * min(special.ndtr(z) @ seen.weights, special.ndtr(-z) @ seen.weights), np.finfo(float).tiny, 1)
-    )
+    smaller = min(special.ndtr(z) @ seen.weights, special.ndtr(-z) @ seen.weights)
+    return float(np.clip(2 * smaller, np.finfo(float).tiny, 1))
 
 
 def central_range(posterior: Posterior, name: str, share: float = 0.95) -> tuple[float, float]:

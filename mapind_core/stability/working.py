@@ -91,7 +91,7 @@ def likeliest(chances: Array, keeps: Mask) -> tuple[Indices, Rest]:
 def _term(solution: Solution, outcome: Mapping[str, str], chance: float, keeps: bool, own: float) -> Term:
     network, objective = solution.network, solution.objective
     ranking = objective.rank(Posterior(network, Evidence.of(network, {**solution.evidence.findings, **outcome})))
-    unrivalled = not ranking.ties and not ranking.runners_up
-    own = float(objective.reported(own, keeps and unrivalled))
-    best, figure = (solution.best, own) if keeps else (ranking.best, objective.reported(ranking.figure, unrivalled))
-    return Term(dict(outcome), chance, keeps, bool(ranking.ties), objective.named(best), float(figure), own)
+    own = float(objective.reported(own, keeps and ranking.unrivalled))
+    best = solution.best if keeps else ranking.best
+    figure = own if keeps else float(objective.reported(ranking.figure, ranking.unrivalled))
+    return Term(dict(outcome), chance, keeps, bool(ranking.ties), objective.named(best), figure, own)

@@ -13,10 +13,11 @@ import numpy as np
 from mapind_core.base.limits import CURVE_ERROR
 from mapind_core.explanation import analyses
 from mapind_core.explanation.decision import Decision
-from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
+from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation, checked_explanation, decided
 from mapind_core.explanation.taxonomy.model import markov_blanket
 from mapind_core.inference.chances import probabilities_of
+from mapind_core.inference.ranking import Assignment
 from mapind_core.network.nodes import Array
 from mapind_core.question import Names
 from mapind_core.stability.row import Subset

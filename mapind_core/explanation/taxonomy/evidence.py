@@ -8,11 +8,11 @@ node's own likeliest state. Where a tie allows it, each is read so as to agree w
 import math
 from dataclasses import dataclass
 
-from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
+from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.inference.chances import is_certain, probabilities_of
 from mapind_core.inference.elimination import log_total
 from mapind_core.inference.factors import select
-from mapind_core.inference.ranking import LOG_TIE, best_of_each
+from mapind_core.inference.ranking import LOG_TIE, Assignment, best_of_each
 
 
 @dataclass(frozen=True)

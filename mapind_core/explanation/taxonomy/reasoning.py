@@ -10,11 +10,12 @@ import numpy as np
 from mapind_core.base.errors import ImpossibleEvidence
 from mapind_core.base.work import Pause
 from mapind_core.explanation.continuous import ContinuousExplanation
-from mapind_core.explanation.discrete import Assignment, DiscreteExplanation
+from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.taxonomy.paths import Paths, open_paths
 from mapind_core.inference.chances import probabilities_of
 from mapind_core.inference.posterior import Posterior
+from mapind_core.inference.ranking import Assignment
 from mapind_core.network.choices import require_choices
 from mapind_core.network.findings import Finding
 from mapind_core.network.graph import with_ancestors

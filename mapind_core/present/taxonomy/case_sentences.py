@@ -4,11 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 
 from mapind_core.base import marks
-from mapind_core.explanation.discrete import Assignment
 from mapind_core.explanation.taxonomy.decision import DecisionCurve
 from mapind_core.explanation.taxonomy.evidence import MostProbable, Reading
 from mapind_core.explanation.taxonomy.reasoning import Rival
-from mapind_core.inference.ranking import TIE
+from mapind_core.inference.ranking import TIE, Assignment
 from mapind_core.network.findings import Finding
 from mapind_core.present.answer.continuous import ContinuousVoice
 from mapind_core.present.answer.discrete import DiscreteVoice, movement

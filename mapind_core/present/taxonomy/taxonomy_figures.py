@@ -5,9 +5,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from mapind_core.explanation.discrete import Assignment
 from mapind_core.explanation.taxonomy.decision import THRESHOLDS, DecisionCurve
 from mapind_core.explanation.taxonomy.model import Arc, Parameters
+from mapind_core.inference.ranking import Assignment
 from mapind_core.network.model import Network
 from mapind_core.present import bars, theme
 from mapind_core.present.answer.discrete import DiscreteVoice
