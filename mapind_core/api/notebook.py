@@ -195,7 +195,9 @@ def shift_plot(
     continuous = voice(asked).require(ContinuousVoice, refusal).explanation
     if kind not in ("posterior", "distance", "strength"):
         raise MapindError(f"kind must be 'posterior', 'distance' or 'strength', not {kind!r}.")
-    network, profile = continuous.network, continuous.profile(continuous.precise_shift(nodes))
+    own = continuous.criterion  # It is in the node's own units, if there is only one node.
+    shift = continuous.shift(nodes, own.distance, own.epsilon, standardise=own.standardised)
+    network, profile = continuous.network, continuous.profile(shift)
     if kind == "posterior":
         return shift_posterior.at_farthest(network, profile)[1]
     return (shift_curves.distance if kind == "distance" else shift_curves.strength)(network, profile, height=320)

@@ -118,12 +118,6 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         with watched("Measuring the set"):
             return gauge.measure(gauge.candidates)
 
-    def precise_shift(self, nodes: Names) -> Shift:
-        """Do what `shift` does, by the question's own criterion."""
-        gauge = self._precise(nodes, self.criterion)
-        with watched("Measuring the set"):
-            return gauge.measure(gauge.candidates)
-
     def sampled_shift(
         self,
         nodes: Names,

@@ -158,11 +158,6 @@ class Network:
         """`digraph` as a frozen graph of networkx."""
         return _for_networkx(self.nodes, self.arcs)
 
-    @cached_property
-    def diagram(self) -> "nx.DiGraph":
-        """`drawn_digraph` as a frozen graph of networkx."""
-        return _for_networkx(self.elements, self.drawn_arcs)
-
     def element(self, name: str) -> Element:
         """Return the node or the utility of that name."""
         return self.utilities[name] if isinstance(name, str) and name in self.utilities else self[name]

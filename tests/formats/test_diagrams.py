@@ -235,7 +235,7 @@ def test_a_diagram_that_is_written_has_the_same_values(suffix, shown):
 @pytest.mark.parametrize("suffix", [".xdsl", ".net"])
 def test_bare_choices_get_no_arcs(suffix):
     back = formats.opened(formats.write(Network([choice("a"), choice("b")]), suffix), f"bare{suffix}").workspace
-    assert (list(back.network.diagram.edges), back.deciding) == ([], False)
+    assert (list(back.network.drawn_arcs), back.deciding) == ([], False)
 
 
 def test_a_utility_follows_a_parent_that_gets_a_second_state():

@@ -111,7 +111,7 @@ def test_no_detour_is_drawn_through_a_cut_arc():
 def test_layout_and_neighbourhoods_take_in_utilities_and_what_is_shown():
     network = layout.laid_out(WELL.network)
     places = layout.own_places(network)
-    assert all(places[start][1] < places[end][1] for start, end in network.diagram.edges)
+    assert all(places[start][1] < places[end][1] for start, end in network.drawn_arcs)
     assert (len(places), network.checksum) == (7, WELL.network.checksum)
     assert layout.neighbourhood(network, ["probe", "fee"], 2) == ("probe", "fee")
     _, kinds, note = drawn(WELL, places=layout.layered(network, ("profit", "echo", "water")))

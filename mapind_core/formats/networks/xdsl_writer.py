@@ -122,7 +122,7 @@ def _positions(network: Network) -> dict[str, Position]:
 
     places = {node.name: node.position for node in network.elements.values() if node.position}
     top = max((y + _PITCH[1] for _, y in places.values()), default=_PITCH[1] / 2)
-    unplaced = network.diagram.copy()
+    unplaced = nx.DiGraph(network.drawn_digraph.children)
     unplaced.remove_nodes_from(places)
     for row, names in enumerate(nx.topological_generations(unplaced)):
         for column, name in enumerate(names):

@@ -14,7 +14,7 @@ NEW_STATE = "In the tables of this node's children, the new state's rows are ave
 
 def tables_on(network: Network, name: str) -> list[str]:
     """Return the nodes and utilities whose tables depend on a node. A choice that is shown it has no table."""
-    return [child for child in network.diagram.successors(name) if child not in network.choices]
+    return [child for child in network.drawn_digraph.children[name] if child not in network.choices]
 
 
 def choice_made(before: Network, name: str) -> str:
