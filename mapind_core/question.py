@@ -59,7 +59,8 @@ class Question:
     def key(self, without: Collection[str] = ()) -> Hashable:
         """Return a key for a result, which depends on every field except those that are named.
 
-        Networks that differ only in labels and positions share a key, so the result must hold names and not titles.
+        Networks that differ only in labels, positions and counts share a key. So the result must hold names and not
+        titles, and must not depend on how many cases a row rests on.
         """
         return tuple(part for name, part in self._hashable_fields.items() if name not in without)
 

@@ -6,7 +6,7 @@ was found. There are three ways to run it:
 
     finish(work)                    in a script, to its end or to a deadline
     yield from inside(work)         as a part of other work
-    Job(work)                       on a server, a slice at a time (see `jobs`)
+    Job(work)                       on a server, a slice at a time (see `session/jobs.py`)
 
 Some steps cannot be made short, such as one elimination of a large network. So the engine's inner loops call
 `check_time`, which abandons a step that has run well past its deadline. The result before that step is then the answer.

@@ -1,1 +1,1 @@
-"""explain() and its result, the taxonomy's methods, and sentences."""
+"""explain(), decide() and their answers, and the taxonomy's methods."""

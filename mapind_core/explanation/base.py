@@ -176,7 +176,7 @@ class BaseExplanation(ABC, Generic[P]):
         """Return the posterior with these findings changed, unless the answer would then hang on a choice."""
         return posterior_of(self.question.changed(changes))
 
-    if not TYPE_CHECKING:
+    if not TYPE_CHECKING:  # A type checker that saw this would take any misspelt name for an attribute.
 
         def __getattr__(self, name):
             if name in self.LACKS:

@@ -67,7 +67,7 @@ class Comparison:
 def comparing(
     question: Question, cases: Mapping[str, Findings], interventions: Mapping[str, Findings] | None = None
 ) -> Work[Comparison]:
-    """Every answer comes first. The surveys then take turns, so that a slow one does not keep the others waiting."""
+    """Answer every case, then let their surveys take turns, so that a slow one does not keep the others waiting."""
     found: list[Compared] = []
     for name, given in cases.items():
         case = Compared(name, Evidence.of(question.network, given).findings, (interventions or {}).get(name, {}))

@@ -128,7 +128,7 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         samples: int = 10_000,
         seed: int = 0,
     ) -> Shift:
-        """`shift` by the paper's estimator (§3.4): an average over independent draws of the nodes, with intervals."""
+        """Estimate `shift` as the paper's §3.4 does, by an average over independent draws of the nodes."""
         samples, seed = whole("samples", samples, 2), whole("seed", seed, 0)
         gauge = self._precise(nodes, Criterion.of(distance, epsilon, d, standardise))
         response = gauge.response(gauge.candidates)
@@ -136,7 +136,7 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
             return sampled_shift(response, gauge.candidates, gauge.criterion, samples, seed)
 
     def profile(self, shift: Shift, choice: int | None = None) -> Profile:
-        """What the plots of one shift need. `choice` is one of the profile's `choices`; the likeliest by default."""
+        """Return what the plots of a shift need. `choice` is one of the profile's `choices`, or else the likeliest."""
         nodes = self.candidates(shift.nodes)
         response = self._precise(nodes, shift.criterion).response(nodes, whole=shift.worst_point is not None)
         return Profile.of(response, shift, choice)
@@ -160,7 +160,7 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         d: float = 2.0,
         standardise: bool = False,
     ) -> Scan:
-        """The shift for every non-empty set of at most `max_size` candidates."""
+        """Measure the shift for every non-empty set of at most `max_size` candidates."""
         gauge = self._precise(candidates, Criterion.of(distance, epsilon, d, standardise))
         return finish(scan(gauge, whole("max_size", max_size, 1)), label="Scanning")
 
@@ -172,7 +172,7 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         d: float = 2.0,
         standardise: bool = False,
     ) -> Iterator[Scan]:
-        """Single nodes, then the pairs that fit, a short step at a time."""
+        """Measure single nodes, then the pairs that fit, a short step at a time."""
         return scanning(self._rough(candidates, Criterion.of(distance, epsilon, d, standardise)))
 
     def relevant_sets(
@@ -185,7 +185,7 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         standardise: bool = False,
         seconds: float = math.inf,
     ) -> RelevantSets:
-        """The smallest sets whose mean distance is above ε, and the largest whose mean distance is not."""
+        """Find the smallest sets whose mean distance is above ε, and the largest whose mean distance is not."""
         return finish(self.searching(candidates, max_size, distance, epsilon, d, standardise), seconds, "Searching")
 
     def searching(
@@ -197,7 +197,7 @@ class ContinuousExplanation(BaseExplanation[Measurements]):
         d: float = 2.0,
         standardise: bool = False,
     ) -> Iterator[RelevantSets]:
-        """`relevant_sets`, a short step at a time."""
+        """Do the work of `relevant_sets` a short step at a time."""
         gauge = self._rough(candidates, Criterion.of(distance, epsilon, d, standardise))
         return searching(gauge, whole("max_size", max_size, 1))
 

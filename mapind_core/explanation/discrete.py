@@ -122,7 +122,7 @@ class DiscreteExplanation(SolvedExplanation[MostProbable]):
         return replace(solved_again(self.solution, self.changed(changes)), changes=changes)
 
     def same_decision(self, nodes: Names, assignment: Mapping[str, str] | None = None, threshold: float = 0.8) -> float:
-        """The chance that, once `nodes` are observed, `assignment` (h* by default) has at least that probability."""
+        """Return the chance that `assignment` (h* by default) is at least that probable once `nodes` are seen."""
         thresholds = np.array([between("threshold", threshold, 0, 1)])
         solution = self.solution_for(self.assignment if assignment is None else assignment)
         with watched("Measuring the set"):
@@ -137,11 +137,11 @@ class DiscreteExplanation(SolvedExplanation[MostProbable]):
         return Solution(self.posterior, MostProbable(self.network, tuple(chosen.states)), tuple(chosen.states.values()))
 
     def right_after(self, row: Stability) -> float:
-        """Without stakes, the chance that the answer given after observing a set is right."""
+        """Return the chance that the answer given after observing a set is right. There must be no stakes."""
         return float(settled(self.probability + row.gain, self.settles(row)))
 
     def settles(self, row: Stability) -> bool:
-        """Whether observing a set leaves no doubt at all."""
+        """Return whether observing a set leaves no doubt at all."""
         if not row.exact or row.gain < NEARLY_ONE * self.loss - 1e-12:
             return False
         return bool(decisive(self.solution, self.solution.requisite(row.nodes)).all())

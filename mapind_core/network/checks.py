@@ -14,7 +14,7 @@ ROUNDING = 0.02  # a row whose sum is this close to one is normalised
 
 
 def checked(node: Node, nodes: Mapping[str, Node]) -> Node:
-    """The node with its rows normalised, or an error that names its fault."""
+    """Return the node with its rows normalised, or raise an error that names its fault."""
     _check_arcs(node, nodes)
     return _discrete(node, nodes) if isinstance(node, DiscreteNode) else _continuous(node, nodes)
 
@@ -55,7 +55,7 @@ def _check_arcs(element: Element, nodes: Mapping[str, Node]) -> None:
 
 
 def repeated(names: Iterable[str]) -> str | None:
-    """The first name that occurs twice."""
+    """Return the first name that occurs twice, if any does."""
     return next((name for name, count in Counter(names).items() if count > 1), None)
 
 

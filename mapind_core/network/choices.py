@@ -16,14 +16,14 @@ class UnsetChoice(MapindError):
 
 
 def hanging(network: Network, evidence: Evidence) -> dict[str, set[str]]:
-    """For each choice that is not set, the unknown nodes whose probabilities hang on it. It is among them itself."""
+    """Return for each unset choice the unknown nodes whose probabilities hang on it, the choice itself among them."""
     known = evidence.hard
     unset = [name for name in network.choices if name not in known]
     return {name: d_connected(network, [name], known, evidence.likelihoods) - known for name in unset}
 
 
 def needed_choices(network: Network, evidence: Evidence, nodes: Iterable[str]) -> list[str]:
-    """The choices to set before anything can be said of these nodes, alone or together."""
+    """Return the choices to set before anything can be said of these nodes, alone or together."""
     return [choice for choice, reached in hanging(network, evidence).items() if not reached.isdisjoint(nodes)]
 
 

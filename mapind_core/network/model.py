@@ -111,7 +111,7 @@ class Network:
 
     @cached_property
     def checksum(self) -> str:
-        """SHA-256 of all that decides a result: names, states, intervals, choices, arcs and numbers, but no label."""
+        """SHA-256 of the names, states, intervals, choices, arcs and numbers, but of no label and no row's count."""
         digest = hashlib.sha256()
         for node in self:
             if isinstance(node, DiscreteNode):
@@ -218,7 +218,7 @@ class Network:
         return isinstance(self[name], DiscreteNode)
 
     def known(self, names: str | Iterable[str], utilities: bool = False) -> tuple[str, ...]:
-        """One name or several as a tuple without repeats, each checked to be a node or, if allowed, a utility."""
+        """Return one name or several as a tuple without repeats. Each must be a node or, if allowed, a utility."""
         if isinstance(names, str) or not isinstance(names, Iterable):
             names = [names]
         elif isinstance(names, set | frozenset):  # no result may depend on a set's order
@@ -226,19 +226,19 @@ class Network:
         return tuple(dict.fromkeys((self.element(name) if utilities else self[name]).name for name in names))
 
     def title(self, name: str) -> str:
-        """What a reader sees for a node: its label, with the name added where the label alone is ambiguous."""
+        """Return what a reader sees for a node: its label, with the name added where the label alone is ambiguous."""
         label = self.element(name).label
         return _title(name, label or name, self._title_counts)
 
     def state_title(self, name: str, state: str) -> str:
-        """What a reader sees for a state: see `shown_states`. Its name is added where that is ambiguous."""
+        """Return what a reader sees for a state (see `shown_states`), with its name where that is ambiguous."""
         titles = self._state_titles[self.discrete(name).name]
         if state not in titles:
             raise MapindError("Node ", self.mention(name), f" has no state {state!r}.{did_you_mean(state, titles)}")
         return titles[state]
 
     def mention(self, *names: str, most: int = 12) -> Mention:
-        """Nodes as a part of a refusal: 'Smoker' on a page, and 'smoke' (Smoker) in a script or a terminal."""
+        """Name nodes in a refusal: as 'Smoker' on a page, and as 'smoke' (Smoker) in a script or a terminal."""
         both = (f"{name!r} ({self.element(name).label})" if self.title(name) != name else repr(name) for name in names)
         return Mention.of(listed(both, most, quote=str), listed(map(self.title, names), most))
 

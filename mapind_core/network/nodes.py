@@ -95,7 +95,7 @@ class DiscreteNode(_Node):
         object.__setattr__(self, "choice", bool(self.choice))
 
     def state_at(self, value: float) -> str | None:
-        """The state whose interval holds the value, if any does. One named as in (2, 10] lacks its lower bound."""
+        """Return the state whose interval holds the value, if any. One named as in (2, 10] lacks its lower bound."""
         index = interval_at(self.edges, value)
         if index is not None and self.interval_owners[index] in self._open_below:
             index = interval_at(self.edges, math.nextafter(value, -math.inf))
@@ -117,11 +117,11 @@ class DiscreteNode(_Node):
         return self.interval_states or self.states
 
     def bounds(self) -> dict[str, tuple[float, float]]:
-        """The lower and the upper bound of each state that has an interval."""
+        """Return the lower and the upper bound of each state that has an interval."""
         return {state: ends for state, ends in zip(self.interval_owners, intervals(self.edges), strict=False) if state}
 
     def states_spelt_as(self, value: float) -> list[str]:
-        """The states whose name or label is this number."""
+        """Return the states whose name or label is this number."""
         return self._states_by_number.get(value, [])
 
     @cached_property
@@ -133,20 +133,20 @@ class DiscreteNode(_Node):
         return found
 
     def interval_names(self) -> tuple[str, ...]:
-        """For each state: its interval, in words that cannot be taken for a number, or else its name."""
+        """Return for each state its interval, in words that cannot be taken for a number, or else its name."""
         bounds = self.bounds()
         names = {state: interval_words(low, high) for state, (low, high) in bounds.items()}
         names |= {state: f"exactly {names[state]}" for state, (low, high) in bounds.items() if low == high}
         return tuple(names.get(state, state) for state in self.states)
 
     def state_words(self) -> tuple[str, ...]:
-        """For each state: its label, or else its interval in words, or else its name."""
+        """Return for each state its label, or else its interval in words, or else its name."""
         words = {state: interval_words(*ends) for state, ends in self.bounds().items()}
         words |= {state: label for state, label in zip(self.states, self.state_labels, strict=False) if label}
         return tuple(words.get(state, state) for state in self.states)
 
     def shown_states(self) -> tuple[str, ...]:
-        """`state_words`, but a name that is a word stays before its interval: "high (200 or more)".
+        """Return `state_words`, except that a name which is a word stays before its interval: "high (200 or more)".
 
         A name with a digit in it, such as "s0" or "a14_0", is taken for a code or for the interval itself.
         """
@@ -158,7 +158,7 @@ class DiscreteNode(_Node):
         return tuple(shown)
 
     def with_table(self, table: Array, parents: Sequence[str] | None = None) -> "DiscreteNode":
-        """The node with other numbers, which rest on no cases. Use this, since `replace` would keep the counts."""
+        """Return the node with other numbers, which rest on no cases. `replace` would wrongly keep the counts."""
         parents = self.parents if parents is None else tuple(parents)
         unchanged = parents == self.parents and np.array_equal(table, self.table)
         return replace(self, parents=parents, table=table, counts=self.counts if unchanged else None)
@@ -228,25 +228,28 @@ def arcs_into(element: Element) -> tuple[str, ...]:
 
 
 def falling(edges: Sequence[float]) -> bool:
-    """Whether the intervals are listed from the highest down."""
+    """Return whether the intervals are listed from the highest down."""
     return bool(edges) and edges[0] > edges[-1]
 
 
 def intervals(edges: Sequence[float]) -> list[tuple[float, float]]:
-    """The lower and the upper bound of each state."""
+    """Return the lower and the upper bound of each state."""
     pairs = list(pairwise(edges))
     return [(low, high) for high, low in pairs] if falling(edges) else pairs
 
 
 def are_edges(edges: Sequence[float], states: int) -> bool:
-    """Whether these can bound that many intervals. Two equal edges make a state of one value, which must be finite."""
+    """Return whether these can bound that many intervals. Two equal edges make a state of one finite value."""
     bounds = intervals(edges)
     in_order = all(low <= high and low < math.inf and high > -math.inf for low, high in bounds)
     return in_order and len(bounds) == states and len(set(bounds)) == states
 
 
 def interval_at(edges: Sequence[float], value: float) -> int | None:
-    """An interval holds its lower bound, unless the one below it is just that value. The highest holds both."""
+    """Return the number of the interval that holds the value, if any does.
+
+    An interval holds its lower bound, unless the one below it is just that value. The highest holds both its bounds.
+    """
     if falling(edges):
         from_below = interval_at(edges[::-1], value)
         return None if from_below is None else len(edges) - 2 - from_below

@@ -1,4 +1,4 @@
-"""What the methods for a discrete answer share: the numbers that bear on it, and inference under each assignment."""
+"""What the methods for a discrete answer share: the tables that bear on it, and their rows that are in use."""
 
 from collections.abc import Iterable, Mapping
 

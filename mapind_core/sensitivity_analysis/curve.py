@@ -30,7 +30,7 @@ class Curve:
 
 
 def scale(point: TippingPoint) -> tuple[float, float]:
-    """From 0 to 1; or its first or last tenth, hundredth and so on, if the value and the point both lie in that."""
+    """Return 0 to 1, or its first or last tenth, hundredth and so on, if the value and the point both lie in that."""
     low, high = sorted([point.value, point.tips_at])
     first, last = (10.0 ** math.ceil(math.log10(SLACK * reach)) for reach in (high, max(1 - low, FINEST)))
     return (0.0, first) if first < 1 else (1 - last, 1.0) if last < 1 else (0.0, 1.0)

@@ -151,6 +151,7 @@ class _Rows:
 
 
 def tipping(solution: Solution, ranking: Ranking) -> Work[TippingPoints]:
+    """Find each row's nearest tipping point, against as many of the likeliest rivals as TIPPING_WORK allows."""
     network, hypothesis = solution.network, solution.hypothesis
     discrete, continuous = bearing(solution.posterior, hypothesis, solution.objective.definitions)
     by_size: dict[int, list[DiscreteNode]] = {}

@@ -33,28 +33,28 @@ def judge_listed(solution: Solution, logs: Array) -> Outcomes:
 
 
 def tabulate(solution: Solution, nodes: Subset) -> Outcomes:
-    """All the outcomes of `nodes`, in C order of their states."""
+    """Judge h* in all the outcomes of `nodes`, in C order of their states."""
     return solution.judge(_joint(solution, nodes), nodes)
 
 
 def decisive(solution: Solution, nodes: Subset) -> Mask:
-    """Which of those outcomes leave no choice between explanations."""
+    """Return which outcomes of `nodes`, in C order, leave only one explanation possible."""
     return unrivalled(_joint(solution, nodes), solution.network.sizes, nodes)
 
 
 def judge_cases(solution: Solution, query: CaseQuery, cases: Mapping[str, Indices]) -> Outcomes:
-    """Some outcomes, given as an array of states for each node. Each has a scale of its own."""
+    """Judge h* in some outcomes, given as an array of states for each node. Each has a scale of its own."""
     parts = _in_batches(query, cases, solution.judge)
     return Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def decisive_cases(solution: Solution, query: CaseQuery, cases: Mapping[str, Indices]) -> Mask:
-    """Which of those outcomes leave no choice between explanations."""
+    """Return which of the given outcomes leave only one explanation possible."""
     return np.concatenate(_in_batches(query, cases, lambda factors: unrivalled(factors, solution.network.sizes)))
 
 
 def describe(solution: Solution, cases: Mapping[str, Indices], chances: Array) -> tuple[Overturn, ...]:
-    """Overturning outcomes by the names of their states, each with its new explanation."""
+    """Describe overturning outcomes by the names of their states, each with its new explanation."""
     network, hypothesis, objective = solution.network, solution.hypothesis, solution.objective
     query = CaseQuery(solution.posterior, hypothesis, cases)
     judged = judge_cases(solution, query, cases)

@@ -86,7 +86,7 @@ class ByTree:
         yield Figures(kept / mass, gain / mass, self.solution.later_gain(score / mass), (gain / mass == 0) & rare)
 
     def spans(self) -> Work[Array]:
-        """The lowest and the highest P(h* | r, e), as (subset, 2). Outcomes too rare for a float are passed over."""
+        """Find the lowest and highest P(h* | r, e), as (subset, 2). Outcomes too rare for a float are passed over."""
         low, high = np.full((2, math.prod(self._shape)), np.nan)
         for step in self._folded(_star_and_rivals):
             if isinstance(step, Pause):
@@ -217,13 +217,13 @@ def _noting(underflows: list[str], steps: Iterator[T]) -> Iterator[T]:
 
 
 def table_entries(solution: Solution, nodes: Sequence[str]) -> int:
-    """The size of the table that `by_table` makes."""
+    """Return the size of the table that `by_table` makes."""
     sizes = solution.network.sizes
     return math.prod(sizes[name] for name in solution.hypothesis) * math.prod(sizes[name] + 1 for name in nodes)
 
 
 def by_table(solution: Solution, possible: Indices, nodes: Subset, subsets: list[Subset]) -> Figures:
-    """Any subsets of a few nodes. Each axis of the joint gets one more slot, its sum: every subset is then a slice."""
+    """Measure subsets of a few nodes. Each axis of the joint gets a slot for its sum, so each subset is a slice."""
     sizes = solution.network.sizes
     logs = solution.posterior.log_table(solution.hypothesis + nodes)[*possible.T]
     table = np.exp(logs)
