@@ -178,7 +178,7 @@ def test_what_is_no_usable_network_is_refused(content, words):
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (b"", "not a file that R saves"),
+        (b"", "is empty"),
         (b"network a {}", "not a file that R saves"),
         (written(garden())[:-20], "damaged"),
         (bz2.compress(written(garden()))[:-20], "cut short"),

@@ -63,6 +63,8 @@ class Value:
 
 def parse(data: bytes) -> Value:
     """Read the one object of an unpacked `.rds` file, or the pairlist of all those in an `.rda` file."""
+    if not data:
+        raise MapindError("The file is empty.")
     if (header := _HEADER.match(data)) is None:
         raise MapindError(f"This is not a file that R saves by default. {_WAY_OUT}")
     kind = _BinaryParser if header[1] == b"X" else _TextParser
