@@ -44,7 +44,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
     STRENGTH, TERMS = "ε-strength", ("ε", "ε-strength")
     STRENGTH_HEADING, WORTH = "ε-strength", "Mean move"
     CAN, CAN_TOO = "is likely to", "could"
-    CHANGE_IT = "move it by more than ε"
+    CHANGE_IT, CHANGE_ANY = "move it by more than ε", "move the answer by more than ε"
     PLAN, ONE_NUMBER, ALL_NUMBERS = MeasurementsPresenter, PerturbationsPresenter, JointPerturbationPresenter
 
     criterion: Criterion

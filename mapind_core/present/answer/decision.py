@@ -35,6 +35,7 @@ class DecisionVoice(SolvedVoice[Decision]):
     HEADING = COLUMN = "Best option"
     TERM, NOUN, FIGURE, IN_PERCENT = "expected value", "best option", "value", False
     WORTH, GAIN = "Price", "price"
+    CHANGE_ANY, PLURAL = "change the best option", "decisions"
     TERMS: ClassVar[tuple[str, ...]] = ("strength", "price")
     BARS = "Each figure is an option's expected value. A longer bar is a better option."
     LAST_FIGURE = "what the new option would be worth"

@@ -21,6 +21,7 @@ class StakedVoice(DiscreteVoice):
     HEADING = COLUMN = "Best decision"
     TERM, OFFERS_STAKES, PLAN = "stakes", False, StakedTreePresenter
     WORTH, GAIN, BEST, NOUN = "Loss saved", "saving", "best at your stakes", "decision"
+    CHANGE_ANY = "change the decision at your stakes"
     WHY_UNLIKE = "which is the best combination at your stakes"
     SCORE = "w(h) P(h | r, e), where w(h) is the stake on h"
     TERMS = ("strength", "stakes", "loss saved")

@@ -54,6 +54,8 @@ class Voice(ABC, Generic[E, R]):
     CAN: ClassVar[str]  # follows "no observation", and leads to `change`
     CAN_TOO: ClassVar[str]  # follows "but two pairs"
     CHANGE_IT: ClassVar[str]  # `change`, for several cases at once
+    CHANGE_ANY: ClassVar[str] = "change the answer"  # the same, where no answer has been named yet
+    PLURAL: ClassVar[str] = "explanations"  # what a table of cases holds
 
     PLAN: ClassVar[type[PlanPresenter[Any]]]
     ONE_NUMBER: ClassVar[type[OneNumberPresenter[Any]]]

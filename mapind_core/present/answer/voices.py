@@ -1,23 +1,28 @@
 """The one place above the explanations that asks which kind of answer it has."""
 
-from mapind_core.explanation.decision import Decision
-from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
+from mapind_core.network.goals import is_chance
 from mapind_core.present.answer.decision import ChanceVoice, DecisionVoice
 from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.answer.staked import StakedVoice
 from mapind_core.present.answer.voice import AnyVoice
+from mapind_core.question import Question
 
 
 def voice(explanation: Explanation) -> AnyVoice:
     """Choose the words for this kind of answer."""
-    if isinstance(explanation, Decision):
-        return ChanceVoice(explanation) if explanation.is_chance else DecisionVoice(explanation)
-    if isinstance(explanation, DiscreteExplanation):
-        return StakedVoice(explanation) if explanation.stakes else DiscreteVoice(explanation)
+    return voice_class(explanation.question)(explanation)
+
+
+def voice_class(question: Question) -> type[AnyVoice]:
+    """Choose the voice of a question's answers. Its constants also serve a table, which has many answers or none."""
+    if question.deciding:
+        return ChanceVoice if is_chance(question.goal) else DecisionVoice
+    if question.discrete:
+        return StakedVoice if question.stakes else DiscreteVoice
     from mapind_core.present.answer.continuous import ContinuousVoice  # A discrete answer need not wait for it.
 
-    return ContinuousVoice(explanation)
+    return ContinuousVoice
 
 
 def voice_of_modes(explanation: Explanation) -> AnyVoice:

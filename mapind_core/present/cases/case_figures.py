@@ -11,9 +11,8 @@ from mapind_core.data.cases.answers import FRAGILE, STABLE, Answer
 from mapind_core.data.cases.results import Results
 from mapind_core.data.cases.tally import Needs
 from mapind_core.explanation.explain import Explanation
-from mapind_core.network.goals import is_chance
 from mapind_core.present import sentences, theme
-from mapind_core.present.answer.voices import voice
+from mapind_core.present.answer.voices import voice, voice_class
 from mapind_core.present.cases.needs import CHANGED, HELD, OPEN, UNRECORDED, kinds
 from mapind_core.present.stability import heatmaps
 from mapind_core.present.stability.colourings import ByStrength
@@ -21,6 +20,7 @@ from mapind_core.present.stability.heat_tables import Grid, Ramp
 from mapind_core.stability.row import weakest_nodes
 from mapind_core.stability.survey import Survey
 
+HEIGHT = 480
 MOST_POINTS = 2_000
 MOST_NODES = 15
 
@@ -33,7 +33,7 @@ def weakest(cases: Results) -> list[int]:
     return [alike[0] for alike in cases.groups()[: heatmaps.MOST_COLUMNS]]
 
 
-def scatter(cases: Results, height: int = 480) -> go.Figure:
+def scatter(cases: Results) -> go.Figure:
     """Plot strength against probability, or against the best option's lead, or a continuous answer's first value."""
     question, shown, traces = cases.sheet.question, cases.groups(), []
     if len(shown) > MOST_POINTS:  # the weakest, and an even spread of the rest
@@ -55,18 +55,19 @@ def scatter(cases: Results, height: int = 480) -> go.Figure:
                 "marker": {"color": colour, "symbol": symbol, "size": sizes, "opacity": 0.7},
             }
         )
+    words = voice_class(question)
     share: dict[str, Any] = {"tickformat": ".0%"}
     if question.deciding:
-        across = theme.axis("Lead of the best option over the next", **(share if is_chance(question.goal) else {}))
+        across = theme.axis("Lead of the best option over the next", **(share if words.IN_PERCENT else {}))
     elif question.discrete:
         across = theme.axis("Probability of the explanation", **share)
     else:
         across = theme.axis(f"Most probable value of {question.network.title(question.hypothesis[0])[:40]}")
     estimated = any(cases.results[alike[0]].answer.interval for alike in shown)
-    strength = f"{'Strength' if question.discrete else 'ε-strength'} of the weakest set tried"
+    strength = f"{words.STRENGTH_HEADING} of the weakest set tried"
     return theme.figure(
         traces,
-        height,
+        HEIGHT,
         xaxis=across,
         yaxis=theme.axis(f"{strength} (some are estimates)" if estimated else strength, range=[-0.03, 1.04], **share),
         margin={"l": 8, "r": 14, "t": 30, "b": 8},

@@ -5,8 +5,9 @@ from collections import Counter
 from mapind_core.base.phrases import count
 from mapind_core.data.cases.answers import NO, NOT_KNOWN, UNLIKELY, YES
 from mapind_core.data.cases.tally import Needs, Tally
+from mapind_core.present.answer.voices import voice_class
 from mapind_core.present.cases import judgements
-from mapind_core.present.cases.tallies import any_of, change
+from mapind_core.present.cases.tallies import any_of
 from mapind_core.present.sentences import names
 
 CHANGED, HELD, UNRECORDED = "Changed it", "Could have, but did not", "Could have; no result in the table"
@@ -33,7 +34,7 @@ def kind(could: str, did: bool | None) -> str:
 
 def headline(tally: Tally) -> str:
     """Say in how many cases the hidden tests could change the answer, and in how many they did."""
-    needs, effect = tally.needs, change(tally.question)
+    needs, effect = tally.needs, voice_class(tally.question).CHANGE_ANY
     tests, could = names(needs.network, needs.tests, 3), needs.could(YES)
     if needs.could(NOT_KNOWN) and not could:
         unsettled = f"It is not settled whether {tests} could {effect} in {any_of(needs.cases.total())}."

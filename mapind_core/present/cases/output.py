@@ -17,6 +17,7 @@ from mapind_core.network.model import Network
 from mapind_core.network.names import folded
 from mapind_core.present import sentences
 from mapind_core.present.answer import causes
+from mapind_core.present.answer.voices import voice_class
 from mapind_core.present.cases import judgements
 from mapind_core.present.stability.surveys import stage_refused
 from mapind_core.question import Question
@@ -39,7 +40,6 @@ class KindColumns(NamedTuple):
     """The columns that differ from one kind of answer to another."""
 
     sureness: list[Column]  # They follow the answer.
-    strength: Column
     worth: Column  # of what to observe next
     by_state: list[Column]  # a figure for each state
     score: Column | None = None  # against the known answer, which a decision does not have
@@ -152,7 +152,6 @@ def _discrete_columns(question: Question) -> KindColumns:
             Column("probability", "Probability", lambda case: case.answer.probability, chance=True),
             Column("margin", "Margin", lambda case: case.answer.margin, chance=True),
         ],
-        strength=Column("strength", "Strength", lambda case: case.answer.strength, chance=True),
         worth=Column("gain", gain, lambda case: case.answer.worth, chance=not question.stakes),
         score=Column("correct", "Correct", lambda case: _yes(case.score), role="score"),
         score_after=Column(
@@ -174,7 +173,6 @@ def _decision_columns(network: Network, choices: Sequence[str], chance: bool) ->
             Column("value", "Chance of the goal" if chance else "Value", lambda case: case.answer.value, chance=chance),
             Column("lead", "Lead", lambda case: case.answer.lead, chance=chance),
         ],
-        strength=Column("strength", "Strength", lambda case: case.answer.strength, chance=True),
         worth=Column("gain", "Worth up to", lambda case: case.answer.worth, chance=chance),
         by_state=values,
     )
@@ -187,7 +185,6 @@ def _continuous_columns(question: Question) -> KindColumns:
     ]
     return KindColumns(
         sureness=[*spreads, Column("peak_share", "Share of its peak", lambda case: case.answer.peak_share)],
-        strength=Column("strength", "ε-strength", lambda case: case.answer.strength, chance=True),
         worth=Column("mean_distance", "Mean move", lambda case: case.answer.worth),
         score=Column("miss", "Miss", lambda case: case.score, role="score"),
         score_after=Column("miss_after", "Miss with the tests", lambda case: case.score_after, role="after"),
@@ -213,7 +210,7 @@ def _results(sheet: Sheet) -> Iterator[Column]:
     yield Column("verdict", "Verdict", lambda case: case.answer.verdict, lambda case: case.answer.verdict or "error")
     yield nodes("smallest_set", "Smallest set", lambda case: case.answer.smallest)
     yield nodes("weakest_set", "Weakest set", lambda case: case.answer.weakest)
-    yield own.strength
+    yield Column("strength", voice_class(question).STRENGTH_HEADING, lambda case: case.answer.strength, chance=True)
     yield nodes("observe_next", "Observe next", lambda case: case.answer.next)
     yield own.worth
     yield Column("exact", "Exact", lambda case: _yes(case.answer.exact if case.answer.assignment else None))

@@ -3,22 +3,13 @@
 from mapind_core.base.phrases import count
 from mapind_core.data.cases.answers import FRAGILE, NOT_KNOWN, NOTHING_LEFT, STABLE
 from mapind_core.data.cases.tally import Tally
+from mapind_core.present.answer.voices import voice_class
 from mapind_core.present.cases.output import error_text
 from mapind_core.present.sentences import assignment
-from mapind_core.question import Question
 
 SHAKY = 0.9  # A fragile case with a strength below this is counted apart.
 MOST_OPTIONS = 4  # that are named with their counts
 _OBSERVATIONS = {1: "one more observation", 2: "one or two more observations", None: "more observations"}
-
-
-def change(question: Question) -> str:
-    """Say what a set must do to count."""
-    if question.deciding:
-        return "change the best option"
-    if question.stakes:
-        return "change the decision at your stakes"
-    return "change the answer" if question.discrete else "move the answer by more than ε"
 
 
 def best_options(tally: Tally) -> list[str]:
@@ -41,12 +32,12 @@ def headline(tally: Tally) -> str:
         return "No row could be answered."
     if tally.groups[NOTHING_LEFT] == answered:
         return "Nothing is left to observe in any case."
-    looks = _OBSERVATIONS[tally.max_size]
+    looks, change = _OBSERVATIONS[tally.max_size], voice_class(tally.question).CHANGE_ANY
     unsure = tally.groups[NOT_KNOWN] or (tally.bounded and not tally.max_size)
     if unsure and not tally.groups[FRAGILE]:
-        return f"It is not settled whether {looks} could {change(tally.question)} in {any_of(answered)}."
+        return f"It is not settled whether {looks} could {change} in {any_of(answered)}."
     fragile = f"{'at least ' if unsure else ''}{tally.groups[FRAGILE]:,}"
-    return f"In {fragile} of {count(answered, 'case')}, {looks} could {change(tally.question)}."
+    return f"In {fragile} of {count(answered, 'case')}, {looks} could {change}."
 
 
 def any_of(cases: int) -> str:
@@ -62,7 +53,7 @@ def details(tally: Tally, hiding: str) -> list[str]:
         lines.append(f"In {tally.near:,} of those, one or two would be enough.")
     if groups[FRAGILE] and tally.question.discrete:
         lines.append(f"In {tally.shaky:,}, the weakest set leaves it a chance below {SHAKY:.0%} of holding.")
-    can = "can" if tally.question.discrete else "is likely to"
+    can = voice_class(tally.question).CAN
     tried = "single node" if tally.max_size == 1 else "single node or pair"
     kinds = {
         f"no set of the candidates {can}": groups[STABLE] - tally.bounded,

@@ -13,6 +13,7 @@ from mapind_core.data.cases.answers import FRAGILE, YES
 from mapind_core.data.cases.results import Results
 from mapind_core.data.tables.table_output import csv_bytes
 from mapind_core.present import markup, sentences
+from mapind_core.present.answer.voices import voice_class
 from mapind_core.present.cases import case_figures as figures
 from mapind_core.present.cases import case_tables, needs, tallies
 from mapind_core.present.cases.output import file_rows
@@ -59,7 +60,7 @@ def details(cases: Results, key: Hashable, sampled: bool) -> None:
 
 def _stability(cases: Results, extent: str = "") -> Markup:
     tally = cases.tally
-    kicker = f"Would these {'decisions' if tally.question.deciding else 'explanations'} change?{extent}"
+    kicker = f"Would these {voice_class(tally.question).PLURAL} change?{extent}"
     tone: markup.Tone = "fragile" if tally.groups[FRAGILE] else "open"
     return markup.card(kicker, tallies.headline(tally), " ".join(tallies.details(tally, HIDING)), tone=tone)
 
