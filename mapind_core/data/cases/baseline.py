@@ -1,7 +1,5 @@
 """Logistic regression on the folds of a cross-validation, as a yardstick for the network."""
 
-from itertools import islice
-
 import numpy as np
 
 from mapind_core.base.errors import MapindError, TooLarge
@@ -12,7 +10,7 @@ from mapind_core.data.cases.roles import Role
 from mapind_core.data.cases.sheet import Sheet
 from mapind_core.data.judging.judgement import Baseline, Judgement
 from mapind_core.data.judging.metrics import Classified
-from mapind_core.data.tables.pacing import CELLS_A_STEP, portion
+from mapind_core.data.tables.pacing import portion
 from mapind_core.network.findings import Finding, states_left
 from mapind_core.network.nodes import Array
 
@@ -53,10 +51,9 @@ def _reading(sheet: Sheet, rows: list[int]) -> Work[Array]:
     """Read what the network was told of these rows, as (row, term), with NaN for a gap."""
     readers = sheet.having[Role.SEEN] | sheet.having[Role.SET]
     places, terms = {row: place for place, row in enumerate(rows)}, dict[Term, Array]()
-    lines = ((places[row], cells) for row, cells in sheet.table.rows() if row in places)
     gaps = {column: np.ones(len(rows), bool) for column in readers}
-    while part := list(islice(lines, CELLS_A_STEP // sheet.table.width + 1)):
-        for place, cells in part:
+    for batch, progress in sheet.table.batches():
+        for place, cells in ((places[row], cells) for row, cells in batch if row in places):
             for column, reader in readers.items():
                 if (finding := reader.cell(cells[column])) is None:
                     continue
@@ -69,7 +66,7 @@ def _reading(sheet: Sheet, rows: list[int]) -> Work[Array]:
                         _check_size(len(rows), len(terms) + 1)
                         terms[column, state] = np.full(len(rows), np.nan if state is None else 0.0)
                     terms[column, state][place] = value
-        yield Pause(place / len(rows))
+        yield Pause(progress)
     if not terms:
         raise MapindError("These rows have no findings.")
     yield np.column_stack([np.where(gaps[column], np.nan, values) for (column, _), values in terms.items()])

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from mapind_core.base.errors import MapindError, did_you_mean, listed
@@ -19,7 +18,6 @@ from mapind_core.data.cases.validation import Validation
 from mapind_core.data.judging.record import allowed_by, is_right
 from mapind_core.data.tables.cells import Reader, set_by
 from mapind_core.data.tables.matching import matched, set_columns, unmatched
-from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.data.tables.table import Table
 from mapind_core.data.tables.weights import weighing
 from mapind_core.network.findings import Finding
@@ -198,11 +196,9 @@ def matching(run: TableRun, table: Table, validation: Validation) -> Work[Sheet]
     headings = [set_by(heading) if roles.get(i) is Role.SET else heading for i, heading in enumerate(table.headings)]
     readers = {i: Reader(network, name, missing=table.codes(i), heading=headings[i]) for i, name in nodes.items()}
     shown = {column: Marks() for column, reader in readers.items() if reader.numeric}
-    rows, done = table.rows(), 0
-    while shown and (part := list(islice(rows, CELLS_A_STEP // table.width + 1))):
-        shown = {column: marks | marks_in(cells[column] for _, cells in part) for column, marks in shown.items()}
-        done += len(part)
-        yield Pause(done / table.count)
+    for batch, progress in table.batches() if shown else ():
+        shown = {column: marks | marks_in(cells[column] for _, cells in batch) for column, marks in shown.items()}
+        yield Pause(progress)
     for column, marks in zip(shown, table.settled(list(shown.values())), strict=True):
         readers[column] = Reader(network, nodes[column], marks, table.codes(column), headings[column])
     weights = yield from inside(weighing(table))

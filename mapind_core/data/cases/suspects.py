@@ -2,7 +2,6 @@
 
 import math
 from contextlib import suppress
-from itertools import islice
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -13,7 +12,6 @@ from mapind_core.base.numerals import is_number, number
 from mapind_core.base.work import Pause, Work
 from mapind_core.data.learning.guesses import is_usual_code, is_word_code
 from mapind_core.data.tables.cells import Reader
-from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
 
@@ -36,14 +34,12 @@ def suspecting(network: Network, table: Table, readers: dict[int, Reader]) -> Wo
     """Return the suspect texts under each heading that has any."""
     expected = _of_continuous_nodes(network)
     found: dict[int, set[str]] = {column: set() for column in readers}
-    rows, done = table.rows(), 0
-    while part := list(islice(rows, CELLS_A_STEP // table.width + 1)):
+    for batch, progress in table.batches():
         for column, reader in readers.items():
-            for text in sorted({cells[column].strip() for _, cells in part}):
+            for text in sorted({cells[column].strip() for _, cells in batch}):
                 if len(found[column]) < _MOST and _is_suspect(text, reader, expected.get(reader.name)):
                     found[column].add(text)
-        done += len(part)
-        yield Pause(done / table.count)
+        yield Pause(progress)
     yield {table.headings[column]: tuple(sorted(texts)) for column, texts in found.items() if texts}
 
 

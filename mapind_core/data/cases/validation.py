@@ -10,7 +10,6 @@ from mapind_core.data.judging.judgement import Basis
 from mapind_core.data.learning.folds import Fold, folding
 from mapind_core.data.tables.cells import Reader
 from mapind_core.data.tables.matching import matched
-from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.data.tables.table import Table
 from mapind_core.network.origin import recalled
 from mapind_core.question import Question
@@ -69,11 +68,9 @@ def _with_known_answers(question: Question, table: Table) -> Work[frozenset[int]
         if name in question.hypothesis
     }
     found = []
-    for done, (number, cells) in enumerate(table.rows() if is_filled else ()):
-        if any(test(cells[column]) for column, test in is_filled.items()):
-            found.append(number)
-        if done % (CELLS_A_STEP // 10) == 0:
-            yield Pause(done / table.count)
+    for batch, progress in table.batches() if is_filled else ():
+        found += [row for row, cells in batch if any(test(cells[column]) for column, test in is_filled.items())]
+        yield Pause(progress)
     yield frozenset(found)
 
 

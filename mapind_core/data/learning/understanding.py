@@ -16,7 +16,7 @@ from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.tables.cells import Reader
 from mapind_core.data.tables.matching import matched, set_columns, with_weights
 from mapind_core.data.tables.missing import Codes
-from mapind_core.data.tables.pacing import CELLS_A_STEP, portion
+from mapind_core.data.tables.pacing import portion
 from mapind_core.data.tables.table import Table
 from mapind_core.data.tables.weights import weighing, weights_note
 from mapind_core.network.checks import repeated
@@ -176,18 +176,18 @@ def _split(table: Table) -> Work[list[Cells]]:
     """The table by columns. A row of empty cells has nothing to teach, and is passed over."""
     texts: list[dict[str, int]] = [{} for _ in table.columns]
     codes, numbers = [array("i") for _ in table.columns], array("i")
-    for done, (number, cells) in enumerate(table.rows()):
-        if done % (CELLS_A_STEP // (table.width + 1) + 1) == 0:
-            yield Pause(done / table.count)
-        if not any(cells):
-            continue
-        try:
-            table.check_row(cells)
-        except MapindError as error:
-            raise MapindError(f"Row {number:,}: ", *error.args) from None
-        numbers.append(number)
-        for seen, column, cell in zip(texts, codes, cells, strict=True):
-            column.append(seen.setdefault(cell, len(seen)))
+    for batch, progress in table.batches():
+        for number, cells in batch:
+            if not any(cells):
+                continue
+            try:
+                table.check_row(cells)
+            except MapindError as error:
+                raise MapindError(f"Row {number:,}: ", *error.args) from None
+            numbers.append(number)
+            for seen, column, cell in zip(texts, codes, cells, strict=True):
+                column.append(seen.setdefault(cell, len(seen)))
+        yield Pause(progress)
     if not numbers:
         raise MapindError(f"Every row of {table.name!r} is empty, so there is nothing to learn from.")
     parts, rows, orders = zip(table.columns, texts, codes, strict=True), np.asarray(numbers), dict(table.orders)

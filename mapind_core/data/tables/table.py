@@ -85,6 +85,13 @@ class Table:
                 cells = [cells[place] for place in self.places if place < len(cells)]
             yield number, cells + [""] * (self.width - len(cells))
 
+    def batches(self) -> Iterator[tuple[list[NumberedRow], float]]:
+        """Yield the rows in batches that are each a short step of work, with the share of the table read so far."""
+        rows, done = self.rows(), 0
+        while batch := list(islice(rows, CELLS_A_STEP // (self.width + 1) + 1)):
+            done += len(batch)
+            yield batch, done / self.count
+
     def with_rows(self, numbers: Collection[int]) -> "Table":
         """Return the table with only the rows of these numbers."""
         kept = [row for row in self.rows() if row[0] in numbers]

@@ -7,7 +7,6 @@ from mapind_core.base.numerals import Marks, marks_in, number
 from mapind_core.base.work import Pause, Work
 from mapind_core.data.tables.cells import GAPS, NOT_AVAILABLE
 from mapind_core.data.tables.missing import Codes
-from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.data.tables.table import Table
 from mapind_core.network.names import folded
 
@@ -21,11 +20,11 @@ def weighing(table: Table) -> Work[dict[str, float]]:
         yield {}
         return
     first_rows: dict[str, int] = {}
-    for done, (row, cells) in enumerate(table.rows()):
-        if any(cells):
-            first_rows.setdefault(cells[column], row)
-        if done % (CELLS_A_STEP // table.width + 1) == 0:
-            yield Pause(done / table.count)
+    for batch, progress in table.batches():
+        for row, cells in batch:
+            if any(cells):
+                first_rows.setdefault(cells[column], row)
+        yield Pause(progress)
     (marks,) = table.settled([marks_in(first_rows)])
     weights, codes, heading = {}, table.codes(column), table.headings[column]
     for text, row in first_rows.items():
