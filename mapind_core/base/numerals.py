@@ -36,6 +36,7 @@ class Marks:
 
 
 NO_MARKS = Marks()
+POINT_ALONE = Marks(frozenset("."))  # The point is decimal, and nothing is known of the comma.
 DECIMALS = {"point": Marks(frozenset("."), frozenset(",")), "comma": Marks(frozenset(","), frozenset("."))}
 
 

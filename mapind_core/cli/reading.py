@@ -9,7 +9,7 @@ from pathlib import Path
 from mapind_core import formats
 from mapind_core.base.disk import read_bytes
 from mapind_core.base.errors import MapindError
-from mapind_core.base.numerals import Marks, number
+from mapind_core.base.numerals import POINT_ALONE, number
 from mapind_core.cli.output import say
 from mapind_core.data.tables.cells import Reader
 from mapind_core.formats.examples import catalogue, example
@@ -95,7 +95,7 @@ def _stakes(saved: Question, words: Iterable[str]) -> Weights:
         if not colon or "=" not in finding:
             raise MapindError(f"--stake {word!r} needs the form node=state:weight, such as lung=yes:9.")
         name, state = _one_state(saved.network, finding, f"--stake {word!r}")
-        weights.setdefault(name, {})[state] = number(weight, Marks(frozenset(".")))
+        weights.setdefault(name, {})[state] = number(weight, POINT_ALONE)
     return weights
 
 
@@ -119,7 +119,7 @@ def _worth(network: Network, word: str) -> tuple[str, str, float]:
     except MapindError:
         if "=" not in finding:
             raise
-    return *_one_state(network, finding, f"--goal {word!r}"), number(worth, Marks(frozenset(".")))
+    return *_one_state(network, finding, f"--goal {word!r}"), number(worth, POINT_ALONE)
 
 
 def _one_state(network: Network, finding: str, option: str) -> tuple[str, str]:
@@ -136,7 +136,7 @@ def costs(network: Network, words: Iterable[str]) -> dict[str, float]:
         name, sign, cost = word.rpartition("=")
         if not sign:
             raise MapindError(f"--cost {word!r} needs the form node=cost.")
-        given |= dict.fromkeys(nodes(network, [name]), number(cost, Marks(frozenset("."))))
+        given |= dict.fromkeys(nodes(network, [name]), number(cost, POINT_ALONE))
     return given
 
 
@@ -144,17 +144,13 @@ def opened(source: str) -> Workspace:
     """Open a file or an example. A file wins over an example of the same name."""
     if not os.path.lexists(source) and source.casefold() in (entry.name for entry in catalogue()):
         return Workspace(example(source))
-    found = _noted(source)
+    found = opened_file(source)
     # Only a saved file says which question its user asked. Another diagram may name nodes to explain.
     return found.workspace if found.is_saved_file else found.workspace.with_deciding(False)
 
 
-def opened_file(path: str | Path) -> Workspace:
+def opened_file(path: str | Path) -> formats.Opened:
     """Open a file, and say on standard error whatever opening leaves out or changes."""
-    return _noted(path).workspace
-
-
-def _noted(path: str | Path) -> formats.Opened:
     found = formats.opened(read_bytes(path), Path(path).name)
     for note in found.notes:
         say(f"mapind: {note}", err=True)
@@ -211,7 +207,7 @@ def _finding(network: Network, word: str) -> tuple[str, Finding]:
     for sign in re.finditer("=", word):
         try:
             if (name := names.find(word[: sign.start()])) is not None:
-                return name, Reader(network, name, Marks(frozenset("."))).typed(word[sign.end() :])
+                return name, Reader(network, name, POINT_ALONE).typed(word[sign.end() :])
         except MapindError as error:
             faults.append(error)
     if faults:

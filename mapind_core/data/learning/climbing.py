@@ -145,6 +145,5 @@ def _arcs(names: list[str], graph: Graph) -> list[Arc]:
 def _check_size(data: Dataset) -> None:
     if len(data.used) > MOST_COLUMNS:
         raise TooLarge(f"Arcs can be learned among {MOST_COLUMNS} columns, not {len(data.used):,}. Leave some out.")
-    cases = data.rows if data.weights is None else data.weights.sum()
-    if cases < LEAST_ROWS:
+    if (cases := data.cases.sum()) < LEAST_ROWS:
         raise MapindError(f"Learning arcs takes {LEAST_ROWS} cases, and the table has {cases:g}.")

@@ -21,7 +21,7 @@ from mapind_core.data.tables.pacing import CELLS_A_STEP
 from mapind_core.inference.factors import Indices
 from mapind_core.network.names import folded
 from mapind_core.network.nodes import Array
-from mapind_core.network.origin import Kind as Kind
+from mapind_core.network.origin import Kind
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 

@@ -10,7 +10,7 @@ from mapind_core.base import typed_text
 from mapind_core.base.arguments import finite
 from mapind_core.base.errors import MapindError
 from mapind_core.base.limits import MOST_BINS
-from mapind_core.base.numerals import Marks, number
+from mapind_core.base.numerals import POINT_ALONE, number
 from mapind_core.network.nodes import Array
 
 Cuts = float | str | Iterable[float]  # one, several, or as a user types them
@@ -36,7 +36,7 @@ def _typed(text: str) -> list[float]:
         raise MapindError(
             f"{doubtful!r} could be one number or two. For two, put a space after the comma. For one, write a point."
         )
-    return [number(point, Marks(frozenset("."))) for point in points]
+    return [number(point, POINT_ALONE) for point in points]
 
 
 def even_cuts(values: Array, bins: int | None = None, weights: Array | None = None) -> tuple[float, ...]:

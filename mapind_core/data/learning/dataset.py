@@ -37,6 +37,11 @@ class Dataset:
     def rows(self) -> int:
         return len(self.numbers)
 
+    @property
+    def cases(self) -> Array:
+        """How many cases each row stands for, as (row,)."""
+        return np.ones(self.rows) if self.weights is None else self.weights
+
     @cached_property
     def used(self) -> dict[str, Column]:
         """By node."""

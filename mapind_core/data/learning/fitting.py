@@ -95,15 +95,14 @@ def fitting(data: Dataset, network: Network, smoothing: float) -> Work[Fit]:
 def _distinct(data: Dataset, network: Network) -> tuple[dict[str, Array], Array]:
     """Each node's values in the distinct rows, and how many cases each stands for. Their order is fixed."""
     names = [name for name in network.nodes if name in data.values]
-    weights = np.ones(data.rows) if data.weights is None else data.weights.astype(float)
     columns = np.nan_to_num([data.values[name] for name in names], nan=np.inf)  # NaN would differ from itself.
     order = np.lexsort(columns)
-    order = order[weights[order] > 0]
+    order = order[data.cases[order] > 0]
     columns = columns[:, order]
     firsts = np.flatnonzero(np.r_[True, (columns[:, 1:] != columns[:, :-1]).any(axis=0)])
     columns = np.where(np.isinf(columns), np.nan, columns)[:, firsts]
     values = dict.fromkeys(network.nodes, np.full(len(firsts), np.nan)) | dict(zip(names, columns, strict=True))
-    return values, np.add.reduceat(weights[order], firsts)
+    return values, np.add.reduceat(data.cases[order], firsts, dtype=float)
 
 
 def _counted(network: Network, known: Mapping[str, Mask]) -> dict[str, Mask]:

@@ -128,14 +128,13 @@ def _training_weights(
     In a table of counts, holding out a whole row would hide every case of its kind. So with a `dealer`, only the row's
     first case goes to the row's own fold, and the others go to folds at random. The row's answer is that first case's.
     """
-    weights = np.ones(data.rows) if data.weights is None else data.weights
     if dealer is None:
         for fold in range(count):
-            yield np.where(fold_of == fold, 0, weights)
+            yield np.where(fold_of == fold, 0, data.cases)
     else:
-        others = dealer.multinomial(np.maximum(weights - 1, 0).astype(np.int64), np.full(count, 1 / count))
+        others = dealer.multinomial(np.maximum(data.cases - 1, 0).astype(np.int64), np.full(count, 1 / count))
         for fold in range(count):
-            yield weights - others[:, fold] - (fold_of == fold)
+            yield data.cases - others[:, fold] - (fold_of == fold)
 
 
 def _cut_again(data: Dataset, nodes: Collection[str]) -> Work[Dataset]:

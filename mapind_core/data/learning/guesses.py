@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from mapind_core.base.numerals import is_number
-from mapind_core.data.learning.columns import Cells, Kind
+from mapind_core.data.learning.columns import Cells
 from mapind_core.data.tables.intervals import is_limit
 from mapind_core.network.names import folded
 from mapind_core.network.nodes import Array
+from mapind_core.network.origin import Kind
 
 FEW_NUMBERS = 8  # a column with no more values than this, such as a grade, is taken for states
 MANY_STATES = 50  # text with more values than this is taken for names or remarks
@@ -23,8 +24,8 @@ _USUAL_CODE = re.compile(r"0|-[1-9]|-[1-9]00+|-?9+[789]?(\.9+)?|-?(7{2,}|8{2,})"
 _MOST_CODES = 3  # at each end of a column, as with 97, 98 and 99
 
 
-def kind_of(cells: Cells, numbers: int, numeric: Kind) -> tuple[Kind, str]:
-    """The kind that a column seems to be, with the reason if that is "left out". Numbers become `numeric`."""
+def kind_of(cells: Cells, numbers: int) -> tuple[Kind, str]:
+    """Guess a column's kind, with the reason if that is "left out". `numbers` counts its cells that are numbers."""
     filled, total = cells.filled, cells.filled.total()
     if not cells.heading:
         return "left out", "it has no name"
@@ -40,7 +41,7 @@ def kind_of(cells: Cells, numbers: int, numeric: Kind) -> tuple[Kind, str]:
     if numbers > (total - limits) / 2 and not _are_labels(cells):
         measured = len(filled) > total / 2 and any(re.search(r"\d[.,]\d", text) for text in filled)
         if len(filled) > FEW_NUMBERS or measured:
-            return "bins" if limits else numeric, ""
+            return "bins" if limits else "numbers", ""
     if len(filled) > 20 * MANY_STATES or len(set(map(folded, filled))) > MANY_STATES or len(filled) == total > 5:
         return "left out", f"it has {len(filled):,} different texts"
     return "states", ""

@@ -12,7 +12,6 @@ from mapind_core.base.phrases import count
 from mapind_core.base.work import Pause, Work, finish
 from mapind_core.data.learning import account
 from mapind_core.data.learning.climbing import climbing
-from mapind_core.data.learning.columns import Kind
 from mapind_core.data.learning.cuts import Cuts
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.fitting import fitting
@@ -27,7 +26,7 @@ from mapind_core.network.edits.structure import add_continuous, add_discrete, wi
 from mapind_core.network.model import Network, checked_network
 from mapind_core.network.names import Names, node_names
 from mapind_core.network.nodes import DiscreteNode, Node
-from mapind_core.network.origin import Arc, Origin, Reading, Search
+from mapind_core.network.origin import Arc, Kind, Origin, Reading, Search
 
 Arcs = Iterable[tuple[str, str]]
 

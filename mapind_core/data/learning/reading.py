@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 
 from mapind_core.base.arguments import whole
 from mapind_core.base.errors import MapindError, listed
-from mapind_core.data.learning.columns import KINDS, Kind
+from mapind_core.data.learning.columns import KINDS
 from mapind_core.data.learning.cuts import Cuts, checked_cuts
 from mapind_core.data.tables.matching import find_heading, with_weights
 from mapind_core.data.tables.table import Table
-from mapind_core.network.origin import Reading
+from mapind_core.network.origin import Kind, Reading
 
 
 def reading_of(

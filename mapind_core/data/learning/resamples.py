@@ -22,8 +22,7 @@ def resample(data: Dataset, search: Search, number: int) -> tuple[Dataset, Searc
     """
     # A spawned stream, since the seed's own may be the very one that a simulated table was drawn from.
     rng = np.random.default_rng(np.random.SeedSequence(search.seed, spawn_key=(number,)))
-    weights = np.ones(data.rows) if data.weights is None else data.weights
-    drawn = rng.multinomial(max(1, round(weights.sum())), weights / weights.sum())
+    drawn = rng.multinomial(max(1, round(data.cases.sum())), data.cases / data.cases.sum())
     return replace(data, weights=drawn.astype(float)), replace(search, seed=int(rng.integers(2**32)), bootstrap=0)
 
 

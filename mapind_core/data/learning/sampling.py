@@ -19,6 +19,8 @@ from mapind_core.question import Names, Question
 if TYPE_CHECKING:
     import pandas as pd
 
+TRIAL_ROWS = 200
+
 
 def sample(
     network: Network,
@@ -62,7 +64,7 @@ def sample(
     return frame.mask(rng.random(frame.shape) < gaps) if gaps else frame
 
 
-def trial_table(question: Question, rows: int = 200) -> bytes:
+def trial_table(question: Question) -> bytes:
     """A CSV file of cases to try: some findings on the nodes that have no children, and the true answer.
 
     A decision has only what can be seen before it, with more gaps, so that something is left to find out.
@@ -73,6 +75,6 @@ def trial_table(question: Question, rows: int = 200) -> bytes:
     roots = [name for name in unknown if name not in leaves and not network[name].parents]
     seen = [*leaves, *roots][:12] if len(leaves) < 4 else leaves[:12]
     columns = [*network.choices, *seen, *question.subject]  # A choice is never left out.
-    frame = sample(network, rows, columns, do=question.given)
-    frame[seen] = frame[seen].mask(np.random.default_rng(1).random((rows, len(seen))) < gaps)
+    frame = sample(network, TRIAL_ROWS, columns, do=question.given)
+    frame[seen] = frame[seen].mask(np.random.default_rng(1).random((TRIAL_ROWS, len(seen))) < gaps)
     return as_csv(frame)

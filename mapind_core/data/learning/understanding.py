@@ -10,7 +10,7 @@ from mapind_core.base.limits import MAX_NODES, MOST_BINS
 from mapind_core.base.numerals import DECIMALS, Marks, marks_in
 from mapind_core.base.work import Pause, Work, inside
 from mapind_core.data.learning import censored, columns, guesses
-from mapind_core.data.learning.columns import Cells, Column, Kind
+from mapind_core.data.learning.columns import Cells, Column
 from mapind_core.data.learning.cuts import even_cuts
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.tables.cells import Reader
@@ -22,7 +22,7 @@ from mapind_core.data.tables.weights import weighing, weights_note
 from mapind_core.network.checks import repeated
 from mapind_core.network.codes import missing_codes
 from mapind_core.network.model import Network
-from mapind_core.network.origin import DEFAULT_READING, Reading
+from mapind_core.network.origin import DEFAULT_READING, Kind, Reading
 
 NUMERIC = "auto", "gaussian", "bins"
 _SUGGESTED = 100  # columns that are worth the search for a close name
@@ -74,7 +74,7 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
         elif cells.heading in chosen:
             plan.append((chosen[cells.heading], "as you chose"))
         else:
-            plan.append(guesses.kind_of(cells, numbers, "numbers"))
+            plan.append(guesses.kind_of(cells, numbers))
     unlike_identifiers = (
         cells.heading for cells, (_, why) in zip(written, plan, strict=True) if why != guesses.IDENTIFIER
     )

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from mapind_core.base.errors import MapindError, did_you_mean, listed
-from mapind_core.base.numerals import DECIMALS, Marks, is_number, number
+from mapind_core.base.numerals import DECIMALS, POINT_ALONE, Marks, is_number, number
 from mapind_core.data.tables.intervals import is_limit, limit, with_named_intervals
 from mapind_core.data.tables.missing import NO_CODES, Codes
 from mapind_core.data.tables.workbook import UNCOMPUTED
@@ -196,7 +196,7 @@ class Reader:
                     part = "|".join(pieces[start:end])
                     name, _, weight = part.rpartition(":") if weighted else (part, "", "1")
                     if end in rest and is_number(weight) and (state := self._state(name)) and state not in rest[end]:
-                        rest[start] = {state: number(weight, Marks(frozenset(".")))} | rest[end]
+                        rest[start] = {state: number(weight, POINT_ALONE)} | rest[end]
             if 0 in rest:
                 return rest[0] if weighted else tuple(rest[0])
         return None

@@ -36,7 +36,7 @@ class Source:
     orders: Orders = ()
 
 
-def from_text(text: str, names: Collection[str], given: range | None, netica: bool = False) -> Source:
+def from_text(text: str, names: Collection[str], given: range | None, netica: bool) -> Source:
     """Split delimited text into rows.
 
     `names` are the headings to expect, and `given` the header's rows if the user has named them. `netica` says

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from mapind_core.base.disk import decoded, read_bytes, unpacked
 from mapind_core.base.errors import MapindError, listed
 from mapind_core.base.limits import check_cells
-from mapind_core.base.numerals import DECIMALS, Marks, is_number
+from mapind_core.base.numerals import DECIMALS, POINT_ALONE, Marks, is_number
 from mapind_core.base.work import Pause, Work, finish
 from mapind_core.data.tables.header import Header, NumberedRow, header_rows
 from mapind_core.data.tables.missing import NO_CODES, Codes
@@ -140,7 +140,7 @@ class Table:
             overall |= marks
         # Only semicolons, tabs and bars between the cells are a sign that the comma may be the decimal mark.
         if not overall and (self.delimiter in (",", " ", "") or self.width == 1):
-            overall = Marks(frozenset("."))
+            overall = POINT_ALONE
         return [marks or overall for marks in shown]
 
     def __repr__(self) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mapind_core.base.errors import MapindError, listed
+from mapind_core.formats import file_notes
 from mapind_core.formats.faults import NO_LINE
 from mapind_core.formats.networks import r_objects
 from mapind_core.formats.networks.contents import Contents
@@ -26,8 +27,8 @@ def read(data: bytes) -> Contents:
     if not networks:
         raise _no_network(objects)
     (name, network), drafts = networks[0], Drafts()
-    others = [other for other, value in objects if not _is_network(value)]
-    drafts.leave_out_objects([other for other, _ in networks[1:]], others)
+    drafts.notes.add(file_notes.OTHER_NETWORKS, *(other for other, _ in networks[1:]))
+    drafts.notes.add(file_notes.OTHER_OBJECTS, *(other for other, value in objects if not _is_network(value)))
     nodes = network.members()
     for node_name, node in nodes:
         drafts.declare(node_name, NO_LINE, _states(node_name, node), {})

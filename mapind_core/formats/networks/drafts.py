@@ -218,11 +218,6 @@ class Drafts:
         self._left_out[name] = kind
         self._by_name.pop(name, None)
 
-    def leave_out_objects(self, networks: Iterable[str], others: Iterable[str]) -> None:
-        """Note what else the file holds, beside the network that is being read."""
-        self.notes.add(file_notes.OTHER_NETWORKS, *networks)
-        self.notes.add(file_notes.OTHER_OBJECTS, *others)
-
     def connect(self, name: str, parents: Sequence[str], line: int) -> Draft | None:
         """Take the arcs into any part of an influence diagram, and return its draft if its table is to be read.
 
@@ -276,7 +271,7 @@ class Drafts:
         network = self.network(name, credit, description)
         return Contents(Question(network), self.notes.mentions(network))
 
-    def network(self, name: str = "", credit: str = "", description: str = "") -> Network:
+    def network(self, name: str, credit: str = "", description: str = "") -> Network:
         """Put the nodes together, and refuse the file if any lacks its table."""
         elements = []
         for draft in self._kept():

@@ -82,7 +82,7 @@ def test_names_still_serve_the_engine_and_saved_work(tmp_path):
     assert [turn.outcome for turn in outcomes] == [{"t": "3"}, {"t": "2"}]
     work = Workspace(graded()).observe(outcomes[0].outcome)
     mi.save_workspace(work, tmp_path / "work.mapind.json")
-    assert reading.opened_file(tmp_path / "work.mapind.json").evidence == {"t": "3"}
+    assert reading.opened_file(tmp_path / "work.mapind.json").workspace.evidence == {"t": "3"}
     linked, _ = links.read(links.write(work, Place(), lambda: work), lambda: work)
     assert linked.evidence == {"t": "3"}
 
