@@ -63,9 +63,8 @@ def read(text: str, served: Served) -> tuple[Workspace, "Place"]:
     own = start if (asked.evidence, asked.interventions) == (start.evidence, start.interventions) else Workspace()
     settings = replace(asked.settings, report_title=own.settings.report_title, report_notes=own.settings.report_notes)
     kept = replace(asked, cases=start.cases, case_tests=start.case_tests, case_interventions=start.case_interventions)
-    return replace(
-        kept, reports=start.reports, typed=start.typed, settings=settings, open_case=own.open_case
-    ), link.place
+    workspace = replace(kept, reports=start.reports, typed=start.typed, settings=settings, open_case=own.open_case)
+    return workspace, link.place
 
 
 def _checksum(network: Network) -> str:

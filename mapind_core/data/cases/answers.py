@@ -7,11 +7,11 @@ from mapind_core.base.errors import MapindError
 from mapind_core.base.work import Work, inside
 from mapind_core.data.cases.table_run import TableRun
 from mapind_core.data.judging.record import Band
+from mapind_core.explanation import explain
 from mapind_core.explanation.continuous import ContinuousExplanation
 from mapind_core.explanation.decision import Decision
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.explanation.explain import Explanation
-from mapind_core.explanation.explain import answer as explained
 from mapind_core.inference.certainty import settled
 from mapind_core.network.findings import Finding, Findings
 from mapind_core.question import Question
@@ -120,7 +120,7 @@ def surveying_row(explanation: Explanation, max_size: int | None) -> Work[Survey
 def answering(run: TableRun, asked: Asked) -> Work[Answer]:
     """Answer and survey one row. A refusal becomes the answer's error."""
     try:
-        explanation = explained(asked.question(run))
+        explanation = explain.answer(asked.question(run))
         answer = _with_figures(explanation)
         work = surveying_row(explanation, run.max_size)
     except MapindError as error:

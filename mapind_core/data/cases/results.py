@@ -16,8 +16,7 @@ from mapind_core.data.cases.tally import Tally
 from mapind_core.data.cases.validation import Validation, validating
 from mapind_core.data.judging.judgement import Judgement
 from mapind_core.data.tables.table import Table
-from mapind_core.explanation.explain import Explanation
-from mapind_core.explanation.explain import answer as explained
+from mapind_core.explanation.explain import Explanation, answer
 from mapind_core.network.findings import Finding
 from mapind_core.question import Names, Question
 from mapind_core.stability.survey import Survey
@@ -62,18 +61,11 @@ class Results:
     def groups(self) -> list[list[int]]:
         """Return the cases that have a strength, the weakest first, with those of the same result together."""
         alike: dict[tuple[object, ...], list[int]] = {}
-        for i, answer in enumerate(case.answer for case in self.results):
-            if (strength := answer.strength_so_far) is not None:
-                figures = (
-                    answer.probability,
-                    answer.margin,
-                    answer.value,
-                    answer.lead,
-                    *answer.spreads,
-                    answer.peak_share,
-                )
+        for i, found in enumerate(case.answer for case in self.results):
+            if (strength := found.strength_so_far) is not None:
+                figures = found.probability, found.margin, found.value, found.lead, *found.spreads, found.peak_share
                 sureness = [f"{figure:.9g}" for figure in figures if figure is not None]
-                key = not answer.weakest, round(strength, 9), *sureness, answer.weakest, answer.assignment
+                key = not found.weakest, round(strength, 9), *sureness, found.weakest, found.assignment
                 alike.setdefault(key, []).append(i)
         return [alike[key] for key in sorted(alike, key=lambda key: key[:2])]
 
@@ -82,7 +74,7 @@ class Results:
         found = {}
         for i, (row, cells) in enumerate(islice(self.sheet.table.rows(), max(indices, default=-1) + 1)):
             if i in indices:
-                explanation = explained(self.sheet.question_of(row, cells))
+                explanation = answer(self.sheet.question_of(row, cells))
                 survey = yield from inside(surveying_row(explanation, 1))
                 found[i] = explanation, survey
             yield Pause(len(found) / len(indices))

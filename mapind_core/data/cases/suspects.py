@@ -85,11 +85,8 @@ def _is_far_from_cuts(value: float, cuts: list[float]) -> bool:
     if low == high:  # One cut shows no spread, only an order of size.
         return code and abs(value) >= 9 and abs(value - low) > 10 * abs(low)
     between = 2 * NormalDist().inv_cdf(len(cuts) / (len(cuts) + 1))  # deviations from the first cut to the last
-    if (
-        value > high
-        and low > 0
-        and not code
-        and math.log(value / high) < FAR_FOR_A_CODE * math.log(high / low) / between
-    ):
-        return False
+    if 0 < low < high < value and not code:
+        log_deviation = math.log(high / low) / between
+        if math.log(value / high) < FAR_FOR_A_CODE * log_deviation:
+            return False
     return Expected(low, high, (high - low) / between).is_far(value, FAR_FOR_A_CODE if code else FAR)

@@ -56,9 +56,8 @@ class Exact:
     @property
     def affordable(self) -> bool:
         quick = self.plan.total <= max(EM_ROW_WORK, EM_WORK / len(self.gaps.rows))
-        return (
-            quick and self.floats <= room() and all(self._cases_a_row(s) <= EM_ROW_CASES for s in self.linked.values())
-        )
+        open_cases = map(self._cases_a_row, self.linked.values())
+        return quick and self.floats <= room() and all(cases <= EM_ROW_CASES for cases in open_cases)
 
     def _cases_a_row(self, scope: Scope) -> float:
         """Return how many combinations of these nodes' states a row leaves open, on average."""

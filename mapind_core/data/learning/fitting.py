@@ -81,14 +81,13 @@ def fitting(data: Dataset, network: Network, smoothing: float) -> Work[Fit]:
             run = yield from _sampling(Sampled(gaps, rng), run.tallies, starts[0])
         else:
             run = yield from _best(exact, run.tallies, starts)
-    lines = {name: family for name, family in families.items() if isinstance(family, LineFamily)}
-    borrowing = {name: family.borrowing(run.tallies[name]) for name, family in lines.items()}
-    nodes: dict[str, Node] = {}
+    nodes, borrowing = dict[str, Node](), {}
     for name, family in families.items():
         tally = run.tallies[name]
-        nodes[name] = (
-            family.fitted(tally) if isinstance(family, LineFamily) else family.fitted(tally, recorded_tallies[name])
-        )
+        if isinstance(family, LineFamily):
+            nodes[name], borrowing[name] = family.fitted(tally), family.borrowing(tally)
+        else:
+            nodes[name] = family.fitted(tally, recorded_tallies[name])
     yield Fit(nodes, hidden, borrowing, sampled, run.settled)
 
 

@@ -150,7 +150,10 @@ def learning(data: Dataset, search: Search | None, smoothing: float = 1.0) -> Wo
         counts_overstated=bool(kept and base.origin and base.origin.counts_overstated),
     )
     done = Learning("Done", 1.0, network.with_origin(origin), tuple(account.cautions(data, fit, kept, search)))
-    yield from _bootstrapping(done, data, search, smoothing) if search and search.bootstrap else [done]
+    if search and search.bootstrap:
+        yield from _bootstrapping(done, data, search, smoothing)
+    else:
+        yield done
 
 
 def _bootstrapping(done: Learning, data: Dataset, search: Search, smoothing: float) -> Work[Learning]:

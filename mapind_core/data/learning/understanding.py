@@ -75,10 +75,8 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
             plan.append((chosen[cells.heading], "as you chose"))
         else:
             plan.append(guesses.kind_of(cells, numbers))
-    unlike_identifiers = (
-        cells.heading for cells, (_, why) in zip(written, plan, strict=True) if why != guesses.IDENTIFIER
-    )
-    notes += weights_note(table, unlike_identifiers)
+    may_count = [cells.heading for cells, (_, why) in zip(written, plan, strict=True) if why != guesses.IDENTIFIER]
+    notes += weights_note(table, may_count)
     of_numbers = [i for i, (kind, _) in enumerate(plan) if kind in ("numbers", "bins")]
     settled = dict(zip(of_numbers, table.settled([shown[i] for i in of_numbers]), strict=True))
     read, weights = [], None
@@ -99,7 +97,9 @@ def understanding(table: Table, network: Network | None = None, reading: Reading
     if (twice := repeated(column.node for column in read if column.node)) is not None:
         raise MapindError(f"Two columns are named {twice!r}. Rename or remove one.")
     data = Dataset(table, tuple(read), network, written[0].rows, notes, unused_codes, reading, weights)
-    yield data if network is not None else (yield from portion(_binning(data), 1, 1))
+    if network is None:
+        data = yield from portion(_binning(data), 1, 1)
+    yield data
 
 
 def _binning(data: Dataset) -> Work[Dataset]:

@@ -73,10 +73,9 @@ class Reader:
     ) -> None:
         self.network, self.name, self.marks, self.missing = network, name, marks, missing
         self.heading = heading
-        # A node's own label may end in such a bracket, and then it says nothing.
-        self._numbers_are = (
-            "" if folded(heading) in map(folded, (name, network[name].label)) else split_heading(heading)[1]
-        )
+        # A node's own label may end in a bracket such as "(value)", and then that says nothing.
+        is_own_name = folded(heading) in (folded(name), folded(network[name].label))
+        self._numbers_are = "" if is_own_name else split_heading(heading)[1]
         self.states = network.discrete(name).states if network.is_discrete(name) else ()
         self._names = state_names(network, name) if self.states else Names(())
         # Beside a state called N/A, the cell NA is more likely a slip than a gap.

@@ -232,9 +232,8 @@ def _gathering(name: str, source: Source, decimal: str | None, header: Header | 
         raise MapindError("It has a header but no rows below it.")
     if not source.header:
         headings = tuple(f"column {column + 1}" for column in range(body.width))
-    elif (
-        not source.delimiter
-    ):  # No cell can have been split in two, so one beyond the header is a column without a name.
+    elif not source.delimiter:
+        # No cell can have been split in two, so one beyond the header is a column without a name.
         headings += ("",) * body.width
     table = Table(name, headings[: body.width], tuple(body.blocks), body.width, count, source.delimiter, decimal)
     notes = [*source.notes, *body.notes()]

@@ -39,9 +39,7 @@ class _File:
     net: Attributes
     name: str = ""  # of its class
     nodes: list[tuple[str, str, Attributes]] = field(default_factory=list)  # the kind, the name and the block
-    potentials: list[tuple[str, list[str], Attributes]] = field(
-        default_factory=list
-    )  # the node, its parents, the block
+    potentials: list[tuple[str, list[str], Attributes]] = field(default_factory=list)  # node, parents and block
 
 
 def read(text: str) -> Contents:

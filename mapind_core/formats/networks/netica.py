@@ -110,9 +110,8 @@ def _inheriting(name: str, node: Attributes, bases: list[str], classes: dict[str
         if base not in classes:
             raise fault(node.line, f"Node {name!r} inherits from {base!r}, which is not defined before it.")
         for key, (start, end) in classes[base].spans.items():
-            node.tokens.count(
-                1 + (end - start) // 100
-            )  # a value costs as much in each heir as if it were written there
+            # A value costs as much in each heir as if it were written there.
+            node.tokens.count(1 + (end - start) // 100)
             if key not in node and inherited.setdefault(key, (start, end)) != (start, end):
                 advice = "Give it in the node itself, or save the network again in Netica."
                 raise fault(node.line, f"Node {name!r} inherits {key!r} from two classes. {advice}")

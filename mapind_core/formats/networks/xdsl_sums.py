@@ -79,9 +79,9 @@ class _Totals:
     def add(self, name: str, first: Utility, second: Utility) -> None:
         """Add the product of two weights to a utility's weight."""
         weight = self._combined(name, first, second, np.multiply)
-        self.weights[name] = (
-            self._combined(name, self.weights[name], weight, np.add) if name in self.weights else weight
-        )
+        if name in self.weights:
+            weight = self._combined(name, self.weights[name], weight, np.add)
+        self.weights[name] = weight
 
     def scale(self, name: str, utility: Utility, weight: Utility) -> None:
         """Fill a draft with the utility times its weight."""

@@ -144,13 +144,11 @@ def _role(question: Question, name: str) -> dict[str, str]:
 def _write_cases(root: ET.Element, contents: Contents, network: Network, ids: dict[str, str], notes: Notes) -> None:
     notes.add(file_notes.INTERVENED_CASES, *contents.case_interventions)
     cases = {name: findings for name, findings in contents.cases.items() if name not in contents.case_interventions}
-    if contents.question.evidence and "evidence" in _kept_parts(contents):
-        present = next((name for name, findings in cases.items() if findings == contents.question.evidence), "Evidence")
-        while (
-            present in contents.case_interventions
-            or cases.setdefault(present, contents.question.evidence) != contents.question.evidence
-        ):
+    if (seen := contents.question.evidence) and "evidence" in _kept_parts(contents):
+        present = next((name for name, findings in cases.items() if findings == seen), "Evidence")
+        while present in contents.case_interventions or cases.get(present, seen) != seen:
             present += "*"
+        cases[present] = seen
         notes.add(file_notes.EVIDENCE_AS_CASE, present)
     section = ET.Element("cases")
     for name, findings in cases.items():

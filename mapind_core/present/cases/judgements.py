@@ -149,10 +149,8 @@ def measure(judgement: Judgement) -> str:
 
 def strength_lesson(judgement: Judgement) -> str:
     """Say whether strength tells good answers from bad ones any better than the answer's own probability does."""
-    name, unknown = (
-        sentences.strength_name(judgement.discrete),
-        "so this table cannot show whether stability adds anything.",
-    )
+    name = sentences.strength_name(judgement.discrete)
+    unknown = "so this table cannot show whether stability adds anything."
     if (rated := judgement.among(*STRONG, *WEAK)) is None:
         return f"No case with a known answer has a strength, {unknown}"
     if (found := judgement.strength_against_probability) is None:
