@@ -69,7 +69,7 @@ def asks_to_decide(
 
 
 def can_decide(saved: Question) -> bool:
-    """Whether anything gives an option its value."""
+    """Tell whether anything gives an option its value."""
     return bool(saved.network.utilities or saved.goal)
 
 

@@ -14,7 +14,7 @@ from mapind_core.network.origin import Search
 
 
 def cautions(data: Dataset, fit: Fit, kept: list[str], search: Search | None) -> Iterator[Mention]:
-    """`kept` has the nodes that were not fitted."""
+    """Yield what to beware of in a fit. `kept` has the nodes that were not fitted."""
     if kept:
         fate = "were kept" if search is None else "are placeholders"
         yield _caution(
@@ -50,7 +50,7 @@ def _caution(*parts: str) -> Mention:
 
 
 def name(data: Dataset, search: Search | None) -> str:
-    """The table's name. A network that is fitted again must not pass for the one that it came from."""
+    """Name the network after the table. A network that is fitted again must not pass for the one that it came from."""
     table = Path(data.table.name).stem
     if data.network is None or not data.network.name:
         return table
@@ -59,7 +59,7 @@ def name(data: Dataset, search: Search | None) -> str:
 
 
 def credit(data: Dataset, search: Search | None, some_kept: bool) -> str:
-    """What came from the table, and then the credit of the network before, less what has now been replaced."""
+    """Say what came from the table, and add the credit of the network before, less what has now been replaced."""
     if search is not None:
         action, replaced = "Learned from", "Learned from|Numbers fitted to|Some numbers fitted to"
     else:

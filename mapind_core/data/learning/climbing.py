@@ -32,7 +32,7 @@ TARGET_PRICE = 0.75
 
 
 def climbing(data: Dataset, nodes: Sequence[str], search: Search) -> Work[list[Arc]]:
-    """The arcs after each move. The last are the answer."""
+    """Yield the arcs after each move. The last are the answer."""
     _check_size(data)
     asked = constraints_of(data, nodes, search)
     names = [nodes[i] for i in np.random.default_rng(search.seed).permutation(len(nodes))]

@@ -40,11 +40,11 @@ class Cells:
     order: tuple[str, ...] = ()  # of its texts, if it is an ordered category of a frame
 
     def without(self, gaps: Container[str]) -> "Cells":
-        """With an empty cell in place of each of these texts."""
+        """Return the column with an empty cell in place of each of these texts."""
         return replace(self, texts=["" if text in gaps else text for text in self.texts])
 
     def below_first(self) -> "Cells":
-        """Without its first row, whose text stands in no other unless it is a gap."""
+        """Return the column without its first row, whose text stands in no other unless it is a gap."""
         return replace(self.without([self.texts[self.codes[0]]]), codes=self.codes[1:], rows=self.rows[1:])
 
     @cached_property
@@ -90,7 +90,7 @@ def left_out(heading: str, reason: str) -> Column:
 
 
 def surveying(cells: Cells) -> Work[tuple[Marks, int]]:
-    """What its numbers show of the decimal mark, and how many of its cells are numbers."""
+    """Find what a column's numbers show of the decimal mark, and how many of its cells are numbers."""
     marks, numbers, texts = Marks(), 0, list(cells.filled)
     for start in range(0, len(texts), CELLS_A_STEP):
         numeric = list(filter(is_number, texts[start : start + CELLS_A_STEP]))
@@ -138,7 +138,7 @@ def as_numbers(cells: Cells, marks: Marks) -> Work[Column]:
 
 
 def as_bins(numbers: Column, cuts: tuple[float, ...]) -> Column:
-    """A column that has been read as numbers, in the states between these cut points."""
+    """Put a column that has been read as numbers into the states between these cut points."""
     assert numbers.values is not None
     if not cuts:
         return numbers if numbers.fault else left_out(numbers.heading, "it has fewer than two numbers")
@@ -151,7 +151,7 @@ def as_bins(numbers: Column, cuts: tuple[float, ...]) -> Column:
 
 
 def as_node(cells: Cells, reader: Reader) -> Work[Column]:
-    """Read as a node of an existing network wants it."""
+    """Read a column as a node of an existing network wants it."""
     index = {state: i for i, state in enumerate(reader.states)}
 
     def value(text: str) -> float | None:

@@ -17,7 +17,7 @@ Cuts = float | str | Iterable[float]  # one, several, or as a user types them
 
 
 def checked_cuts(heading: str, given: Cuts) -> tuple[float, ...]:
-    """In rising order."""
+    """Check a column's cut points, and return them in rising order."""
     try:
         if isinstance(given, str):
             given = _typed(given)
@@ -30,7 +30,7 @@ def checked_cuts(heading: str, given: Cuts) -> tuple[float, ...]:
 
 
 def _typed(text: str) -> list[float]:
-    """As "200, 240" or "200 and 240", or with decimal commas as "5,2; 6,2"."""
+    """Read "200, 240" or "200 and 240", or with decimal commas "5,2; 6,2"."""
     points = typed_text.items(text.replace(" and ", "; " if ";" in text else ", "))
     if ";" not in text and (doubtful := next((point for point in points if "," in point), None)):
         raise MapindError(

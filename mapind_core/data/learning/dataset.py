@@ -44,7 +44,7 @@ class Dataset:
 
     @cached_property
     def used(self) -> dict[str, Column]:
-        """By node."""
+        """The columns that are in use, by node."""
         return {column.node: column for column in self.columns if column.values is not None}
 
     @cached_property
@@ -52,20 +52,20 @@ class Dataset:
         return {column.node: column.values for column in self.columns if column.values is not None}
 
     def filled(self, nodes: tuple[str, ...]) -> NDArray[np.bool_]:
-        """(row,): whether it has no gap among these nodes."""
+        """Tell for each row whether it has no gap among these nodes."""
         rows = np.ones(self.rows, bool)
         for name in nodes:
             rows &= ~np.isnan(self.values[name])
         return rows
 
     def part(self, rows: NDArray[np.bool_], nodes: Iterable[str], network: Network) -> "Dataset":
-        """Some rows of some columns, for a network that has those nodes with the same states."""
+        """Return some rows of some columns, for a network that has those nodes with the same states."""
         columns = tuple(replace(self.used[name], values=self.values[name][rows]) for name in nodes)
         weights = None if self.weights is None else self.weights[rows]
         return Dataset(self.table, columns, network, self.numbers[rows], reading=self.reading, weights=weights)
 
     def mention(self, *nodes: str) -> str:
-        """Nodes as a part of a refusal. Only those of a network have labels."""
+        """Name nodes as a part of a refusal. Only those of a network have labels."""
         return listed(nodes) if self.network is None else self.network.mention(*nodes)
 
     @property
@@ -90,7 +90,7 @@ class Dataset:
         return [*self.notes, *(column.caution for column in columns), *doubts]
 
     def gaps(self) -> str:
-        """How many rows have gaps, and what will be done with them."""
+        """Say how many rows have gaps, and what will be done with them."""
         complete, rows = int(self.filled(tuple(self.used)).sum()), count(self.rows, "row")
         if complete == self.rows:
             return f"{rows}, none with a gap."

@@ -38,12 +38,12 @@ class Gaps:
         return {name: family for name, family in self.families.items() if name not in linked}
 
     def nodes(self) -> list[str]:
-        """The discrete ones with a gap in any of these rows."""
+        """Return the discrete nodes with a gap in any of these rows."""
         return [name for name, states in self.states.items() if (states[self.rows] == GAP).any()]
 
 
 class Exact:
-    """By one elimination for many rows at once, in which a known state is a finding."""
+    """The E-step by one elimination for many rows at once, in which a known state is a finding."""
 
     def __init__(self, gaps: Gaps) -> None:
         self.gaps, unknown = gaps, set(gaps.nodes())
@@ -65,7 +65,7 @@ class Exact:
         return float(np.prod(sizes, axis=0, dtype=float).mean())
 
     def expecting(self, numbers: Arrays) -> Generator[Pause, None, tuple[Arrays, float]]:
-        """The expected tallies, and the log likelihood of these rows up to a constant."""
+        """Return the expected tallies, and the log likelihood of these rows up to a constant."""
         totals, likelihood = dict[str, Array](), 0.0
         size = max(1, min(max(FLOATS_A_BATCH, 64 * self.floats), room()) // self.floats)
         for start in range(0, len(self.gaps.rows), size):
@@ -120,7 +120,7 @@ class Exact:
 
 
 class Sampled:
-    """By Gibbs sampling, for a network that is too densely linked. Each call draws every missing state anew."""
+    """The E-step by Gibbs sampling, for a network that is too densely linked. Each call draws every gap anew."""
 
     def __init__(self, gaps: Gaps, rng: np.random.Generator) -> None:
         self.families, self.sizes, self.rng = gaps.families, gaps.sizes, rng

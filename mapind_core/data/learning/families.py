@@ -26,7 +26,7 @@ class _Family:
         self.counted = counted  # (row,): whether the row says anything of this node's numbers
 
     def cells(self, states: Mapping[str, Indices]) -> Indices:
-        """The states' arrays are broadcast against each other."""
+        """Return the cells of these states, whose arrays are broadcast against each other."""
         cells = np.zeros(1, np.intp)
         for name, size in zip(self.scope, self.shape, strict=True):
             cells = cells * size + states[name]
@@ -62,14 +62,14 @@ class TableFamily(_Family):
         return np.asarray(np.log(numbers).ravel()[cells] * self.counted[rows])
 
     def score(self, numbers: Array, tally: Array) -> float:
-        """The log likelihood of a tally, and the log of the prior."""
+        """Return the log likelihood of a tally, and the log of the prior."""
         return float(((tally + self.prior) * np.log(numbers)).sum())
 
     def guess(self, rng: np.random.Generator) -> Array:
         return rng.dirichlet(np.full(self.shape[-1], 2.0), len(self.prior))
 
     def change(self, tally: Array) -> float:
-        """The squared distance from the present numbers to those of this tally."""
+        """Return the squared distance from the present numbers to those of this tally."""
         return float(((self.numbers(tally) - self.present) ** 2).sum())
 
     def fitted(self, tally: Array, recorded: Array) -> DiscreteNode:
@@ -132,7 +132,7 @@ class LineFamily(_Family):
         return np.asarray(-((own - mean) ** 2 / variance + np.log(variance)) / 2 * self.counted[rows])
 
     def score(self, numbers: Array, tally: Array) -> float:
-        """The log likelihood of a tally, up to a constant."""
+        """Return the log likelihood of a tally, up to a constant."""
         residual = np.column_stack([-numbers[:, :-1], np.ones(len(numbers))])
         squares = np.einsum("ci,cij,cj->c", residual, tally[:, :-1, :-1], residual)
         spread = numbers[:, -1] > NO_SPREAD  # Without any, the squares are round-off, and would swamp the score.
@@ -159,7 +159,7 @@ class LineFamily(_Family):
         )
 
     def borrowing(self, tally: Array) -> int:
-        """How many combinations of the discrete parents take some of their numbers from the fit of all rows."""
+        """Count the combinations of the discrete parents that take some of their numbers from the fit of all rows."""
         return self._numbers(tally)[1] if self.scope else 0
 
     def _numbers(self, tally: Array) -> tuple[Array, int]:

@@ -48,7 +48,7 @@ class _Run:
 
 
 def fitting(data: Dataset, network: Network, smoothing: float) -> Work[Fit]:
-    """`smoothing` is added to each count, so that a combination which was not seen stays possible."""
+    """Fit the network's numbers. `smoothing` is added to each count, so that an unseen combination stays possible."""
     values, times = _distinct(data, network)
     known = {name: ~np.isnan(column) for name, column in values.items()}
     counted = {name: rows for name, rows in _counted(network, known).items() if rows.any()}

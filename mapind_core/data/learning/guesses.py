@@ -150,7 +150,7 @@ def _is_far(value: float, others: Array, values: Array) -> bool:
 
 
 def starts_with_second_header(columns: Sequence[Cells]) -> bool:
-    """Whether the first row is all words that never come again, above columns of numbers or of a few states."""
+    """Tell whether the first row is all words that never come again, above columns of numbers or of a few states."""
     out_of_place = 0
     for cells in columns:
         first, filled = cells.texts[cells.codes[0]], cells.filled

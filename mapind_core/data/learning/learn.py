@@ -55,7 +55,7 @@ def understand(
     weights: str | None = None,
     lenient: bool = False,
 ) -> Dataset:
-    """How `fit` or `learn` would read each column, and how many gaps it has."""
+    """Show how `fit` or `learn` would read each column, and how many gaps it has."""
     read = read_table(table, network, columns=columns, missing=missing)
     reading = reading_of(read, numeric, bins, kinds, cuts, weights, lenient)
     return finish(understanding(read, network, reading), label="Reading the columns")
@@ -71,7 +71,7 @@ def fit(
     *,
     weights: str | None = None,
 ) -> Network:
-    """The network with its numbers estimated from a file or a pandas frame. `lenient` takes mistyped cells for gaps."""
+    """Estimate the network's numbers from a file or a pandas frame. `lenient` takes mistyped cells for gaps."""
     data = understand(
         table, checked_network(network), columns=columns, missing=missing, weights=weights, lenient=lenient
     )
@@ -99,7 +99,7 @@ def learn(
     tiers: Iterable[Iterable[str]] = (),
     bootstrap: int = 0,
 ) -> Network:
-    """Arcs by hill climbing, and then numbers. The nodes are the table's columns, or those of `network` if given."""
+    """Learn arcs by hill climbing, and then numbers. The nodes are those of `network`, or else the columns."""
     data = understand(table, network, numeric, bins, kinds, columns, missing, cuts, weights=weights, lenient=lenient)
     search = Search(
         required=_known(required, data),
@@ -114,7 +114,7 @@ def learn(
 
 
 def learning(data: Dataset, search: Search | None, smoothing: float = 1.0) -> Work[Learning]:
-    """In short steps. Without a `search`, the arcs stay those of the dataset's network."""
+    """Learn in short steps. Without a `search`, the arcs stay those of the dataset's network."""
     smoothing = positive("smoothing, which keeps an unseen combination possible,", smoothing)
     if data.fault and not data.reading.lenient:
         raise MapindError(
@@ -210,7 +210,7 @@ def _searching(data: Dataset, search: Search) -> Generator[Learning | Pause, Non
 
 
 def placeholder(data: Dataset, name: str) -> Node:
-    """A column's node without parents or numbers, but with all else that the dataset's network has for it."""
+    """Return a column's node without parents or numbers, but with all else that the dataset's network has for it."""
     states, cuts = data.used[name].states, data.used[name].cuts
     node = (add_discrete(Network(), name, states) if states else add_continuous(Network(), name))[name]
     if isinstance(node, DiscreteNode):

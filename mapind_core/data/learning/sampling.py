@@ -30,7 +30,7 @@ def sample(
     seed: int = 0,
     do: Findings | None = None,
 ) -> "pd.DataFrame":
-    """A column for each of `nodes` (all by default), with about the share `gaps` of the cells left empty.
+    """Draw rows with a column for each of `nodes` (all by default), and leave about the share `gaps` of cells empty.
 
     `do` sets nodes by intervention. A choice that is not set takes each of its states equally often.
     """
@@ -65,7 +65,7 @@ def sample(
 
 
 def trial_table(question: Question) -> bytes:
-    """A CSV file of cases to try: some findings on the nodes that have no children, and the true answer.
+    """Return a CSV file of cases to try: some findings on the nodes that have no children, and the true answer.
 
     A decision has only what can be seen before it, with more gaps, so that something is left to find out.
     """

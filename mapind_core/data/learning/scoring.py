@@ -29,7 +29,7 @@ RIDGE = 1e-12  # keeps a regression solvable when two parents are the same
 
 
 class Bic:
-    """Nodes are the places of their columns."""
+    """The columns of a table, and the price of a parameter. Nodes are the places of their columns."""
 
     def __init__(self, columns: Sequence[Array], sizes: Sequence[int], weights: Array | None = None) -> None:
         """A column has state indices or numbers, with NaN for a gap. A size of zero marks a continuous one."""
@@ -85,7 +85,7 @@ class Family:
             self.passed_over = _Rows(bic, child, set(parents) - selective, lacking)
 
     def gain(self, parent: int) -> float:
-        """Minus infinity if the larger family cannot be, or has too few rows to be judged."""
+        """Return what the parent adds. That is minus infinity if the larger family cannot be, or has too few rows."""
         added = self.bic.columns[parent], self.bic.sizes[parent]
         gain = self.recorded.gain(*added)
         if self.passed_over is not None and gain > -math.inf:

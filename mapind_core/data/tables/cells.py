@@ -46,7 +46,7 @@ def written_states(network: Network, name: str) -> list[str]:
 
 
 def spreadsheet_fault(text: str) -> str:
-    """Why a cell holds no value, if a spreadsheet has left it so. Nothing for any other cell."""
+    """Say why a cell holds no value, if a spreadsheet has left it so. Of any other cell, say nothing."""
     if text.startswith(UNCOMPUTED):
         formula = text.removeprefix(UNCOMPUTED).strip()[:60]
         return f"The formula {formula!r} has no stored value. Open the workbook in a spreadsheet, and save it again."
@@ -102,7 +102,7 @@ class Reader:
         return not self.states or bool(self.edges)
 
     def cell(self, text: str) -> Finding | None:
-        """None for a gap. A code that the user has named is a gap even where a state is spelt so."""
+        """Read a cell, and return None for a gap. A code that the user has named is a gap even if a state has it."""
         if self.missing.match(text, self.marks):
             return None
         if text in self._names.exact and not (self.edges and is_number(text)):

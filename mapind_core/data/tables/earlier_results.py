@@ -1,6 +1,6 @@
 """Turning a file of results back into the table that it came from, so that no answer is ever read as data.
 
-The headings are those that `cases.output` writes. Since then, a user may have moved, added or deleted some columns.
+The headings are those that `present.cases.output` writes. A user may since have moved, added or deleted columns.
 """
 
 import re

@@ -98,7 +98,7 @@ class Table:
         return replace(self, blocks=(pickle.dumps(kept),), count=len(kept), places=None, header_given=True)
 
     def with_only(self, headings: Mapping[int, str], note: str) -> "Table":
-        """Of the columns that have a heading only these, each under its new one. `note` says why."""
+        """Keep only these of the columns that have a heading, each under its new one. `note` says why."""
         kept = [*sorted(headings), *range(len(self.headings), self.width)]
         renamed = [(self.headings[place], new) for place, new in headings.items()]
 

@@ -20,7 +20,7 @@ Rows = Iterable[Sequence[object]]  # the header first; None is an empty cell
 
 
 def save_rows(path: FilePath, rows: Rows) -> None:
-    """Rows gather on disk, and the file appears whole or not at all. A path that is no good is refused first."""
+    """Write the rows to a file that appears whole or not at all. A path that is no good is refused first."""
     target, suffix = writable(path), Path(path).suffix.lower()
     if suffix not in ("", ".csv", ".tsv", ".txt", ".xlsx"):
         raise MapindError(f"Cannot write {str(path)!r}. Name a file that ends in .csv, .tsv or .xlsx.")
@@ -39,7 +39,7 @@ def csv_bytes(rows: Rows) -> bytes:
 
 
 def _csv(file: IO[bytes], rows: Rows, delimiter: str) -> int:
-    """Returns where the content starts: Excel needs the byte order mark only beyond ASCII, and scripts trip on it."""
+    """Return where the content starts. Excel needs the byte order mark only beyond ASCII, and scripts trip on it."""
     file.write(codecs.BOM_UTF8)
     line, plain = io.StringIO(), True
     writer = csv.writer(line, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)

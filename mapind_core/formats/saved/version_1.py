@@ -71,7 +71,7 @@ class File(_Part):
 
 
 def migrated(file: File) -> dict[str, Any]:
-    """The same work as a document of version 2."""
+    """Return the same work as a document of version 2."""
     document = file.model_dump()
     document["version"] = 2
     settings = document["settings"]

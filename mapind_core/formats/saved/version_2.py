@@ -169,7 +169,7 @@ def _whole_cases(counts: list[float], table: list[float], smoothing: float) -> b
 
 
 def migrated(file: File | Link) -> dict[str, Any]:
-    """The same work as a document of version 3."""
+    """Return the same work as a document of version 3."""
     document = file.model_dump()
     document["version"] = 3
     if isinstance(file, Link):  # Only a link held these two, and it held them as a place on the page.
