@@ -63,7 +63,7 @@ def _xlsx(file: IO[bytes], rows: Rows) -> int:
     def cell(value: object) -> object:
         if not isinstance(value, str) or not value:
             return None if value == "" else value
-        if value.lstrip("-").replace(".", "", 1).isdecimal() and f"{float(value):.15g}" == value:
+        if value.removeprefix("-").replace(".", "", 1).isdecimal() and f"{float(value):.15g}" == value:
             return float(value)  # which a spreadsheet shows as it was written
         text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
         text.data_type = "s"

@@ -315,6 +315,12 @@ def test_no_formula_is_written(tmp_path):
     assert cells == [("=a", "s"), ("é", "s"), ("@b", "s"), (-1.5, "n"), ("007", "s"), (0.25, "n")]
 
 
+def test_a_cell_that_is_nearly_a_number_stays_text_in_a_workbook(tmp_path):
+    row = ("--5", "-", "1.2.3", ".-5", "1.50")
+    save_rows(tmp_path / "out.xlsx", [row])
+    assert list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values) == [row]
+
+
 FILLING = """
 import gc, random, resource, sys
 from mapind_core import MapindError
