@@ -142,10 +142,10 @@ KIND_TEST = re.compile(
 )
 
 
-def test_only_the_choice_of_a_voice_asks_which_kind_of_answer_it_is():
+def test_nothing_above_the_explanations_asks_which_kind_of_answer_it_has():
     folders = CORE / "present", CORE / "screens", CORE / "lessons", CORE / "api", CORE / "cli", CORE.parent / "pages"
     paths = [path for folder in folders for path in folder.rglob("*.py")]
-    assert [path.name for path in paths if KIND_TEST.search(path.read_text(encoding="utf-8"))] == ["voices.py"]
+    assert [path.name for path in paths if KIND_TEST.search(path.read_text(encoding="utf-8"))] == []
 
 
 @pytest.mark.parametrize(

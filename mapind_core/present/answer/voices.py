@@ -1,4 +1,4 @@
-"""The one place above the explanations that asks which kind of answer it has."""
+"""The one place that chooses a voice. The question alone settles which kind of answer it has."""
 
 from mapind_core.explanation.explain import Explanation
 from mapind_core.network.goals import is_chance
