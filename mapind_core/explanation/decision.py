@@ -17,7 +17,7 @@ from mapind_core.inference.ranking import Assignment
 from mapind_core.inference.utility import ExpectedUtility
 from mapind_core.network.agenda import Agenda
 from mapind_core.network.findings import Evidence
-from mapind_core.network.goals import as_utilities, is_chance
+from mapind_core.network.goals import as_utilities
 from mapind_core.planning.result import Plan
 from mapind_core.planning.terms import Costs, checked_costs
 from mapind_core.question import Names, Question
@@ -55,11 +55,6 @@ class Decision(SolvedExplanation[ExpectedUtility]):
     @property
     def figure(self) -> float:
         return self.value
-
-    @property
-    def is_chance(self) -> bool:
-        """Whether each value is a probability, since the goal is one node's being in some states."""
-        return is_chance(self.question.goal)
 
     @property
     def units(self) -> str:
