@@ -10,7 +10,9 @@ import mapind_core as mi
 from mapind_core.base.work import finish
 from mapind_core.stability import survey as surveys
 from mapind_core.stability.sets.result import NodeClass
-from mapind_core.stability.survey import Depth, Stage, surveying
+from mapind_core.stability.shift import mixture
+from mapind_core.stability.shift.gauge import ShiftGauge
+from mapind_core.stability.survey import Depth, Stage, Survey, surveying
 from tests.continuous_oracle import choice, normal, switched
 from tests.oracle import network_of, parity, random_case, subsets
 
@@ -120,6 +122,23 @@ def test_a_node_that_no_search_has_reached_is_not_tried():
     assert first.classes["rattle"] is NodeClass.CAN_CHANGE or not first.rows["rattle",].changes
     early = next(ex.searching())
     assert set(early.classes.values()) == {NodeClass.NOT_TRIED}
+
+
+def test_a_node_that_sampling_cannot_judge_is_not_called_needless():
+    ex = mi.explain(mi.Network([choice("h", [0.9, 0.1]), switched("y", "h", [0, 0], [2, 1])]), {}, "h")
+    assert ex.stability("y").independent is None
+    assert ex.relevant_sets().classes == mi.survey(ex).classes == {"y": NodeClass.NOT_TRIED}
+
+
+@pytest.mark.parametrize(("most_components", "measured"), [(2, 2), (4, 3)])
+def test_the_heuristic_is_exhaustive_only_if_no_set_was_refused(most_components, measured, monkeypatch):
+    monkeypatch.setattr(mixture, "MOST_COMPONENTS", most_components)
+    switches = [choice(f"{name}_noisy", [0.5, 0.5]) for name in "ab"]
+    readings = [switched(name, f"{name}_noisy", [0, 0], [1, 2], h=1) for name in "ab"]
+    ex = mi.explain(mi.Network([normal("h"), *switches, *readings]), {}, "h")
+    gauge = ShiftGauge(ex.belief, ("a", "b"), ex.empty_survey().criterion, 0.01, rough=True)
+    sought = finish(surveying(Survey(gauge, left_out=()), Depth(search=2, heuristic=True))).sought[2]
+    assert (sought.measured, sought.exhaustive) == (measured, measured == 3)
 
 
 def test_a_gain_too_small_to_matter_is_not_recommended():

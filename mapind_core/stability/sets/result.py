@@ -34,7 +34,7 @@ class RelevantSets:
     candidates: tuple[str, ...]
     minimal_rows: tuple[Row, ...]  # of the minimal relevant sets, smallest first
     witness: Row | None  # a large relevant set that was met on the way
-    untried: frozenset[str]  # the nodes that the search has not reached
+    untried: frozenset[str]  # the nodes that the search has not reached, or could not judge alone
     maximal_irrelevant: tuple[frozenset[str], ...]  # largest first; each is proved independent and proved maximal
     large_irrelevant: tuple[frozenset[str], ...]  # proved independent, but a larger set might be too
     cannot_matter: frozenset[str]

@@ -67,7 +67,7 @@ class _Search:
         self.holding: defaultdict[int, list[int]] = defaultdict(list)  # those, under each of their members
         self.cleared: dict[int, int] = {}  # an independent set: itself with all that it d-separates
         self.tested: dict[int, Row] = {}  # large sets, judged ahead of their size
-        self.tried: set[str] = set()  # nodes that were judged alone
+        self.judged: set[str] = set()  # nodes of which it is known whether they are relevant alone
         self.maximal: list[int] = []
         self.large: list[int] = []
         self.computed: Counter[int] = Counter()  # by size
@@ -162,7 +162,7 @@ class _Search:
         size, independent = self.size + 1, []
         self.computed[size] += len(rows)
         if size == 1:
-            self.tried.update(row.nodes[0] for row in rows)
+            self.judged.update(row.nodes[0] for row in rows if self._verdict(row) is not None)
         for row in rows:
             if (relevant := self._verdict(row)) is False:
                 independent.append(row.nodes)
@@ -260,7 +260,7 @@ class _Search:
             candidates=self.candidates,
             minimal_rows=tuple(self.relevant.values()),
             witness=next(filter(self._verdict, reversed(self.tested.values())), None),
-            untried=frozenset(() if size else self.bit.keys() - self.tried),
+            untried=frozenset(name for name in self.bit.keys() - self.judged if not self._is_cleared(self.bit[name])),
             maximal_irrelevant=named(self.maximal),
             large_irrelevant=named(self.large),
             cannot_matter=self.idle,

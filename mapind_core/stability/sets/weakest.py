@@ -45,9 +45,12 @@ def seeking(gauge: Gauge, max_size: int, order: Order) -> Iterator[WeakestSet]:
     largest = min(max_size, len(pool)) - 2
     starts = 1 + count_subsets(len(pool), largest)
     leads: list[Lead] = []
+    asked = len(candidates)  # A survey's gauge leaves out the sets that are too large, so fewer may be measured.
     for tried, start in enumerate(_starts(pool, largest, leads)):
         others = [name for name in pool if name not in start]
-        for part in gauge.measuring([start + pair for pair in combinations(others, 2)]):
+        subsets = [start + pair for pair in combinations(others, 2)]
+        asked += len(subsets)
+        for part in gauge.measuring(subsets):
             leaders = heapq.nsmallest(LEADS, part, key=order)
             for row in leaders:
                 members = tuple(name for name in pool if name in row.nodes)
@@ -56,7 +59,7 @@ def seeking(gauge: Gauge, max_size: int, order: Order) -> Iterator[WeakestSet]:
                         heapq.heappush(leads, (order(row), kept))
             best, measured = min([best, *leaders] if best else leaders, key=order, default=None), measured + len(part)
             yield WeakestSet(best, measured, tried / starts, False)
-    yield WeakestSet(best, measured, 1.0, max_size == 1 or len(pool) == len(candidates))
+    yield WeakestSet(best, measured, 1.0, measured == asked and (max_size == 1 or len(pool) == len(candidates)))
 
 
 def _starts(pool: Subset, largest: int, leads: list[Lead]) -> Iterator[Subset]:
