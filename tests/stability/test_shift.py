@@ -109,7 +109,7 @@ def test_euclidean_figures_match_chi_squared(count):
     assert norms.euclidean_mean(loadings) == pytest.approx(mean, rel=1e-7)
     for chance in (1e-6, 0.01, 0.5, 0.999):
         epsilon = 3 * chi2.ppf(chance, count) ** 0.5
-        assert norms.euclidean_strength(loadings, epsilon) == pytest.approx(chance, abs=1e-7)
+        assert norms.euclidean_strength(loadings, epsilon) == pytest.approx(chance, abs=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(6))
