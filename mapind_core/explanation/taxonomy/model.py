@@ -65,7 +65,7 @@ def parameters(network: Network) -> Parameters:
 
 def markov_blanket(network: Network, nodes: str | Iterable[str]) -> Blanket:
     inside = network.known(nodes)
-    children = [child for name in inside for child in network.graph.successors(name)]
+    children = [child for name in inside for child in network.digraph.children[name]]
     roles = (
         [parent for name in inside for parent in network[name].parents],
         children,

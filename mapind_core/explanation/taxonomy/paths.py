@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import count
 
+from mapind_core.network.digraph import Digraph
 from mapind_core.network.graph import with_ancestors
 from mapind_core.network.model import Network
 
@@ -33,27 +34,20 @@ def open_paths(
     soft: Collection[str] = (),
     most: int = MOST_PATHS,
 ) -> Paths:
-    """Paths from a source that meet no other, up to the first target. A node in `soft` opens colliders only."""
+    """Find open paths that meet no other source and end at the first target. A node in `soft` opens colliders only."""
     sources = network.known(source)
     opening = with_ancestors(network, [*given, *soft])
 
     def onward(name: str, by_head: bool) -> Iterator[_Visit]:
-        if name in opening if by_head else name not in given:
+        if (by_head and name in opening) or (not by_head and name not in given):
             yield from ((parent, False) for parent in network[name].parents)
         if name not in given:
             yield from ((child, True) for child in network.digraph.children[name])
 
     # The steps left from each visit guide the search. A shortest open walk repeats no node, so the first comes at once.
-    before: dict[_Visit, list[_Visit]] = {}
-    for visit in ((name, by_head) for name in network.nodes if name not in targets for by_head in (False, True)):
-        for following in onward(*visit):
-            before.setdefault(following, []).append(visit)
-    left = {(name, by_head): 0 for name in targets for by_head in (False, True)}
-    for visit in (reached := list(left)):
-        for earlier in before.get(visit, ()):
-            if earlier not in left:
-                left[earlier] = left[visit] + 1
-                reached.append(earlier)
+    visits = [(name, by_head) for name in network.nodes for by_head in (False, True)]
+    backwards = [(following, visit) for visit in visits if visit[0] not in targets for following in onward(*visit)]
+    left = Digraph(visits, backwards).distances(visit for visit in visits if visit[0] in targets)
 
     found: list[Path] = []
     serial, steps = count(), 0

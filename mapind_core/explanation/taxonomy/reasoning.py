@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
 from mapind_core.base.errors import ImpossibleEvidence
@@ -17,6 +16,7 @@ from mapind_core.inference.chances import probabilities_of
 from mapind_core.inference.posterior import Posterior
 from mapind_core.inference.ranking import Assignment
 from mapind_core.network.choices import require_choices
+from mapind_core.network.digraph import Digraph
 from mapind_core.network.findings import Finding
 from mapind_core.network.graph import with_ancestors
 from mapind_core.sensitivity_analysis.what_if import WhatIf, changed
@@ -81,20 +81,19 @@ def rivals(explanation: Explanation) -> list[Rival]:
     """
     network, evidence = explanation.network, explanation.posterior.evidence
     seen, hard = with_ancestors(network, evidence.findings), evidence.hard
-    passing = nx.DiGraph([(parent, child) for parent, child in network.arcs if child in seen and parent not in hard])
-    passing.add_nodes_from(explanation.hypothesis)
-    effects = [name for layer in nx.bfs_layers(passing, list(explanation.hypothesis)) for name in layer]
+    passing = [(parent, child) for parent, child in network.arcs if child in seen and parent not in hard]
+    effects = list(Digraph(network.nodes, passing).distances(explanation.hypothesis))
     own, found = {*effects, *network.choices, *explanation.question.interventions}, dict[str, Rival]()
     for effect in effects[len(explanation.hypothesis) :]:
         if causes := [name for name in network[effect].parents if name not in own and name not in found]:
-            below = {effect, *nx.descendants(network.graph, effect)}
+            below = {effect, *network.digraph.descendants(effect)}
             findings = tuple(name for name in evidence.findings if name in below)
             found |= {cause: Rival(cause, effect, findings) for cause in causes}
     return list(found.values())
 
 
 def competing(explanation: Explanation, rival: Rival) -> Iterator[tuple[tuple[WhatIf, WhatIf], ...]]:
-    """Explaining away: for each value of the rival cause, the answer with its effect seen, and with that withdrawn."""
+    """Yield, for each value of the rival cause, the answer with its effect seen and with that withdrawn."""
     posterior, network = without(explanation, rival.cause), explanation.network
     values: list[Finding]
     if network.is_discrete(rival.cause):
