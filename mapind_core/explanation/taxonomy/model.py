@@ -81,7 +81,7 @@ def markov_blanket(network: Network, nodes: str | Iterable[str]) -> Blanket:
 def arc_strengths(network: Network) -> dict[Arc, float]:
     """Return, for each arc, the largest total variation distance that its parent alone can make in its child.
 
-    That is a total variation distance, from 0 to 1, at whichever states of the other parents make it largest.
+    It runs from 0 to 1, and is taken at whichever states of the other parents make it largest.
     A continuous parent changes from one prior standard deviation below its mean to one above, and otherwise rests at
     its mean. Where those depend on choices, the choices too are set so as to make the distance largest.
     """

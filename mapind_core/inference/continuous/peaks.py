@@ -113,9 +113,8 @@ def _between_valleys(density: Densities, modes: Array, valleys: Array) -> tuple[
     for i, mode in enumerate(modes):
         low, high = z = np.clip((ends[i : i + 2, None] - means) / spreads, -40, 40)
         at_low, at_high = np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
-        mass = np.where(
-            low > 0, special.ndtr(-low) - special.ndtr(-high), special.ndtr(high) - special.ndtr(low)
-        )  # This keeps far tails exact.
+        # A stretch above the mean is measured from the upper end, which keeps far tails exact.
+        mass = np.where(low > 0, special.ndtr(-low) - special.ndtr(-high), special.ndtr(high) - special.ndtr(low))
         first, second = spreads * (at_low - at_high), spreads**2 * (mass + low * at_low - high * at_high)
         offsets = means - mode  # Moments about the peak lose no digits.
         moments[:, i] = [mass, first + offsets * mass, second + 2 * offsets * first + offsets**2 * mass] @ weights

@@ -1,6 +1,5 @@
 """Families of sets, each set a bit mask. Nothing here knows about probability."""
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -36,7 +35,7 @@ def maximal(masks: Iterable[int]) -> list[int]:
     return kept
 
 
-def largest_avoiding(universe: int, forbidden: list[int], most_steps: float = math.inf) -> list[int] | None:
+def largest_avoiding(universe: int, forbidden: list[int], most_steps: float) -> list[int] | None:
     """Return all maximal sets that hold no forbidden set, or None if that takes too many steps.
 
     They are the complements of the minimal hitting sets, found as in Murakami and Uno's MMCS: each member that is left

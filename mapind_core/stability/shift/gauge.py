@@ -81,10 +81,7 @@ class ShiftGauge(Gauge):
 
     @property
     def relevance_is_monotone(self) -> bool:
-        """Return True for a Gaussian posterior, where the convexity of each distance proves it.
-
-        That holds in a Gaussian posterior only: a mixture's mode is no average.
-        """
+        """Return True for a Gaussian posterior, where each distance is convex. A mixture's mode is no average."""
         return self._shared is not None
 
     @property

@@ -115,14 +115,14 @@ class GaussianShifts:
         ]
 
     def _figures(self, loadings: Array) -> _Figures:
-        """For (set, row of H, direction), with orthogonal columns of which none is zero."""
+        """The `loadings` are (set, row of H, direction), with orthogonal columns of which none is zero."""
         if self.criterion.distance == JENSEN_SHANNON:
             return self._jensen_shannon(Divergence.of(length(loadings.mT)))
         (count, _, rank), epsilon, d = loadings.shape, self.criterion.epsilon, self.criterion.d
         unit = self.criterion.size(loadings[..., 0])  # the distance at one step along the first direction
         first, zero = np.eye(1, rank).repeat(count, 0), np.zeros(count)
         if rank == 1:
-            mean, strength = unit * np.sqrt(2 / np.pi), norms.strength_on_a_line(unit, epsilon)
+            mean, strength = unit * np.sqrt(2 / np.pi), special.erf(epsilon / unit / np.sqrt(2))
             return _Figures(mean, strength, d * unit, first, zero, epsilon / unit)
         if self.criterion.distance == EUCLIDEAN:
             mean, strength = norms.euclidean_mean(loadings), norms.euclidean_strength(loadings, epsilon)

@@ -14,11 +14,6 @@ from mapind_core.network.nodes import Array
 MOST_SIGNS = 20  # hypothesis nodes up to which every vector of signs is tried
 
 
-def strength_on_a_line(unit_distance: Array, epsilon: float) -> Array:
-    """Return P(unit_distance · |z| ≤ ε)."""
-    return np.asarray(special.erf(epsilon / unit_distance / math.sqrt(2)))
-
-
 def euclidean_mean(loadings: Array) -> Array:
     """Return E|δ|₂, from √x = ∫ (1 − exp(−tx)) t^(−3/2) dt / 2√π, by the trapezoid rule in log t."""
     spreads = length(loadings.mT)
@@ -30,7 +25,7 @@ def euclidean_mean(loadings: Array) -> Array:
 def euclidean_strength(loadings: Array, epsilon: float) -> Array:
     """Return P(|δ|₂ ≤ ε), by Abate and Whitt's inversion of the Laplace transform of a weighted χ² sum.
 
-    The result is good to about 1e-9.
+    The result is good to about 1e-9, since the rule's own error is exp(−damping).
     """
     variances = np.minimum(length(loadings.mT) / epsilon, 1e100) ** 2
     damping, plain, averaged = 22, 24 + 4 * math.isqrt(variances.shape[1]), 14

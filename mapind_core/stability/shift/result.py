@@ -14,7 +14,7 @@ from mapind_core.stability.row import Interval, Row
 
 @dataclass(frozen=True, slots=True)
 class Shift(Row):
-    """The row of a continuous hypothesis. The fields from `worst_distance` on are None for a mixture."""
+    """The row of a continuous hypothesis. The fields from `worst_distance` to `safe_interval` are None for a mixture."""
 
     FIELDS = (
         "nodes", "distance", "epsilon", "changes", "independent", "mean_distance", "mean_interval", "strength",
