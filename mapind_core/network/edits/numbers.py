@@ -50,7 +50,7 @@ class Grid:
         return math.prod(map(len, self.parents.values()))
 
     def given(self, row: int) -> dict[str, str]:
-        """The parents' states that head a row."""
+        """Return the parents' states that head a row."""
         return {name: states[i] for (name, states), i in zip(self.parents.items(), self._index(row), strict=True)}
 
     def row_for(self, given: Mapping[str, str]) -> int:
@@ -68,7 +68,7 @@ class Grid:
         return list(map(float, [node.intercept[at], *node.coefficients[at], np.sqrt(node.variance[at])]))
 
     def with_rows(self, rows: Mapping[int, Sequence[float]]) -> Element:
-        """The node with these rows replaced."""
+        """Return the node with these rows replaced."""
         node, at, width = self.node, list(rows), len(self.columns)
         numbers = np.array(list(rows.values()), dtype=float).reshape(len(rows), width)  # (row, column)
         if isinstance(node, DiscreteNode | Utility):
@@ -86,14 +86,14 @@ class Grid:
 
 
 def with_rows(network: Network, name: str, rows: Mapping[int, Sequence[float]], entered: bool = True) -> Network:
-    """The network with these rows of a node's grid replaced."""
+    """Return the network with these rows of a node's grid replaced."""
     if not rows and entered == network.element(name).entered:
         return network
     return with_nodes(network, [replace(Grid.of(network, name).with_rows(rows), entered=entered)])
 
 
 def with_entry(network: Network, name: str, given: Mapping[str, str], state: str, value: float) -> Network:
-    """The network in which P(name = state | given) has this value. The rest of that row keeps its proportions."""
+    """Set P(name = state | given) to this value. The rest of that row keeps its proportions."""
     grid, value = Grid.of(network, network.discrete(name).name), between("A probability", value, 0, 1)
     row, column = grid.row_for(given), grid.columns.index(state)
     numbers = np.array(grid.numbers(row))

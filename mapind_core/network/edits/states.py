@@ -12,7 +12,7 @@ from mapind_core.network.nodes import Array, DiscreteNode, Element, Utility
 
 
 def add_state(network: Network, name: str, state: str) -> Network:
-    """The new state has probability 0, or an equal share in placeholders or a choice. Children get average rows."""
+    """Add a state of probability 0, or of an equal share in placeholders or a choice. Children get average rows."""
     node = network.discrete(name)
     _require_free(network, name, state)
     share = 0 if node.entered and not node.choice else 1 / (len(node.states) + 1)
@@ -50,7 +50,7 @@ def move_state(network: Network, name: str, state: str, place: int) -> Network:
 
 
 def remove_state(network: Network, name: str, state: str) -> Network:
-    """The other states share its probability in proportion. A row that was sure of it becomes a placeholder."""
+    """Remove a state, whose probability the others share in proportion. A row sure of it becomes a placeholder."""
     node = network.discrete(name)
     i = _index(network, name, state)
     if len(node.states) == 1:

@@ -27,7 +27,7 @@ class CycleError(MapindError):
 
 
 def with_nodes(network: Network, nodes: Iterable[Element]) -> Network:
-    """Each of these nodes or utilities takes the place of its namesake, or else is added."""
+    """Return the network with each of these nodes or utilities in the place of its namesake, or else added."""
     return network.of_elements((network.elements | {node.name: node for node in nodes}).values())
 
 
@@ -39,7 +39,7 @@ def unused_name(stem: str, taken: Iterable[str]) -> str:
 def add_discrete(
     network: Network, name: str, states: Sequence[str] = NEW_STATES, position: Position | None = None
 ) -> Network:
-    """Its states are equally likely until its numbers are entered."""
+    """Add a discrete node, whose states are equally likely until its numbers are entered."""
     _require_free(network, name)
     table = np.ones(len(states)) / max(len(states), 1)
     return with_nodes(network, [DiscreteNode(name, tuple(states), (), table, position=position, entered=False)])
@@ -68,12 +68,13 @@ def with_choice(network: Network, name: str, choice: bool) -> Network:
             ", and a discrete node cannot be the child of a continuous one. Remove that arc first.",
         )
     uniform = np.full(len(node.states), 1 / len(node.states))
+    # The arcs swap roles. Only a chance node has parents and only a choice is shown anything, so one side is empty.
     bare = replace(node, parents=(), table=uniform, counts=None, choice=choice, entered=choice, shown=node.parents)
     return with_nodes(network, [with_parents(network, bare, node.shown)])
 
 
 def add_continuous(network: Network, name: str, position: Position | None = None) -> Network:
-    """It is a standard normal until its numbers are entered."""
+    """Add a continuous node, which is a standard normal until its numbers are entered."""
     _require_free(network, name)
     node = ContinuousNode(name, (), (), np.zeros(()), np.zeros(0), np.ones(()), position=position, entered=False)
     return with_nodes(network, [node])
@@ -86,7 +87,7 @@ def add_utility(network: Network, name: str, position: Position | None = None) -
 
 
 def remove_node(network: Network, name: str) -> Network:
-    """Its children average over it."""
+    """Remove a node or a utility. Its children average over it."""
     gone = network.element(name)
     kept = (each for each in network.elements.values() if each is not gone)
     return network.of_elements(
@@ -114,7 +115,7 @@ def rename_node(network: Network, old: str, new: str) -> Network:
 
 
 def add_arc(network: Network, parent: str, child: str) -> Network:
-    """The child's rows repeat for each state of the parent, or its coefficient is 0, so no probability changes."""
+    """Add an arc that changes no probability: the child's rows repeat for each state, or its coefficient is 0."""
     target = network.element(child)
     if parent in arcs_into(target):
         raise MapindError("There is already an arc from ", network.mention(parent), " to ", network.mention(child), ".")
@@ -125,7 +126,7 @@ def add_arc(network: Network, parent: str, child: str) -> Network:
 
 
 def remove_arc(network: Network, parent: str, child: str) -> Network:
-    """The child averages over the parent."""
+    """Remove an arc. The child averages over the parent."""
     require_arc(network, parent, child)
     return with_nodes(network, [without_parent(network, network.element(child), parent)])
 
@@ -166,7 +167,7 @@ def with_parents(network: Network, node: Node, names: Sequence[str]) -> Node: ..
 @overload
 def with_parents(network: Network, node: Utility, names: Sequence[str]) -> Utility: ...
 def with_parents(network: Network, node: Element, names: Sequence[str]) -> Element:
-    """The same distribution, written for these parents in this order. They include all that the node has."""
+    """Write the same distribution for these parents in this order. They include all that the node has."""
     discrete = tuple(name for name in names if network.is_discrete(name))
     continuous = tuple(name for name in names if name not in discrete)
     shape = [network.sizes[name] for name in discrete]
@@ -198,7 +199,7 @@ def without_parent(network: Network, node: Node, parent: str) -> Node: ...
 @overload
 def without_parent(network: Network, node: Utility, parent: str) -> Utility: ...
 def without_parent(network: Network, node: Element, parent: str) -> Element:
-    """The node averaged over a parent: over its states with equal weights, or over its own mean and variance."""
+    """Average the node over a parent: over its states with equal weights, or over its own mean and variance."""
     if isinstance(node, DiscreteNode) and node.choice:
         return replace(node, shown=tuple(name for name in node.shown if name != parent))
     i = node.parents.index(parent)
@@ -225,7 +226,7 @@ def without_parent(network: Network, node: Element, parent: str) -> Element:
 
 
 def average(numbers: Array, axis: int) -> Array:
-    """The mean along an axis. Equal numbers keep their bits, so removing an arc just added changes nothing."""
+    """Return the mean along an axis. Equal numbers keep their bits, so removing an arc just added changes nothing."""
     return np.asarray(numbers.take(0, axis) + (numbers - numbers.take([0], axis)).mean(axis))
 
 
