@@ -14,7 +14,7 @@ from mapind_core.stability.row import Interval, Row
 
 @dataclass(frozen=True, slots=True)
 class Shift(Row):
-    """The row of a continuous hypothesis. The fields from `worst_distance` to `safe_interval` are None for a mixture."""
+    """The row of a continuous hypothesis. A mixture has None in the fields `worst_distance` to `safe_interval`."""
 
     FIELDS = (
         "nodes", "distance", "epsilon", "changes", "independent", "mean_distance", "mean_interval", "strength",
