@@ -19,8 +19,8 @@ from mapind_core.network.nodes import DiscreteNode
 from mapind_core.session import results
 from mapind_core.session.cache import Cache
 from mapind_core.session.jobs import SHORT, Job
+from mapind_core.session.session import Session
 from mapind_core.session.workspace import Workspace
-from pages.parts.widgets import progress
 
 ASIA = example_workspace("asia")
 
@@ -113,7 +113,7 @@ def test_a_step_that_overruns_its_turn_holds_up_no_other_job():
 
 def test_quick_work_that_waits_for_the_processor_still_needs_no_bar():
     crowded = (sleep(0.06) for _ in range(3))
-    assert progress.job("crowded", (), lambda: crowded, wait=0.1).finished
+    assert Session({}).job("crowded", (), lambda: crowded, wait=0.1).finished
 
 
 def test_a_refusal_for_size_is_remembered(monkeypatch):

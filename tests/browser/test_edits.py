@@ -57,9 +57,9 @@ def test_costs_outlive_their_box_a_file_and_an_undo(dashboard, tmp_path, closing
     dashboard.keys("Escape") if closing == "Escape" else dashboard.main.locator(".mi-headline").first.click()
     typed = costs.with_cost(start, start.candidates[0], 40)
     assert holds(dashboard, tmp_path, typed)
-    dashboard.press("Costs (1 test)").keys("Escape").upload("priced.json", saved.write(priced))
+    dashboard.press("Costs").keys("Escape").upload("priced.json", saved.write(priced))
     assert holds(dashboard.go("Explain").go("Plan"), tmp_path, priced)
-    dashboard.press("Costs (1 test)").keys("Escape").press("Undo").press("Undo")
+    dashboard.press("Costs").keys("Escape").press("Undo").press("Undo")
     assert holds(dashboard.go("Explain"), tmp_path, start)
 
 

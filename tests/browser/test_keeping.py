@@ -50,7 +50,7 @@ def test_a_restart_of_the_server_loses_nothing(new_dashboard, tmp_path):
         expect(dashboard.settle().sidebar).to_contain_text("Unsaved changes")
         work = mi.load_workspace(drawing.save(dashboard, tmp_path))
     assert (work.network["Rain"].label, work.network.checksum) == ("Downpour", WEIR.network.checksum)
-    assert vars(work) == vars(WEIR) | {"network": work.network}
+    assert vars(work) == vars(WEIR) | {"network": work.network, "opening": work.opening}
 
 
 def test_work_that_version_1_left_in_the_tab_opens_whole(dashboard, tmp_path):

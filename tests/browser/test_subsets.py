@@ -48,7 +48,7 @@ def test_a_deeper_search_can_be_stopped_and_keeps_what_it_found(dashboard):
 
 def test_a_continuous_hypothesis_is_judged_against_epsilon(dashboard):
     dashboard.open("subsets").example("River")
-    expect(dashboard.main).to_contain_text("could move the answer by more than 1 °C")
+    expect(dashboard.main).to_contain_text("would move the answer by more than 1 °C in 57.6% of cases")
     epsilon = dashboard.page.locator(".st-key-epsilon input")
     epsilon.fill("-1")
     epsilon.press("Enter")

@@ -131,11 +131,11 @@ def write_report(walker):
 def type_costs(walker):
     walker.go("Plan")
     walker.open("Costs")
-    expect(walker.page.get_by_label("A wrong answer costs")).to_have_value(f"{walker.now.settings.wrong:g}")
+    expect(walker.page.get_by_label("A wrong")).to_have_value(f"{walker.now.settings.wrong:g}")
     cost, test = int(walker.rng.integers(2, 1000)), walker.any_of(walker.now.candidates)
     match walker.any_of(["wrong", "one", "all"]):
         case "wrong":
-            box = walker.type("A wrong answer costs", str(cost))
+            box = walker.type("A wrong", str(cost))
             walker.did(costs.with_wrong, cost)
         case "one":
             walker.dashboard.choose("cost-node", walker.now.network.title(test))

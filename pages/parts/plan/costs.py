@@ -18,11 +18,8 @@ _TEST = "cost-node"
 
 
 def show(workspace: Workspace) -> None:
-    label = f"Costs ({sentences.count(len(workspace.costs), 'test')})" if workspace.costs else "Costs"
-    boxes = ["cost-lines", _cost_box(_test(workspace)), "wrong"]
-    if any(map(edits.is_refused, boxes)):  # Closing this is one way to leave a box, and would hide its reason.
-        label += ": an entry was refused"
-    with st.popover(label, key="costs", width="stretch", on_change="rerun"):
+    # The label never changes, since Streamlit would take the box for a new one and close it.
+    with st.popover("Costs", key="costs", width="stretch", on_change="rerun"):
         if workspace.deciding:
             text.caption(f"{choices.unit_of_costs(workspace)} A test without a cost is free.")
         else:
@@ -36,6 +33,11 @@ def show(workspace: Workspace) -> None:
             bindings.Binding("cost-lines", lambda: costs.as_lines(state.workspace()), _paste),
             lines=True,
         )
+    # Closing the box is one way to leave an entry, and would hide the reason why that was refused.
+    if any(map(edits.is_refused, ["cost-lines", _cost_box(_test(workspace)), "wrong"])):
+        text.notice("Under Costs, an entry was refused.", "warning")
+    elif workspace.costs:
+        text.caption(f"Costs are set for {sentences.count(len(workspace.costs), 'test')}.")
 
 
 def _one_test(workspace: Workspace) -> None:
