@@ -4,18 +4,18 @@
 import { element } from "./dom.js";
 import { fadeUntil } from "./fading.js";
 
-/** @typedef {{ lines: [node: string, markup: string][] }} Data */
+/** @typedef {{ lines: [node: string, markup: string][], isEvidence?: boolean }} Data  A goal has such a list too. */
 /** @typedef {{ node: string }} Action  The node to retract. */
 
 /** @type {Mounted<Data> | null} */
-let shownList = null;
+let evidence = null;
 
 /**
  * Show the findings before their host has new data for them.
  * @param {Data["lines"]} lines
  */
 export function showFindings(lines) {
-  shownList?.update({ lines });
+  evidence?.update({ lines });
 }
 
 /** @param {string} node @param {Send<Action>} send */
@@ -55,6 +55,6 @@ export function mount(parent, data, send) {
   }
 
   update(data);
-  shownList = { update };
+  if (data.isEvidence) evidence = { update };
   return { update };
 }

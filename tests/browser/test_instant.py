@@ -82,6 +82,8 @@ def test_a_click_runs_only_the_screen_and_the_frame_catches_up(dashboard):
     assert "Smoker: yes" in findings and not could_undo
     expect(undo).to_be_enabled()
     expect(dashboard.sidebar).to_contain_text("Unsaved changes")
+    dashboard.example("Frost").click_state("sky", "clear")  # A decision's goals have a list of the same kind.
+    expect(dashboard.sidebar.locator(".mi-finding")).to_have_text(["Forecast: no warning✕", "Night sky: clear✕"])
 
 
 def test_figures_work_if_new_data_comes_while_their_scripts_load(dashboard):

@@ -30,7 +30,7 @@ def show(workspace: Workspace, key: str = "evidence") -> None:
     def retract(action: Action) -> None:
         state.act(lambda now: now.retract([action["node"]]) if action["node"] in now.given else now)
 
-    actions.mount("findings.js", f"{key}-findings", {"lines": findings.lines(workspace)}, retract)
+    actions.mount("findings.js", f"{key}-findings", {"lines": findings.lines(workspace), "isEvidence": True}, retract)
     if len(workspace.given) > findings.LISTED:
         text.caption(
             f"And {len(workspace.given) - findings.LISTED:,} earlier findings. Choose a node to retract its own."
