@@ -7,6 +7,7 @@ import pickle
 import re
 import zipfile
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -66,7 +67,9 @@ def pickled(reader: Reader) -> bytes:
     that it holds nothing that a saved file would not.
     """
     text = saved.write(reader.authors)
-    return pickle.dumps(partial(Reader, saved.read(json.loads(text), text), reader.memory), protocol=5)
+    # As another opening, it would be drawn afresh, and lose the first action on the author's graph.
+    workspace = replace(saved.read(json.loads(text), text), opening=reader.authors.opening)
+    return pickle.dumps(partial(Reader, workspace, reader.memory), protocol=5)
 
 
 def _is_needed(name: str) -> bool:

@@ -12,7 +12,8 @@ import pytest
 
 import mapind_core as mi
 from mapind_core.cli import main
-from mapind_core.live import sharing
+from mapind_core.live import packing, sharing
+from mapind_core.live.reader import Reader
 from mapind_core.live.worker import READER
 from mapind_core.session.named_cases import new_case, save_case, with_report_text
 
@@ -99,6 +100,15 @@ def test_an_answer_keeps_its_question(monkeypatch, tmp_path):
     decision = mi.decide(asia, {"asia": "yes"}, choices=["smoke"], goal={"dysp": {"no": 1}})
     mi.share(decision, path)
     assert pickle.loads(path.read_bytes()).key() == decision.question.key()
+
+
+def test_the_reader_goes_on_from_the_graph_that_the_author_s_screen_shows():
+    author = Reader(mi.example_workspace("child"))
+    shown, pickled = author.screen().parts["graph"], packing.pickled(author)
+    assert pickle.loads(pickled)().screen().parts["graph"]["view"] == shown["view"]  # which keeps the zoom
+    reader = pickle.loads(pickled)()
+    reader.take({"kind": "scope", "part": "graph", "scope": "all"})
+    assert (shown["scope"], reader.screen().parts["graph"]["scope"]) == ("near", "all")
 
 
 def wide(parents):
