@@ -16,9 +16,11 @@ from pages.parts.widgets import screens, text
 
 
 def handle(action: Action) -> None:
-    """Take an action. What only a run of the page can do is left for the run that follows."""
-    if action["kind"] in ("work", "carry"):
-        st.session_state["lesson-wants"] = action
+    """Take an action. Only a run of the page can open another, so carrying is left for the run that follows."""
+    if action["kind"] == "work":
+        state.session.take_turn(action["jobs"])
+    elif action["kind"] == "carry":
+        st.session_state["lesson-carries"] = True
     elif download := student.take(action):
         st.session_state["lesson-download"] = download
     if student.address != st.query_params.to_dict():
@@ -44,10 +46,7 @@ shelf = lesson_files.shelf()
 student = Student(state.session, shelf.lessons)
 student.follow(st.query_params)
 
-wanted = st.session_state.pop("lesson-wants", {"kind": ""})
-if wanted["kind"] == "work" and (job := state.session.first_running(wanted["jobs"])):
-    job.take_turn()
-if wanted["kind"] == "carry" and student.visit:
+if st.session_state.pop("lesson-carries", False) and student.visit:
     carry(student.visit.last_scene)
 
 # These containers are always there, so that the screen keeps its identity.

@@ -136,6 +136,11 @@ class Session:
         while (job := self.first_running(names)) and (left := end - monotonic()) > 0:
             job.advance(left)
 
+    def take_turn(self, names: Sequence[str]) -> None:
+        """Give the first of these jobs that has more to do its turn on a server."""
+        if job := self.first_running(names):
+            job.take_turn()
+
     def first_running(self, names: Sequence[str]) -> Job[Any] | None:
         """Return the first of these jobs that has more to do."""
         return next((job for name in names if (job := self.jobs.get(name)) and job.running), None)

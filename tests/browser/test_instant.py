@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+import mapind_core as mi
+from mapind_core.formats import saved
+from mapind_core.session import surveys
 from tests.browser.driver import PATIENCE
 
 # Messages to the server wait until `release()`.
@@ -31,6 +34,16 @@ _FRAME_AT_THE_ANSWER = """(lead) => void new MutationObserver(() => {
   const find = (selector) => document.querySelector(selector);
   window.frame ??= [find(".mi-findings").textContent, !find(".st-key-undo button").disabled];
 }).observe(lead, { childList: true, subtree: true })"""
+
+# Presses a button that changes nothing, just after the next progress bar has gone.
+_CLICK_AS_THE_JOB_ENDS = """() => void new MutationObserver(() => {
+  const working = document.querySelector(".mi-progress");
+  if (window.worked && !working && !window.clicked) {
+    window.clicked = true;
+    document.querySelector('.mi-tools [aria-pressed="true"]').click();
+  }
+  window.worked ||= working;
+}).observe(document.body, { childList: true, subtree: true })"""
 
 # The scripts of the graph and the charts wait until `release()`.
 _SLOW_SCRIPTS = """{
@@ -97,3 +110,15 @@ def test_figures_work_if_new_data_comes_while_their_scripts_load(dashboard):
     dashboard.page.evaluate("release()")
     assert dashboard.settle().click_state("smoke", "yes").card("smoke")["role"] == "evidence"
     expect(dashboard.click_cell(["dysp"]).page.locator(".mi-picked")).to_be_visible()
+
+
+def test_the_table_under_a_screen_follows_its_job_though_a_click_comes_as_that_ends(dashboard):
+    """So large a network is drawn before it is surveyed, and so at first it has no table."""
+    rows = [[0.9, 0.1], [0.2, 0.8]]
+    chain = [mi.DiscreteNode(f"n{i + 1}", ("a", "b"), (f"n{i}",), rows) for i in range(surveys.LARGE)]
+    network = mi.Network([mi.DiscreteNode("n0", ("a", "b"), (), [0.6, 0.4]), *chain])
+    dashboard.open().upload("chain.json", saved.write(mi.Workspace(network, {}, ("n0",)).with_observable(["n1", "n2"])))
+    dashboard.page.evaluate(_CLICK_AS_THE_JOB_ENDS)
+    dashboard.choose("evidence-node", "n3").choose("evidence-of-n3", "a")
+    assert dashboard.page.evaluate("window.clicked")
+    expect(dashboard.main).to_contain_text("All the sets tried")

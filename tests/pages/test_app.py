@@ -5,6 +5,8 @@ from unittest.mock import patch
 import pytest
 
 import mapind_core as mi
+from mapind_core.base.errors import TooLarge
+from mapind_core.screens import cards
 from mapind_core.session.jobs import Job
 from tests.pages.app import Page
 
@@ -28,3 +30,13 @@ def test_a_page_that_raises_fails_its_test():
         pytest.raises(AssertionError, match="oops"),
     ):
         Page()
+
+
+def test_a_refusal_that_a_screen_lets_out_is_shown_as_a_message(monkeypatch):
+    """Streamlit would show it as a traceback, since a fragment does not pass an exception on to the frame."""
+
+    def refuse(*_):
+        raise TooLarge("There is no room for that.")
+
+    monkeypatch.setattr(cards, "each_alone", refuse)
+    assert Page().texts(".mi-error") == ["There is no room for that."]

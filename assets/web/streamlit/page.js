@@ -15,7 +15,7 @@ const PAUSE = 200; // milliseconds
 
 /** @param {HTMLElement} parent @param {Data} data @param {Send<Action>} send @returns {Mounted<Data>} */
 export function mount(parent, data, send) {
-  let timer = 0, wasWorking = data.working.length > 0;
+  let timer = 0;
   const cancel = () => {
     clearTimeout(timer);
     timer = 0;
@@ -30,9 +30,7 @@ export function mount(parent, data, send) {
     screen.update(data);
     showFindings(data.findings);
     atRisk.behind = data.behind;
-    const hasEnded = wasWorking && !data.working.length; // The tables under the screen wait for its jobs.
-    wasWorking = data.working.length > 0;
-    if (timer || !(data.behind || hasEnded)) return;
+    if (timer || !data.behind) return;
     timer = setTimeout(() => {
       cancel();
       send({ kind: "frame" });

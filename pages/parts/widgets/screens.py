@@ -10,6 +10,8 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
+from mapind_core.base.errors import MapindError
+from mapind_core.present import markup
 from mapind_core.present.markup import Action
 from mapind_core.screens import findings
 from mapind_core.screens.actions import take
@@ -19,6 +21,7 @@ from pages.parts.shell import fading, server_copy, state
 from pages.parts.widgets import actions
 
 _WANTED = "screen-wants"  # the last action for the host itself, which is left for the run that follows its callback
+_WORKED = "screen-worked"  # whether a job has gone on since the whole page was drawn
 
 
 def show(piece: Screen | Markup, key: str, handle: Callable[[Action], object] | None = None) -> None:
@@ -31,6 +34,7 @@ def show(piece: Screen | Markup, key: str, handle: Callable[[Action], object] | 
 def page(screen_of: Callable[[Session], Screen], key: str) -> None:
     """Show a screen as the page."""
     st.session_state.pop(_WANTED, None)
+    st.session_state[_WORKED] = False
     _fragment(screen_of, key, _framed())
 
 
@@ -38,13 +42,19 @@ def page(screen_of: Callable[[Session], Screen], key: str) -> None:
 def _fragment(screen_of: Callable[[Session], Screen], key: str, framed: object) -> None:
     """`framed` is what the frame was last drawn for."""
     session, wanted = state.session, st.session_state.pop(_WANTED, {"kind": ""})
-    if wanted["kind"] == "work" and (job := session.first_running(wanted["jobs"])):
-        job.take_turn()
+    if wanted["kind"] == "work":
+        st.session_state[_WORKED] = True
+        session.take_turn(wanted["jobs"])
     if wanted["kind"] == "frame" or (session.refusal and _framed() != framed):  # The frame shows refusals.
         st.rerun()
     server_copy.update()
-    outside = {"findings": findings.lines(session.workspace), "behind": _framed() != framed}
-    actions.mount("streamlit/page.js", key, screen_of(session).as_json() | outside, _handle)
+    try:
+        screen = screen_of(session)
+    except MapindError as error:  # A fragment would show a traceback, and pass nothing on to the frame.
+        screen = Screen(markup.notice(error.labelled, "error"))
+    has_ended = st.session_state[_WORKED] and not screen.working  # The tables under the screen wait for its jobs.
+    outside = {"findings": findings.lines(session.workspace), "behind": has_ended or _framed() != framed}
+    actions.mount("streamlit/page.js", key, screen.as_json() | outside, _handle)
 
 
 def _handle(action: Action) -> None:
@@ -54,7 +64,7 @@ def _handle(action: Action) -> None:
     if action["kind"] not in ("work", "frame"):
         st.session_state.pop(_WANTED, None)  # The user's own action is answered first.
         take(state.session, action)
-    elif st.session_state.get(_WANTED, action)["kind"] != "frame" or action["kind"] == "frame":
+    elif st.session_state.get(_WANTED, {}).get("kind") != "frame":  # Work does not overtake the frame.
         st.session_state[_WANTED] = action
 
 
