@@ -57,20 +57,24 @@ def running(*jobs: Job[Any]) -> tuple[str, ...]:
 
 
 def progress(job: Job[Any], label: str, status: str = "") -> Markup:
-    """Return a bar with a Stop button, or a button that lets a stopped job go on, or why the job failed.
-
-    `label` says what it is doing, so that it can follow "Go on". `status` says in words how far it has come.
-    """
+    """Return a bar with a Stop button, or a button that lets a stopped job go on, or why the job failed."""
     if job.error:
         return markup.notice(job.error, "warning")
     if job.finished:
         return Markup()
-    if job.running:
-        bar = markup.tag("progress", value="" if job.progress is None else f"{job.progress:.3f}")
-        said = markup.block(f"{label}… {status}", bar, cls="mi-muted mi-progress")
-        return markup.row(said, markup.button("Stop", {"kind": "stop", "job": job.name}))
-    go_on = markup.button(f"Go on {label[0].lower()}{label[1:]}", {"kind": "resume", "job": job.name})
-    return markup.row(markup.caption(f"Stopped after {job.spent:.0f} s. {status}"), go_on)
+    line, switch = unfinished(job, label, status)
+    return markup.row(line, markup.button(switch, {"kind": "stop" if job.running else "resume", "job": job.name}))
+
+
+def unfinished(job: Job[Any], label: str, status: str) -> tuple[Markup, str]:
+    """Return the line that tells of a job that is running or stopped, and the label of the button beside it.
+
+    `label` says what it is doing, so that it can follow "Go on". `status` says in words how far it has come.
+    """
+    if job.stopped:
+        return markup.caption(f"Stopped after {job.spent:.0f} s. {status}"), f"Go on {label[0].lower()}{label[1:]}"
+    bar = markup.tag("progress", value="" if job.progress is None else f"{job.progress:.3f}")
+    return markup.block(f"{label}… {status}", bar, cls="mi-muted mi-progress"), "Stop"
 
 
 def refusal(session: Session) -> Markup:

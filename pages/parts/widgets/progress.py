@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from mapind_core.present import markup
+from mapind_core.screens.screen import unfinished
 from mapind_core.session.jobs import SLICE, Job
 from pages.parts.widgets import text
 
@@ -25,36 +25,27 @@ REDRAW = 2.0  # seconds between redrawings of the page while the work goes on
 
 
 def show(job: Job[T], label: str, status: Callable[[T], str] | None = None) -> None:
-    """Keep the job going under a bar and a Stop button.
+    """Keep the job going under a bar and a Stop button. `label` and `status` are as for `unfinished`."""
 
-    `label` says what it is doing, so that it can follow "Go on". `status` says in words how far it has come.
-    """
-
-    def describe() -> tuple[float | None, str]:
-        return job.progress, status(job.latest) if status and job.latest is not None else ""
+    def draw() -> None:
+        line, switch = unfinished(job, label, status(job.latest) if status and job.latest is not None else "")
+        kind, toggle = ("resume", job.resume) if job.stopped else ("stop", job.stop)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(line)
+            st.button(switch, key=f"{kind}-{job.name}", on_click=toggle, size="small")
 
     with st.container(key=f"job-{job.name}"):
         if job.error:
             text.notice(job.error, "warning")
         elif job.running:
-            _advance(job, label, describe, job.latest, monotonic())
+            _advance(job, draw, job.latest, monotonic())
         elif not job.finished:
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                text.caption(f"Stopped after {job.spent:.0f} s. {describe()[1]}")
-                st.button(
-                    f"Go on {label[0].lower()}{label[1:]}", key=f"resume-{job.name}", on_click=job.resume, size="small"
-                )
+            draw()
 
 
 @st.fragment(run_every=SLICE)
-def _advance(
-    job: Job[Any], label: str, describe: Callable[[], tuple[float | None, str]], drawn: object, drawn_at: float
-) -> None:
-    share, words = describe()
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        bar = markup.tag("progress", value="" if share is None else f"{share:.3f}")
-        text.show(f"{label}… {words}", bar, cls="mi-muted mi-progress")
-        st.button("Stop", key=f"stop-{job.name}", on_click=job.stop, size="small")
+def _advance(job: Job[Any], draw: Callable[[], None], drawn: object, drawn_at: float) -> None:
+    draw()
     age = monotonic() - drawn_at
     if age > SLICE / 2:  # The first run is part of the page's own, which must not be kept waiting.
         job.take_turn()
