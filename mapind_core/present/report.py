@@ -1,7 +1,7 @@
 """The report: one HTML file that opens offline and prints well. Its template and script are in `assets/web/report/`.
 
 Text goes through the template's escaping, and data goes in as JSON with `<` escaped. Beyond that, the page's own
-policy lets it run only its two scripts and fetch nothing.
+policy lets it run only its own scripts and fetch nothing.
 """
 
 import json
@@ -52,7 +52,7 @@ def page(dossier: Dossier, title: str, notes: str) -> str:
     )
     graph, graph_note = _graph(dossier)
     figures = list(_exhibits(words, dossier))
-    return _template().render(
+    return _template(bool(figures)).render(
         _first_page(words.lay(), survey) | _plan(words, dossier) | _doubts(dossier) | _sets(words, survey),
         title=title,
         notes=marks.literal(str(notes or "")).strip(),
@@ -195,12 +195,11 @@ def _sets(words: AnyVoice, survey: Survey) -> dict[str, Any]:
 
 
 @cache
-def _template() -> jinja2.Template:
-    folder = WEB / "report"
-    own = f"{web.linked('report/report.js')}.drawReport();"
-    scripts = [get_plotlyjs().replace("\r\n", "\n"), own]
+def _template(with_plotly: bool) -> jinja2.Template:
+    plotly = [get_plotlyjs().replace("\r\n", "\n")] if with_plotly else []  # It takes over 4 MB.
+    scripts = [*plotly, f"{web.linked('report/report.js')}.drawReport();"]
     style = web.styles(
         "outcomes.css", "plan/tree.css", "sensitivity/lines.css", "report/report.css", "marks.css", "heatmap.css"
     )
     fixed = {"scripts": scripts, "allowed": web.hash_sources(scripts), "style": style}
-    return templates.environment(folder).get_template("report.html", globals=fixed)
+    return templates.environment(WEB / "report").get_template("report.html", globals=fixed)

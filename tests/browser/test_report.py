@@ -35,7 +35,8 @@ def opened(browser, tmp_path):
 def test_a_report_draws_offline_and_its_summary_fits_one_sheet(opened, name, plots):
     workspace = mi.example_workspace(name)
     ex = mi.explain(workspace.network, workspace.evidence, workspace.hypothesis)
-    page = opened(mi.report(ex, notes="A line of notes.\nAnd another."))
+    page = opened(html := mi.report(ex, notes="A line of notes.\nAnd another."))
+    assert (len(html) > 1_000_000) == bool(plots)  # Plotly comes only with a figure of its own.
     expect(page.locator(".plot.js-plotly-plot")).to_have_count(plots)
     expect(page.locator(".mi-heatmap")).to_be_visible()
     assert page.locator("#graph").evaluate(INKED)
@@ -86,7 +87,7 @@ def test_names_and_notes_stay_text(opened):
     expect(page.locator(".notes")).to_have_text(odd)
     expect(page.locator(".answer")).to_have_text(f"{odd}: {odd} (60.0%).")
     expect(page.locator(".mi-heatmap tbody th")).to_have_text("<u>test</u>")
-    assert page.locator("#bold, u, a[href]").count() == 0 and page.locator("script").count() == 3
+    assert page.locator("#bold, u, a[href]").count() == 0 and page.locator("script").count() == 2
 
 
 def test_the_notebook_graph_draws_by_itself(opened):
