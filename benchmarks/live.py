@@ -21,7 +21,7 @@ from mapind_core import example_workspace
 from mapind_core.base.limits import MAX_LIVE_BYTES
 from mapind_core.base.work import finish
 from mapind_core.live import packing
-from mapind_core.live.page import page
+from mapind_core.live.page import writing
 from mapind_core.live.runtime import fetching
 from tests.browser.driver import CHROMIUMS, ROOT, Dashboard, serving
 from tests.browser.live_tab import LiveTab
@@ -70,7 +70,7 @@ def main(checkout=ROOT):
             return playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, CHROMIUMS))))
 
         live, bare = Path(folder, "live.html"), Path(folder, "bare.html")
-        size = live.write_bytes(page(runtime, example_workspace("alarm")).encode())
+        size = live.write_bytes(finish(writing(runtime, example_workspace("alarm"))).encode())
         bare.write_bytes(bare_page(runtime).encode())
         print(f"size:  {size / 1e6:.1f} MB, and the limit is {MAX_LIVE_BYTES / 1e6:.0f} MB")
 

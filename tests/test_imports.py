@@ -33,7 +33,7 @@ for path in pathlib.Path({folder!r}).iterdir():
         reader.take(action)
         reader.screen()
     reader.take(dict(kind="start-again"))
-    reader.finished_screen()
+    list(reader.finishing())
 """
 
 

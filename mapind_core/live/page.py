@@ -11,7 +11,7 @@ from mapind_core.base import marks
 from mapind_core.base.assets import WEB
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.limits import MAX_LIVE_BYTES
-from mapind_core.base.work import Work, finish, inside
+from mapind_core.base.work import Work, inside
 from mapind_core.live import packing
 from mapind_core.live.reader import Reader
 from mapind_core.live.runtime import Runtime
@@ -29,11 +29,6 @@ class Contents:
     pack: str  # from `packing.own_pack`
     styles: tuple[str, ...] = ()
     licences: Mapping[str, str] = field(default_factory=dict)  # of any library in the pack
-
-
-def page(runtime: Runtime, workspace: Workspace) -> str:
-    """Return the live file as HTML."""
-    return finish(writing(runtime, workspace), label="Writing the live file")
 
 
 def writing(runtime: Runtime, workspace: Workspace) -> Work[str]:

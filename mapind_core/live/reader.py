@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from mapind_core.base.work import Pause, Work, finish
+from mapind_core.base.work import Pause, Work
 from mapind_core.live import TURN, whole_page
 from mapind_core.present.markup import Action
 from mapind_core.screens.actions import take
@@ -54,7 +54,3 @@ class Reader:
                 self.take({"kind": "work", "jobs": screen.working})
                 yield Pause()
         yield screen
-
-    def finished_screen(self) -> Screen:
-        """Return the screen that `finishing` ends on."""
-        return finish(self.finishing(), label="Answering the question")

@@ -169,7 +169,7 @@ class Dashboard:
         return self.page.locator(f'.mi-canvas[data-name="{key}"]')
 
     def card(self, node, key="graph"):
-        """What the canvas is drawing for a node (see `views.graph.scene`), or None."""
+        """What the canvas is drawing for a node (see `present.network.graph.scene`), or None."""
         return self.canvas(key).evaluate("(root, node) => root.canvas.cards.get(node)", node)
 
     def card_point(self, node, part="title", state=None, key="graph"):

@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mapind_core as mi
-from mapind_core.live.page import page
+from mapind_core.base.work import finish
+from mapind_core.live.page import writing
 from mapind_core.live.reader import Reader
 from mapind_core.session import named_cases
 from tests.browser.live_tab import LiveTab
@@ -31,7 +32,7 @@ def opened(browser, runtime, tmp_path):
 
     def open_file(workspace, damage=lambda html: html, **options):
         path = tmp_path / "live.html"
-        path.write_bytes(damage(page(runtime, workspace)).encode())
+        path.write_bytes(damage(finish(writing(runtime, workspace))).encode())
         tabs.append(LiveTab(browser, path, **options))
         tabs[-1].context.on("request", lambda request: requests.append(request.url))
         return tabs[-1].open()
@@ -55,7 +56,7 @@ class Walk:
 
     def __init__(self, tab, workspace):
         self.tab, self.reader, self.random = tab, Reader(workspace), random.Random(0)
-        self.reader.finished_screen()
+        finish(self.reader.finishing())
 
     def use(self, kind, within="#screen"):
         """Use one of the controls that send this kind of action."""
@@ -75,7 +76,7 @@ class Walk:
         self.reader.take({"kind": "state", "node": node, "state": state})
 
     def check(self):
-        screen = self.reader.finished_screen().as_json()
+        screen = finish(self.reader.finishing()).as_json()
         assert self.tab.settle().page.evaluate(SAID) == self.tab.page.evaluate(SAID, screen["markup"])
         drawn = self.tab.canvas().evaluate("(root) => root.canvas.data.nodes")
         assert rounded(drawn) == rounded(screen["parts"]["graph"]["nodes"])

@@ -1,4 +1,4 @@
-// The report's pictures. mapind_core/views/report.py puts this at the end of its page.
+// The report's pictures. mapind_core/present/report.py puts this at the end of its page.
 
 /** @import { Scene } from "../canvas/scene.js" */
 import { ROOM, mount as mountGraph } from "../canvas/still.js";

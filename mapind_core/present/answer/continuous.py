@@ -146,8 +146,8 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
     def bars_across(self, answered: Mapping[str, ContinuousExplanation]) -> dict[str, list[side_by_side.Stretch]]:
         return side_by_side.ranges(answered)
 
-    def effect(self, row: Shift, most: int = 6) -> str:
-        nodes = names(self.network, row.nodes, most)
+    def effect(self, row: Shift) -> str:
+        nodes = names(self.network, row.nodes, 6)
         if not row.moves:
             return f"Observing only {nodes} cannot move the answer."
         beyond = f"by more than {self.amount(row.epsilon)} in {missing(row)} of cases"

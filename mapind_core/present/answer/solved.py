@@ -88,8 +88,8 @@ class SolvedVoice(Voice[E, Stability]):
     def unmeasured(self) -> dict[str, float]:
         return {self.STRENGTH_HEADING: 1.0, self.WORTH: 0.0}
 
-    def effect(self, row: Stability, most: int = 6) -> str:
-        nodes = names(self.network, row.nodes, most)
+    def effect(self, row: Stability) -> str:
+        nodes = names(self.network, row.nodes, 6)
         if row.independent:
             return f"Observing only {nodes} cannot {self.change}."
         if row.independent is None:

@@ -229,7 +229,7 @@ class Voice(ABC, Generic[E, R]):
     # One set
 
     @abstractmethod
-    def effect(self, row: R, most: int = 6) -> str:
+    def effect(self, row: R) -> str:
         """Say what observing the set can do to the answer."""
 
     @abstractmethod

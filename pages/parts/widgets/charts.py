@@ -26,7 +26,7 @@ SHOWN_ROWS = 2_000
 def show(
     figure: go.Figure, key: str, on_pick: Callable[[Any], object] | None = None, picture: Markup | None = None
 ) -> None:
-    """Draw a figure of `views`. Clicking a scatter's point calls `on_pick` with its `customdata`, as JSON has it.
+    """Draw a Plotly figure. Clicking a scatter's point calls `on_pick` with its `customdata`, as JSON has it.
 
     `picture` is from `pictures.buttons`. Without it, the download takes the caption that has the name of `key`.
     """

@@ -23,24 +23,24 @@ ONE, SEVERAL, LIKELIHOODS = "One state", "One of several", "Likelihoods"
 SET = "Set it by intervention"
 
 
-def show(workspace: Workspace, key: str = "evidence") -> None:
+def show(workspace: Workspace) -> None:
     """Show the findings, each with a button that retracts it, and a picker."""
     network = workspace.network
 
     def retract(action: Action) -> None:
         state.act(lambda now: now.retract([action["node"]]) if action["node"] in now.given else now)
 
-    actions.mount("findings.js", f"{key}-findings", {"lines": findings.lines(workspace), "isEvidence": True}, retract)
+    actions.mount("findings.js", "evidence-findings", {"lines": findings.lines(workspace), "isEvidence": True}, retract)
     if len(workspace.given) > findings.LISTED:
         text.caption(
             f"And {len(workspace.given) - findings.LISTED:,} earlier findings. Choose a node to retract its own."
         )
-    _say_interval(workspace, key)
+    _say_interval(workspace)
     free = [name for name in network.nodes if workspace.deciding or name not in workspace.hypothesis]
     chosen = pickers.select_or_none(
         "Add a finding",
         free,
-        _node(key),
+        _node(),
         "No node",
         network.title,
         placeholder="Add a finding",
@@ -48,35 +48,35 @@ def show(workspace: Workspace, key: str = "evidence") -> None:
     )
     if chosen is not None:
         with st.container(border=True):
-            _editor(workspace, chosen, key)
+            _editor(workspace, chosen)
 
 
-def _node(key: str) -> bindings.Binding:
+def _node() -> bindings.Binding:
     """Return the node whose form is open. Leaving it drops the form's drafts."""
-    kept = bindings.local(f"{key}-node")
+    kept = bindings.local("evidence-node")
 
     def write(name: str | None) -> None:
-        st.session_state.pop(f"{key}-drafts", None)
+        st.session_state.pop("evidence-drafts", None)
         kept.write(name)
 
     return replace(kept, write=write)
 
 
-def _say_interval(workspace: Workspace, key: str) -> None:
+def _say_interval(workspace: Workspace) -> None:
     """Say where the number last typed fell, for as long as that state is the node's finding."""
-    name, value = st.session_state.get(f"{key}-measured", ("", 0.0))
+    name, value = st.session_state.get("evidence-measured", ("", 0.0))
     finding = workspace.given.get(name)
     if isinstance(finding, str) and finding == workspace.network.discrete(name).state_at(value):
         text.caption(fell_in(workspace.network, name, value))
     else:
-        st.session_state.pop(f"{key}-measured", None)
+        st.session_state.pop("evidence-measured", None)
 
 
-def _editor(workspace: Workspace, name: str, key: str) -> None:
+def _editor(workspace: Workspace, name: str) -> None:
     """Show the form for one node's finding, which opens on the finding that is stored."""
     observed = workspace.network[name]
     a_choice = name in workspace.network.choices or (workspace.deciding and name in workspace.choices)
-    setting = not a_choice and pickers.checkbox(SET, _draft(key, f"{key}-set", name in workspace.interventions))
+    setting = not a_choice and pickers.checkbox(SET, _draft("evidence-set", name in workspace.interventions))
     chosen = a_choice or setting
 
     def held(now: Workspace) -> Finding | None:
@@ -88,32 +88,32 @@ def _editor(workspace: Workspace, name: str, key: str) -> None:
         refuse_codes(workspace.network, {name: finding})
         state.act(lambda now: now.retract([name]) if finding is None else enter(now, {name: finding}))
         if state.session.refusal is None:
-            _node(key).write(None)
+            _node().write(None)
 
     def measure(value: float) -> None:
         refuse_codes(workspace.network, {name: value})
         observe(workspace.network.discrete(name).state_at(value) or value)  # In this box a number is never a name.
         if state.session.refusal is None:
-            st.session_state[f"{key}-measured"] = name, value
+            st.session_state["evidence-measured"] = name, value
 
     def finding() -> Finding | None:
         return held(state.workspace())
 
     one = bindings.Binding(
-        f"{key}-of-{name}",
+        f"evidence-of-{name}",
         lambda: finding() if isinstance(finding(), str | float) else None,
         observe,
         subject=lambda: (state.workspace().open_case, setting, finding()),
     )
     if isinstance(observed, DiscreteNode):
         if observed.edges:
-            measured = replace(one, name=f"{key}-value-of-{name}", read=lambda: None, write=measure)
+            measured = replace(one, name=f"evidence-value-of-{name}", read=lambda: None, write=measure)
             pickers.number("Measured value", measured, placeholder=observed.units)
-        _discrete_editor(observed, partial(workspace.network.state_title, name), stored, one, key, chosen)
+        _discrete_editor(observed, partial(workspace.network.state_title, name), stored, one, chosen)
     else:
         pickers.number("Value", one, placeholder=observed.units)
     if stored is not None:
-        st.button("Retract its finding", key=f"{key}-retract", on_click=observe, args=(None,))
+        st.button("Retract its finding", key="evidence-retract", on_click=observe, args=(None,))
 
 
 def _discrete_editor(
@@ -121,7 +121,6 @@ def _discrete_editor(
     title: Callable[[str], str],
     stored: Finding | None,
     one: bindings.Binding,
-    key: str,
     chosen: bool,
 ) -> None:
     """`one` is the binding of a finding of one state, and can write any kind. What is `chosen` has just one state."""
@@ -132,34 +131,34 @@ def _discrete_editor(
         kind, possible = (ONE, (stored,)) if isinstance(stored, str) else (SEVERAL, stored)
         likelihoods = {option: float(option in possible) for option in observed.states}
     # These controls hold a draft. They start afresh whenever the node, its states or its finding are different.
-    draft = f"{key}-draft-{hash((observed.name, observed.states, repr(one.subject())))}"
+    draft = f"evidence-draft-{hash((observed.name, observed.states, repr(one.subject())))}"
     if not chosen:
-        kind = pickers.radio("Finding", [ONE, SEVERAL, LIKELIHOODS], _draft(key, f"{draft}-kind", kind))
+        kind = pickers.radio("Finding", [ONE, SEVERAL, LIKELIHOODS], _draft(f"{draft}-kind", kind))
     if kind == ONE:
         pickers.select("State", observed.states, one, title, placeholder="Choose a state")
     elif kind == SEVERAL:
         still = [] if stored is None else [option for option in observed.states if likelihoods[option] > 0]
-        states = _draft(key, f"{draft}-states", still)
-        with st.container(key=f"states-{key}-of-{observed.name}"):
+        states = _draft(f"{draft}-states", still)
+        with st.container(key=f"states-evidence-of-{observed.name}"):
             pickers.several("States still possible", observed.states, states, title, wrap=True)
-        st.button("Observe", key=f"{key}-observe", on_click=lambda: one.write(bindings.latest(states)))
+        st.button("Observe", key="evidence-observe", on_click=lambda: one.write(bindings.latest(states)))
     else:
-        _likelihoods(likelihoods, title, one.write, key, draft)
+        _likelihoods(likelihoods, title, one.write, draft)
 
 
-def _draft(key: str, name: str, start: Any) -> bindings.Binding:
+def _draft(name: str, start: Any) -> bindings.Binding:
     """Return a value that lasts only while the node's form is open, so that the form opens again on what is stored."""
 
     def write(value: Any) -> None:
-        st.session_state[f"{key}-drafts"] = {**st.session_state.get(f"{key}-drafts", {}), name: value}
+        st.session_state["evidence-drafts"] = {**st.session_state.get("evidence-drafts", {}), name: value}
 
-    return bindings.Binding(name, lambda: st.session_state.get(f"{key}-drafts", {}).get(name, start), write)
+    return bindings.Binding(name, lambda: st.session_state.get("evidence-drafts", {}).get(name, start), write)
 
 
 def _likelihoods(
-    stored: Mapping[str, float], title: Callable[[str], str], observe: Callable[[Finding], None], key: str, draft: str
+    stored: Mapping[str, float], title: Callable[[str], str], observe: Callable[[Finding], None], draft: str
 ) -> None:
-    boxes = {option: _draft(key, f"{draft}-{i}", cells.shown(stored[option])) for i, option in enumerate(stored, 1)}
+    boxes = {option: _draft(f"{draft}-{i}", cells.shown(stored[option])) for i, option in enumerate(stored, 1)}
 
     def submit() -> None:
         read = dict(stored)

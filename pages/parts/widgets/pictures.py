@@ -9,14 +9,13 @@ from markupsafe import Markup
 from mapind_core.present.markup import Key
 from mapind_core.present.pictures import Caption
 from mapind_core.screens import pictures
-from mapind_core.session.workspace import Workspace
 from pages.parts.shell import state
 from pages.parts.widgets import text
 
 
-def buttons(caption: str | Caption, *notes: str, key: Key = (), of: Workspace | None = None) -> Markup:
-    """The figure is about the user's workspace, or else `of`."""
-    return pictures.buttons(of or state.workspace(), caption, *notes, key=key)
+def buttons(caption: str | Caption, *notes: str, key: Key = ()) -> Markup:
+    """Return the buttons of a figure about the user's workspace."""
+    return pictures.buttons(state.workspace(), caption, *notes, key=key)
 
 
 def show(figure: Markup, picture: Markup, cls: str = "") -> None:
