@@ -45,11 +45,7 @@ class Screen {
   constructor(parent, send) {
     this.root = element("div", parent, { className: "mi-screen" });
     this.outbox = new Outbox((...actions) => send(...actions.map((action) => (this.about ? { ...action, about: this.about } : action))));
-    this.root.addEventListener("click", (event) => {
-      // The second half of a double click must not press what the first has brought under the pointer in a lesson.
-      if (event.detail > 1 && closest(event, ".mi-tile, .mi-step .mi-controls")) return;
-      this.act(closest(event, "button[data-action]"));
-    });
+    this.root.addEventListener("click", (event) => this.act(closest(event, "button[data-action]")));
     this.root.addEventListener("submit", (event) => {
       const form = closest(event, "form[data-action]");
       event.preventDefault();

@@ -56,8 +56,8 @@ def _header(workspace: Workspace, authors: Workspace) -> Iterator[Markup]:
 
 def _tools(session: Session, authors: Workspace) -> Iterator[Markup]:
     history = session.history
-    yield markup.button("Undo", {"kind": "undo"}, bool(history.past))
-    yield markup.button("Redo", {"kind": "redo"}, bool(history.future))
+    yield markup.button("Undo", {"kind": "undo"}, bool(history.past), "mi-repeats")
+    yield markup.button("Redo", {"kind": "redo"}, bool(history.future), "mi-repeats")
     yield markup.button("Start again", {"kind": "start-again"}, history.present != authors)
     yield markup.button("Print", {"kind": "print"})
     yield markup.button("Save", {"kind": "save"}, title="Download this question as a file that mapind opens")

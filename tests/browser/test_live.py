@@ -132,6 +132,9 @@ def test_an_engine_that_cannot_start_says_so_and_fades_the_answer_after_a_choice
     workspace = mi.example_workspace("asia")
     tab = opened(workspace, damage=lambda html: html.replace('class="mi-pack">H4sI', 'class="mi-pack">AAAA'))
     expect(tab.page.get_by_text("The engine could not start")).to_be_visible()
+    # The second half of a double click is no choice: another outcome may have come under the pointer.
+    tab.page.locator(".mi-tree button").first.dispatch_event("click", {"detail": 2})
+    assert not tab.page.locator(".mi-stale").count()
     expect(tab.page.locator("#screen")).to_have_css("opacity", "1")
     Walk(tab, workspace).use("observe")
     expect(tab.page.locator("#screen")).not_to_have_css("opacity", "1")

@@ -74,8 +74,8 @@ class Drawing {
     button(bar, "Auto-layout", "Lay out the whole network, parents above children", () => outbox.send({ kind: "layout" }));
     const undo = button(bar, "↶", "Undo (Ctrl+Z)", () => outbox.send({ kind: "undo" }));
     const redo = button(bar, "↷", "Redo (Ctrl+Y)", () => outbox.send({ kind: "redo" }));
-    Object.assign(undo, { ariaLabel: "Step back", className: "mi-step" });
-    Object.assign(redo, { ariaLabel: "Step forward", className: "mi-step" });
+    Object.assign(undo, { ariaLabel: "Step back", className: "mi-repeats" });
+    Object.assign(redo, { ariaLabel: "Step forward", className: "mi-repeats" });
   }
 
   /** @param {Point} point @param {string} kind */

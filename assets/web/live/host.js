@@ -3,6 +3,7 @@
 /** @import { Receipt } from "../component.js" */
 /** @import { Reply } from "./worker.js" */
 /** @import { Data } from "../screen.js" */
+import { ignoreRepeatedClicks } from "../clicks.js";
 import { mount } from "../screen.js";
 
 /** @typedef {{ kind: string }} Action */
@@ -111,6 +112,7 @@ class Host {
 export function run() {
   document.body.dataset.engine = "starting";
   document.querySelector("fieldset").disabled = false;
+  ignoreRepeatedClicks();
   const host = new Host();
   addEventListener("DOMContentLoaded", () => host.start());
 }
