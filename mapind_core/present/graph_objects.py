@@ -1,6 +1,6 @@
-"""`plotly.graph_objects`, imported when a figure is first drawn. Words need no figure, and the live file has no Plotly.
+"""A stand-in for `plotly.graph_objects`, which imports that only when one of its names is first used.
 
-A module that names it in an annotation must postpone its annotations.
+Modules that hold both words and figures need it, since a live file has no Plotly. They must postpone their annotations.
 """
 
 from importlib import import_module

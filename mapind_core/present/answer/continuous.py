@@ -147,7 +147,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         return side_by_side.ranges(answered)
 
     def effect(self, row: Shift) -> str:
-        nodes = names(self.network, row.nodes, 6)
+        nodes = names(self.network, row.nodes)
         if not row.moves:
             return f"Observing only {nodes} cannot move the answer."
         beyond = f"by more than {self.amount(row.epsilon)} in {missing(row)} of cases"

@@ -89,7 +89,7 @@ class SolvedVoice(Voice[E, Stability]):
         return {self.STRENGTH_HEADING: 1.0, self.WORTH: 0.0}
 
     def effect(self, row: Stability) -> str:
-        nodes = names(self.network, row.nodes, 6)
+        nodes = names(self.network, row.nodes)
         if row.independent:
             return f"Observing only {nodes} cannot {self.change}."
         if row.independent is None:
