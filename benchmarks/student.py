@@ -25,17 +25,19 @@ class Student:
         self.run()
         kept = {"network": saved.network_text(workspace.network), "rest": saved.rest_text(workspace)}
         kept["version"] = saved.VERSION
-        self.tell("keeper-question", kept=kept | {"secret": self.sender, "unsaved": False, "sameTab": False})
+        kept |= {"secret": self.sender, "unsaved": False, "sameTab": False}
+        self.tell("keeper-question", {"kind": "kept", "kept": kept})
 
-    def tell(self, key, **state):
-        """Set a component's state."""
+    def tell(self, key, action):
+        """Send an action of the component with this key."""
+        self.actions += 1
+        state = {"actions": [action | {"sender": self.sender, "number": self.actions}]}
         self.states[key] = WidgetState(id=self.widgets[key].id, json_value=json.dumps(state))
         self.run(fragment=self.homes[key])
 
     def send(self, action):
         """Send an action of the Explain screen, and return the screen that answers it."""
-        self.actions += 1
-        self.tell("explain", actions=[action | {"sender": self.sender, "number": self.actions}])
+        self.tell("explain", action)
         screen = json.loads(self.widgets["explain"].json)
         assert screen["done"][self.sender] == self.actions, "the action was not taken"
         return screen

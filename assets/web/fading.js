@@ -2,7 +2,7 @@
 //
 // That is known in two ways. A run begins by naming its question (pages/parts/shell/fading.py), and a figure of any other
 // question fades. Before that, a click on the graph fades every figure until it has had an answer to that click.
-// A screen that is a whole page changes all at once, so it names no question.
+// A screen fades as a whole, so its parts name no question.
 
 /** @import { Receipt } from "./component.js" */
 

@@ -62,7 +62,12 @@ class Lead(NamedTuple):
 
     star: Array  # the given answer's score
     top: Array
-    margin: Array  # A lead within this is a tie.
+    size: Array  # of the terms that the scores add up. For probabilities it is `top` itself, and takes no memory.
+
+    @property
+    def margin(self) -> Array:
+        """A lead within this is a tie."""
+        return TIE * self.size
 
     @property
     def overturn(self) -> Mask:
@@ -200,7 +205,7 @@ class MostProbable(Objective):
     def lead(self, assignments: Indices, joint: Array, own: int | Indices | None = 0) -> Lead:
         scores = self.scores(assignments, joint)
         top = np.maximum.reduce(scores)
-        return Lead(top if own is None else pick(scores, own), top, TIE * top)
+        return Lead(top if own is None else pick(scores, own), top, top)
 
     def figures(self, answers: ArrayLike, scores: Array) -> Array:
         return np.asarray(scores / self.weights(answers))

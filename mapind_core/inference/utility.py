@@ -273,7 +273,7 @@ def _ties_for_top(values: Values) -> Mask:
 def _lead(values: Values, own: int | Indices | None) -> Lead:
     top = _best(values)
     star = top if own is None else Values(pick(values.mean, own), pick(values.size, own))
-    return Lead(star.mean, top.mean, TIE * np.maximum(top.size, star.size))
+    return Lead(star.mean, top.mean, np.maximum(top.size, star.size))
 
 
 def _check_size(network: Network, agenda: Agenda) -> None:

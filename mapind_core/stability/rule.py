@@ -28,8 +28,10 @@ class Tables(NamedTuple):
     def joined(self, rivals: "Tables") -> "Tables":
         """Take in the tables of further assignments, of which none is the answer."""
         ours, theirs = self.lead, rivals.lead
-        margin = np.where(theirs.top > ours.top, np.maximum(ours.margin, theirs.margin), ours.margin)
-        return Tables(self.total + rivals.total, Lead(ours.star, np.maximum(ours.top, theirs.top), margin))
+        size = top = np.maximum(ours.top, theirs.top)
+        if ours.size is not ours.top:
+            size = np.where(theirs.top > ours.top, np.maximum(ours.size, theirs.size), ours.size)
+        return Tables(self.total + rivals.total, Lead(ours.star, top, size))
 
     def shares(self) -> tuple[Array, Array]:
         """Return each outcome's share of the strength, and of what is gained by changing the answer."""

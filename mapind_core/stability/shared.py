@@ -62,7 +62,8 @@ class ByTree:
         entries = self.tree.shape[0] * (self.tree.shape[1] + 1) // 2
         self._piece = max(PIECE // self.outcomes, self.tree.shape[1])  # entries, and a piece has under twice as many
         piece = min(2 * self._piece, entries)
-        self._tables = self.outcomes * (3 * entries + 8 * piece) + 4 * math.prod(self._shape)
+        kept = 3 if solution.objective.block == 1 else 4  # A utility's `Lead.size` is a table of its own.
+        self._tables = self.outcomes * (kept * entries + 8 * piece) + 5 * math.prod(self._shape)
         self._each = self.outcomes * (self.tree.floats + 3 * piece)  # for one assignment of the hypothesis
         self.floats = self._tables + solution.objective.block * self._each
         self._scale: float | None = None

@@ -45,6 +45,13 @@ _CLICK_AS_THE_JOB_ENDS = """() => void new MutationObserver(() => {
   window.worked ||= working;
 }).observe(document.body, { childList: true, subtree: true })"""
 
+# Each opacity that a screen has had, at any change of the page.
+_OPACITIES = """(screen) => {
+  window.opacities = new Set();
+  const note = () => opacities.add(getComputedStyle(screen).opacity);
+  new MutationObserver(note).observe(document, { childList: true, subtree: true, characterData: true });
+}"""
+
 # The scripts of the graph and the charts wait until `release()`.
 _SLOW_SCRIPTS = """{
   window.released = new Promise((done) => (window.release = done));
@@ -84,6 +91,14 @@ def test_a_click_shows_at_once_and_old_figures_fade_until_they_are_new(dashboard
     page.locator(".stHtml:has(.mi-lead)").evaluate(_BESIDE_THE_ANSWER)
     assert set(dashboard.press("Undo").page.evaluate("window.beside")) == {"0.35"}
     expect(surface).to_have_css("opacity", "1")
+
+
+def test_a_screen_fades_for_an_edit_in_the_sidebar_and_not_when_the_frame_catches_up(dashboard):
+    page = dashboard.open().page
+    page.locator(".mi-screen").evaluate(_OPACITIES)
+    assert dashboard.click_state("smoke", "yes").page.evaluate("[...opacities]") == ["1"]
+    assert "0.35" in dashboard.press("Clear evidence").page.evaluate("[...opacities]")
+    expect(page.locator(".mi-screen")).to_have_css("opacity", "1")
 
 
 def test_a_click_runs_only_the_screen_and_the_frame_catches_up(dashboard):

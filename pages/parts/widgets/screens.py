@@ -54,7 +54,8 @@ def _fragment(screen_of: Callable[[Session], Screen], key: str, framed: object) 
         screen = Screen(markup.notice(error.labelled, "error"))
     has_ended = st.session_state[_WORKED] and not screen.working  # The tables under the screen wait for its jobs.
     outside = {"findings": findings.lines(session.workspace), "behind": has_ended or _framed() != framed}
-    actions.mount("streamlit/page.js", key, screen.as_json() | outside, _handle)
+    fading.note_shown()
+    actions.mount("streamlit/page.js", key, screen.as_json() | outside | {"question": fading.question()}, _handle)
 
 
 def _handle(action: Action) -> None:
