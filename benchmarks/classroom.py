@@ -61,6 +61,7 @@ def searching(student, end):
 
 
 def reporting(student, end):
+    student.open("report")
     student.press("Make the report")
     while student.fragments and time.monotonic() < end:
         student.wait()

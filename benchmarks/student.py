@@ -19,6 +19,7 @@ class Student:
         """Open a page, as a tab does that has `workspace` in its storage."""
         self.url, self.page, self.sender, self.actions = url, page, token_hex(4), 0
         self.states, self.cached, self.widgets, self.fragments = {}, {}, {}, {}
+        self.page_hash = ""  # by which the server names the page
         self.homes = {}  # the fragment that each widget is in
         address = f"{url.replace('http', 'ws')}/_stcore/stream"
         self.socket = connect(address, subprotocols=["streamlit"], max_size=None, proxy=None, compression=None)
@@ -41,6 +42,11 @@ class Student:
         screen = json.loads(self.widgets["explain"].json)
         assert screen["done"][self.sender] == self.actions, "the action was not taken"
         return screen
+
+    def open(self, key):
+        """Open a box that floats over the page."""
+        self.states[key] = WidgetState(id=self.widgets[key].id, bool_value=True)
+        self.run()
 
     def press(self, key):
         self.run(WidgetState(id=self.widgets[key].id, trigger_value=True))
@@ -68,6 +74,7 @@ class Student:
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.context_info.url = self.page, self.url
+        state.page_script_hash = self.page_hash
         state.fragment_id, state.is_auto_rerun = fragment, fragment in self.fragments
         state.widget_states.widgets.extend([*self.states.values(), *triggers])
         state.cached_message_hashes.extend(self.cached)
@@ -81,10 +88,14 @@ class Student:
             match message.WhichOneof("type"):
                 case "new_session" if not message.metadata.run.fragment_ids:
                     self.widgets, self.fragments, fragment = {}, {}, ""
+                case "navigation":
+                    self.page_hash = message.navigation.page_script_hash
                 case "auto_rerun":
                     self.fragments[message.auto_rerun.fragment_id] = message.auto_rerun.interval
                 case "delta" if message.delta.HasField("new_element"):
                     self._note(message.delta.new_element, message.delta.fragment_id)
+                case "delta" if message.delta.add_block.HasField("popover"):
+                    self._note(message.delta.add_block, message.delta.fragment_id)
                 case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                     self.cached = self.cached | seen if fragment else seen
                     return
