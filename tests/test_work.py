@@ -145,3 +145,22 @@ def test_a_refused_job_keeps_what_it_found_and_is_not_shared_as_finished():
     job.advance(60)
     assert (job.latest, job.error, job.finished) == ("half", "Too large.", False)
     assert results.recall(("refused", ())) is None
+
+
+def test_a_full_cache_looks_at_no_more_keys_than_an_empty_one():
+    class Key:
+        hashed = 0
+
+        def __hash__(self):
+            Key.hashed += 1
+            return id(self)
+
+    def cost(cache):
+        before, key = Key.hashed, Key()
+        cache.keep(key, "value", {key: 1})
+        assert cache.recall(key) == "value"
+        return Key.hashed - before
+
+    cache = Cache(200)
+    costs = [cost(cache) for _ in range(400)]
+    assert max(costs) < 3 * costs[0]

@@ -18,6 +18,8 @@ class Cache(Generic[T]):
     def __init__(self, capacity: int, idle: float = math.inf) -> None:
         self.capacity, self.idle = capacity, idle
         self._values: OrderedDict[Hashable, tuple[T, Sizes, float]] = OrderedDict()  # each with the time of its use
+        self._holders: dict[Hashable, tuple[int, int]] = {}  # each one's bytes, and the number of entries that share it
+        self._bytes = 0
         self._lock = Lock()
 
     def recall(self, key: Hashable) -> T | None:
@@ -32,20 +34,25 @@ class Cache(Generic[T]):
     def keep(self, key: Hashable, value: T, sizes: Sizes) -> None:
         with self._lock:
             self._drop_idle()
-            self._values.pop(key, None)
+            if key in self._values:
+                self._drop(key)
             self._values[key] = value, sizes, monotonic()
-            counted, room, fitting = set(sizes), self.capacity, 0
-            for _, held, _ in reversed(self._values.values()):
-                room -= sum(size for holder, size in held.items() if holder not in counted)
-                if room < 0:
-                    break
-                counted.update(held)
-                fitting += 1
-            while len(self._values) > fitting:
-                self._values.popitem(last=False)
+            for holder, size in sizes.items():
+                earlier, entries = self._holders.get(holder, (0, 0))
+                self._holders[holder] = size, entries + 1
+                self._bytes += size - earlier
+            while self._bytes - sum(sizes.values()) > self.capacity:
+                self._drop(next(iter(self._values)))
 
     def _drop_idle(self) -> None:
-        for key, (_, _, used) in list(self._values.items()):
-            if monotonic() - used <= self.idle:
-                break
-            del self._values[key]
+        while self._values and monotonic() - self._values[oldest := next(iter(self._values))][2] > self.idle:
+            self._drop(oldest)
+
+    def _drop(self, key: Hashable) -> None:
+        _, sizes, _ = self._values.pop(key)
+        for holder in sizes:
+            size, entries = self._holders.pop(holder)
+            if entries > 1:
+                self._holders[holder] = size, entries - 1
+            else:
+                self._bytes -= size
