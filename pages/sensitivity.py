@@ -101,7 +101,7 @@ def show_findings(found: FindingDoubts) -> None:
         text.table(findings.table(voice, found))
     if found.cases:
         with right:
-            text.heading("The answer after each change")
+            text.heading(f"The {voice.NOUN} after each change")
             charts.show(
                 what_ifs.cases(voice, found.cases),
                 "what-ifs",
@@ -112,7 +112,7 @@ def show_findings(found: FindingDoubts) -> None:
 
 said = doubts.said(state.session, jobs)
 if resamples := other_cases():
-    said[resampled.OTHER_CASES] = doubts.told(resamples, resampled.told)
+    said[resampled.OTHER_CASES] = doubts.told(resamples, partial(resampled.told, voice))
 text.caption(f"{voice.HEADING}: ", markup.tag("b", voice.answer(4)), " Would it change if…")
 with st.container(key="doubts"):
     text.conclusion(*(doubts.card(doubt, told) for doubt, told in said.items()), cards.causality(voice))

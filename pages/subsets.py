@@ -79,7 +79,7 @@ with right:
         show_heuristic()
     if rows := heatmaps.some_of_each_size(survey.minimal):
         part = f"{len(rows)} of the {len(survey.minimal):,} smallest sets. " if len(rows) < len(survey.minimal) else ""
-        text.heading("Who is in each set", f"{part}Click a set to see how it changes the answer.")
+        text.heading("Who is in each set", f"{part}Click a set to see how it changes the {voice.NOUN}.")
         picture = pictures.buttons("membership", part, settled(survey))
         screens.show(offered(heatmaps.membership(voice, rows, picked), picture), "membership")
 

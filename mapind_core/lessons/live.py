@@ -77,8 +77,8 @@ def _looking_back(scene: Scene) -> Iterator[str]:
         if before.reading is not None and before.workspace.settings.tolerance is not None:
             yield shift_sentences.what_if(scene.network, before.profile, before.snapshot)
         return
-    effect = "the answer held" if before.solved.assignment in (now.assignment, *now.ties) else "the answer changed"
-    yield f"{seen}, and {effect}. Before that: {before.voice.answer()}"
+    effect = "held" if before.solved.assignment in (now.assignment, *now.ties) else "changed"
+    yield f"{seen}, and the {scene.voice.NOUN} {effect}. Before that: {before.voice.answer()}"
     if scene.figure:
         yield "The figure shows how things stood before you looked."
 
@@ -108,7 +108,7 @@ def _overturning(scene: Scene) -> Iterator[str]:
     explanation = scene.solved
     if scene.measure:
         row = explanation.stability(scene.unseen)
-        yield f"{scene.voice.effect(row)} The answer {scene.voice.holding(row)}."
+        yield f"{scene.voice.effect(row)} The {scene.voice.NOUN} {scene.voice.holding(row)}."
         yield scene.voice.example(row)
         if scene.workspace.deciding:
             yield marks.capitalised(f"{scene.voice.merit(row)}.")

@@ -24,7 +24,7 @@ def test_from_a_diagrams_file_to_a_printed_report(dashboard, opened, tmp_path):
     expect(main.locator(".mi-headline").first).to_have_text("party: inside (50.0 €).")
 
     dashboard.press("Undo").go("Sensitivity").main.locator("button.mi-number").first.click()
-    expect(main.locator(".mi-said")).to_contain_text("The answer holds, with a value of 70.0 €.")
+    expect(main.locator(".mi-said")).to_contain_text("The best option holds, with a value of 70.0 €.")
     expect(main.get_by_text("The utilities that tip it soonest")).to_be_visible()
 
     report = opened(made(dashboard.press("Report")))

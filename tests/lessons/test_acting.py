@@ -101,8 +101,8 @@ def test_no_chance_is_given_for_what_hangs_on_a_choice_not_yet_made():
 
 def test_a_changed_decision_is_described_from_the_engine():
     scene = step("value-of-information", 1).after
-    assert "the answer changed" in " ".join(live.describe(scene.observing({"dew": "low"})))
-    assert "the answer held" in " ".join(live.describe(scene.observing({"dew": "high"})))
+    assert "the best option changed" in " ".join(live.describe(scene.observing({"dew": "low"})))
+    assert "the best option held" in " ".join(live.describe(scene.observing({"dew": "high"})))
 
 
 def test_once_every_choice_is_made_the_figure_says_how_to_get_it_back():

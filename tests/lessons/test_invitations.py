@@ -53,7 +53,8 @@ def test_after_any_two_findings_there_are_words_and_a_figure(name, at):
         if scene.looked and name not in ("gaussian-shift", "distances", "value-of-information"):
             earlier = {node: found for node, found in now.evidence.items() if node not in scene.looked}
             first, then = (Brute(scene.network, e, now.hypothesis, now.stakes).tied() for e in (earlier, now.evidence))
-            assert ("the answer held" if first[0] in then else "the answer changed") in " ".join(lines)
+            noun, effect = "decision" if now.stakes else "answer", "held" if first[0] in then else "changed"
+            assert f"the {noun} {effect}" in " ".join(lines)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_after_any_two_findings_there_are_words_and_a_figure(name, at):
         ("pruning", 4, {"second": "tails", "same": "yes"}, "the answer changed"),
         ("gaussian-shift", 0, {"air": 27.0}, "19.5"),
         ("gaussian-shift", 3, {"air": 27.0}, "more than ε"),
-        ("stakes-and-plans", 4, {"scan": "clean"}, "the answer changed"),
+        ("stakes-and-plans", 4, {"scan": "clean"}, "the decision changed"),
     ],
 )
 def test_observing_what_the_step_asks_about(name, at, findings, said):

@@ -57,7 +57,7 @@ def test_with_stakes_the_same_decision_follows_them(weight):
     cells = [[joint.get_value(lung=lung, smoke=smoke) for lung in ("yes", "no")] for smoke in ("yes", "no")]
     acting = sum(ill + well for ill, well in cells if weight * ill > well)
     card = Page("taxonomy", asked.with_stakes({"lung": {"yes": weight}}), method="same-decision").texts(".mi-card")[0]
-    assert "we would act today. Treat as Lung cancer: yes" in card and "not act" not in card
+    assert "By that rule, today: Treat as Lung cancer: yes" in card and "not act" not in card
     assert f"holds in {'100%' if weight == 9 else f'{acting:.1%}'} of cases" in card and (acting > 0.999) == (
         weight == 9
     )

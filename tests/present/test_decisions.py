@@ -12,7 +12,7 @@ from mapind_core.inference.policies import Policy, Rule
 from mapind_core.present import bars, theme
 from mapind_core.present.answer import policies
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.sensitivity import tipping
+from mapind_core.present.sensitivity import findings, tipping
 from mapind_core.present.stability import heatmaps, verdicts
 from tests.present.heatmap_cells import cells
 from tests.reading import texts
@@ -158,8 +158,22 @@ def test_a_utility_that_is_near_to_tipping_is_never_hidden_behind_stable_probabi
     decision = mi.decide(party(((0, 100), (99, 99))), {"weather": "dry"})
     presenter = voice(decision).one_number(decision.tipping_points())
     told = presenter.told()
-    assert told.tone == "fragile" and "The answer tips if the utility fun given" in plain(told.headline)
+    assert told.tone == "fragile" and "The best option tips if the utility fun given" in plain(told.headline)
     assert "tips below 99" in presenter.other_lines() and len(json.dumps(presenter.as_json()["utilities"])) > 2
+
+
+def test_a_decision_is_called_by_one_name_in_every_sentence():
+    staked = mi.explain(party(), {"forecast": "rain", "party": "outside"}, "weather", stakes={"weather": {"dry": 2}})
+    for noun, found in {"best option": mi.decide(party(), {"forecast": "sun"}), "decision": staked}.items():
+        words, survey, doubts = voice(found), mi.survey(found), mi.sensitivity(found)
+        for told in (
+            verdicts.told(words, survey.verdict, advising=False),
+            words.one_number(doubts.one_number).told(),
+            words.all_numbers(doubts.all_numbers).told(survey),
+            findings.told(words, doubts.findings),
+        ):
+            said = " ".join([told.headline, *told.details])
+            assert noun in said and "answer" not in said, said
 
 
 def test_the_sliders_curves_are_values_and_cross_at_the_tipping_point():

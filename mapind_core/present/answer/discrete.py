@@ -33,7 +33,7 @@ MOST_PRESENT = 3  # states that a rival's label spells out. One with more is tol
 
 class DiscreteVoice(SolvedVoice[DiscreteExplanation]):
     TERMS: ClassVar[tuple[str, ...]] = ("strength", "gain")
-    WORTH, GAIN, BEST, NOUN = "Gain", "gain", "most probable", "answer"
+    WORTH, GAIN, BEST = "Gain", "gain", "most probable"
     WHY_UNLIKE = "which is the likeliest combination"
     OFFERS_STAKES = True
     PLAN, ONE_NUMBER = TreePresenter, TippingPresenter

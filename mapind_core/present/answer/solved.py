@@ -63,7 +63,8 @@ class SolvedVoice(Voice[E, Stability]):
 
     def fall(self, case: WhatIf) -> str:
         start, end = self.apart(self.explanation.figure, case.measure)
-        return f"Today's answer stays at {end}." if start == end else f"Today's answer goes from {start} to {end}."
+        move = f"stays at {end}" if start == end else f"goes from {start} to {end}"
+        return f"Today's {self.NOUN} {move}."
 
     def baseline(self) -> list[WhatIf]:
         return [WhatIf({}, self.explanation.assignment, self.explanation.figure, False)]
@@ -73,7 +74,9 @@ class SolvedVoice(Voice[E, Stability]):
 
     def competing(self, pairs: Sequence[tuple[WhatIf, WhatIf]]) -> tuple[list[str], str]:
         ends = min(pairs, key=lambda pair: pair[0].measure), max(reversed(pairs), key=lambda pair: pair[0].measure)
-        seen = [f"If {findings.change(self, case)}, the answer has {self.having(case.measure)}." for case, _ in ends]
+        seen = [
+            f"If {findings.change(self, case)}, the {self.NOUN} has {self.having(case.measure)}." for case, _ in ends
+        ]
         return seen, "it would be " + joined(dict.fromkeys(self.amount(case.measure) for _, case in ends))
 
     def across(self, answered: Mapping[str, E], cases: str) -> str:

@@ -55,7 +55,7 @@ def options(voice: AnyVoice, doubts: FindingDoubts | None) -> list[str]:
 
 def _unobserved(voice: AnyVoice) -> str:
     choices = " and the choices" if voice.explanation.evidence else ""
-    return f"Nothing has been observed, so the answer rests on the model{choices} alone."
+    return f"Nothing has been observed, so the {voice.NOUN} rests on the model{choices} alone."
 
 
 def reliance(voice: AnyVoice, withdrawn: Sequence[WhatIf]) -> str:
@@ -64,12 +64,12 @@ def reliance(voice: AnyVoice, withdrawn: Sequence[WhatIf]) -> str:
     if not total:
         return _unobserved(voice)
     if not withdrawn:
-        return "It is not known yet which findings the answer hangs on."
+        return f"It is not known yet which findings the {voice.NOUN} hangs on."
     whole = len(withdrawn) == total
     reach = "" if whole else f" Only {len(withdrawn):,} of the {total:,} findings were tried."
     if crucial := [name for case in withdrawn if case.overturns for name in case.changes]:
         without = "leaving it out" if len(crucial) == 1 else "leaving out any one of them"
-        return f"The answer hangs on {names(voice.network, crucial, 4)}: {without} would {voice.change}.{reach}"
+        return f"The {voice.NOUN} hangs on {names(voice.network, crucial, 4)}: {without} would {voice.change}.{reach}"
     return f"Leaving out any one finding{'' if whole else ' tried'} would not {voice.change}.{reach}"
 
 
@@ -105,7 +105,7 @@ def table(voice: AnyVoice, doubts: FindingDoubts) -> list[list[str]]:
         others = [
             f"if {marks.name(_value(voice, case))}, {_outcome(voice, case)}" for case in doubt.others if case.overturns
         ]
-        harmless = "no value tried changes it" if doubt.node not in network.sizes else "the answer holds"
+        harmless = "no value tried changes it" if doubt.node not in network.sizes else f"the {voice.NOUN} holds"
         otherwise = "; ".join(others) or (harmless if doubt.others else "nothing else is possible")
         recorded = assignment(network, {doubt.node: evidence[doubt.node]})
         rows.append([recorded, _surprise(voice, doubt), absent, otherwise])
@@ -117,7 +117,7 @@ def _measured(voice: AnyVoice) -> bool:
 
 
 def _outcome(voice: AnyVoice, case: WhatIf) -> str:
-    return voice.becomes(case.assignment) if case.overturns else "the answer holds"
+    return voice.becomes(case.assignment) if case.overturns else f"the {voice.NOUN} holds"
 
 
 def _worst(voice: AnyVoice, doubt: FindingDoubt) -> str:

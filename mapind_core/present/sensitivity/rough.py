@@ -39,10 +39,10 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
             source = f"{learned}, or else as {source}" if rest else learned
         overturned = found.verdict.fragile if found.verdict and _none_can_now(survey) else 0.0
         every = "every probability" if found.untried or voice.explanation.question.deciding else "every number"
-        headline = f"With {every} as rough as {source}, the answer held in {of_trials(found.holds, found.draws)}."
+        held = f"the {voice.NOUN} held in {of_trials(found.holds, found.draws)}"
         return Told.of(
             tone_of_trials(found, overturned),
-            headline,
+            f"With {every} as rough as {source}, {held}.",
             f"{estimate(found)} Its {voice.FIGURE} {lay} in 9 trials of 10.",
             _verdict(voice, found.verdict, survey, bool(found.unwatched)) if found.verdict else "",
             _unwatched(network, found, MOST_NAMED),
@@ -54,20 +54,20 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
         )
 
     def trials(self) -> str:
-        found, tried = self.found, ""
+        found, noun, tried = self.found, self.voice.NOUN, ""
         if found.verdict:
-            tried = f"Estimated from {found.verdict.draws:,} trials, each judged against its own answer. "
+            tried = f"Estimated from {found.verdict.draws:,} trials, each judged against its own {noun}. "
         if found.unwatched:
             return tried + _unwatched(self.network, found, len(found.unwatched))
-        return tried or "No observation that is left says anything about the answer by itself."
+        return tried or f"No observation that is left says anything about the {noun} by itself."
 
     def exhibits(self) -> list[Exhibit]:
-        hint = "Each trial draws all the probabilities anew."
-        answer = Exhibit("How sure the answer is", hint, probability_range(self.voice, self.found), "probability-range")
+        heading, hint = f"How sure the {self.voice.NOUN} is", "Each trial draws all the probabilities anew."
+        answer = Exhibit(heading, hint, probability_range(self.voice, self.found), "probability-range")
         if not self.found.verdict:
             return [answer]
         nodes, how_often = self.found.verdict.nodes, f"How often could each observation alone {self.voice.change}?"
-        stays = "The chance that the answer stays, once that is observed."
+        stays = f"The chance that the {self.voice.NOUN} stays, once that is observed."
         return [
             answer,
             Exhibit("How sure the verdict is", how_often, overturning(self.network, nodes), "overturning"),

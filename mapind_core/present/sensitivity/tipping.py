@@ -59,13 +59,11 @@ class TippingPresenter(OneNumberPresenter[TippingPoints]):
         point = found[0]
         value, tips_at = shares(point.value, point.tips_at)
         subject = _chance_of(network, point.node, point.given, point.state)
-        headline = f"The answer tips if {subject} is {past(voice, point.rising)} {tips_at}; the model says {value}."
-        if tips_at == value:
-            headline = f"The answer tips if {subject} is even slightly {side(point.rising)} the model's {value}."
+        headline = f"The {voice.NOUN} tips if {subject} {passes(voice, point.rising, value, tips_at)}."
         other = f"other {self.NUMBER}" if whole else f"other {self.NUMBER} tried"
         nearest = f"That takes odds wrong by a factor of {factor(point.factor)}. No {other} tips it sooner."
         if point.assignment in voice.explanation.ties:
-            nearest = "The answer is a tie, so a slight change is enough."
+            nearest = f"The {voice.NOUN} is a tie, so a slight change is enough."
         tone: Tone = FRAGILE if point.factor < NEAR_FACTOR else OPEN
         return Told.of(tone, headline, f"Then {voice.becomes(point.assignment)}. {nearest}", *limits)
 
@@ -89,7 +87,7 @@ class TippingPresenter(OneNumberPresenter[TippingPoints]):
         return self.found
 
     def reach(self) -> str:
-        moved = f"The search covered {count(self.found.numbers, 'number')} that can bear on the answer."
+        moved = f"The search covered {count(self.found.numbers, 'number')} that can bear on the {self.voice.NOUN}."
         how = f"Each was moved alone, until its odds were wrong by a factor of {MOST_FACTOR:,.0f}."
         return " ".join([moved, how, "Entries of 0% and 100% stay put.", *self._left_out()])
 
@@ -138,7 +136,7 @@ def _line(voice: AnyVoice, point: TippingPoint, clickable: bool) -> Markup:
         beyond=1 - high,
         value=value,
         value_at=value_at,
-        where=f"{past(voice, point.rising)} {tips_at}" if tips_at != value else f"just {side(point.rising)} that",
+        where=where(voice, point.rising, value, tips_at),
         rest=colour_past(voice),
         tip_at=tip_at,
         then="" if obvious or len(point.assignment) > 1 else f", to {sentences.states(network, changed)}",
@@ -195,22 +193,34 @@ def tried_value(voice: AnyVoice, curve: Curve, stop: int) -> str:
     """Say what one stop of the slider does."""
     leader, own = curve.leaders[stop], voice.having(float(curve.figures[0, stop]))
     if leader is None:
-        return f"The answer holds, with {own}."
-    return f"It tips: {voice.becomes(leader)}. Today's answer is left with {own}."
+        return f"The {voice.NOUN} holds, with {own}."
+    return f"It tips: {voice.becomes(leader)}. Today's {voice.NOUN} is left with {own}."
 
 
 def _entry(network: Network, point: TippingPoint) -> str:
     return assignment(network, {point.node: point.state})
 
 
-def side(rising: bool) -> str:
+def passes(voice: AnyVoice, rising: bool, value: str, tips_at: str) -> str:
+    """Say what a number must be for the answer to tip, to follow the number's name. Both figures are as written."""
+    if tips_at == value:
+        return f"is even slightly {_side(rising)} the model's {value}"
+    return f"is {_past(voice, rising)} {tips_at}; the model says {value}"
+
+
+def where(voice: AnyVoice, rising: bool, value: str, tips_at: str) -> str:
+    """Say the same on the number's line, where the model's value stands beside it."""
+    return f"just {_side(rising)} that" if tips_at == value else f"{_past(voice, rising)} {tips_at}"
+
+
+def _side(rising: bool) -> str:
     """Name the side of the model's value on which the answer tips."""
     return "above" if rising else "below"
 
 
-def past(voice: AnyVoice, rising: bool) -> str:
+def _past(voice: AnyVoice, rising: bool) -> str:
     """Say where the answer is known to have tipped. With a later choice, it could lead again further on."""
-    return side(rising) if voice.explanation.objective.linear else f"just {side(rising)}"
+    return _side(rising) if voice.explanation.objective.linear else f"just {_side(rising)}"
 
 
 def colour_past(voice: AnyVoice) -> str:
@@ -221,7 +231,7 @@ def colour_past(voice: AnyVoice) -> str:
 def line_key(voice: AnyVoice) -> list[tuple[str, str]]:
     """Say what the colours of the lines mean."""
     beyond = "it tips" if voice.explanation.objective.linear else "not searched, and it could lead again"
-    return [(theme.BLUE, "the answer holds"), (colour_past(voice), beyond)]
+    return [(theme.BLUE, f"the {voice.NOUN} holds"), (colour_past(voice), beyond)]
 
 
 def _chance_of(network: Network, node: str, given: Mapping[str, str], state: str) -> str:

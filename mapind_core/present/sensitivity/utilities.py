@@ -8,12 +8,12 @@ from typing import Any
 from markupsafe import Markup
 
 from mapind_core.base.limits import MOST_MOVE, NEAR_FACTOR, NEAR_MOVE
-from mapind_core.base.marks import html, plain
+from mapind_core.base.marks import capitalised, html, plain
 from mapind_core.present import theme
 from mapind_core.present.answer.presenters import Listing, Record
 from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.sensitivity.numbers import condition
-from mapind_core.present.sensitivity.tipping import LINE, TippingPresenter, colour_past, past, side
+from mapind_core.present.sensitivity.tipping import LINE, TippingPresenter, colour_past, passes, where
 from mapind_core.present.sentences import assignment, named, names, number, numbers_apart
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.utility_tipping import UtilityTip
@@ -42,7 +42,8 @@ class UtilityTippingPresenter(TippingPresenter):
         then = f"Then {self.voice.becomes(tip.assignment)}."
         tone = FRAGILE if self._is_near(tip) else OPEN
         rest = f"Of the probabilities: {of_chances.headline}"
-        return Told.of(tone, f"The answer tips if {self._condition(tip)}.", then, rest, *self._left_out(), *limits)
+        headline = f"The {self.voice.NOUN} tips if {self._condition(tip)}."
+        return Told.of(tone, headline, then, rest, *self._left_out(), *limits)
 
     def overlay(self) -> Overlay:
         marks = dict(super().overlay().marks)
@@ -89,10 +90,7 @@ class UtilityTippingPresenter(TippingPresenter):
         return f"the utility {named(self.network, tip.utility)} {condition(self.network, tip.given)}".strip()
 
     def _condition(self, tip: UtilityTip) -> str:
-        value, tips_at = numbers_apart(tip.value, tip.tips_at)
-        if value == tips_at:
-            return f"{self._entry(tip)} is even slightly {side(tip.rising)} the model's {value}"
-        return f"{self._entry(tip)} is {past(self.voice, tip.rising)} {tips_at}; the model says {value}"
+        return f"{self._entry(tip)} {passes(self.voice, tip.rising, *numbers_apart(tip.value, tip.tips_at))}"
 
     def _line(self, tip: UtilityTip) -> Markup:
         """The line starts at the model's value, since nothing is said of what lies far on its other side."""
@@ -103,14 +101,14 @@ class UtilityTippingPresenter(TippingPresenter):
         return LINE.format(
             tag="div",
             number="",
-            entry=html("T" + self._entry(tip)[1:]),
+            entry=html(capitalised(self._entry(tip))),
             start=number(start, move),
             end=number(end, move),
             low=min(value_at, tip_at),
             beyond=1 - max(value_at, tip_at),
             value=value,
             value_at=value_at,
-            where=f"{past(self.voice, tip.rising)} {tips_at}" if tips_at != value else f"just {side(tip.rising)} that",
+            where=where(self.voice, tip.rising, value, tips_at),
             rest=colour_past(self.voice),
             tip_at=tip_at,
             then="",

@@ -19,7 +19,7 @@ def cases(voice: AnyVoice, found: Sequence[WhatIf]) -> go.Figure:
     harmful = sorted(found, key=lambda case: (not case.overturns, voice.harm(case)))
     shown = [*voice.baseline(), *harmful[:MOST_BARS]]
     holding, lost = ([case if case.overturns == side else None for case in shown] for side in (False, True))
-    series = [(holding, theme.BLUE, "The answer holds"), (lost, theme.ORANGE, "It does not")]
+    series = [(holding, theme.BLUE, f"The {voice.NOUN} holds"), (lost, theme.ORANGE, "It does not")]
     return voice.what_if_chart([change(voice, case) for case in shown], series, overlaid=True)
 
 

@@ -33,7 +33,7 @@ def smallest(voice: AnyVoice, survey: Survey, most: int = 5) -> list[str]:
     lines = []
     for row in survey.minimal[:most]:
         nodes = f"{names(voice.network, row.nodes, row.size)} {'alone' if row.size == 1 else 'together'}"
-        lines.append(f"{nodes} can: the answer {voice.holding(row)}.")
+        lines.append(f"{nodes} can: the {voice.NOUN} {voice.holding(row)}.")
     if len(survey.minimal) > most:
         sizes = Counter(row.size for row in survey.minimal)
         by_size = joined(f"{sizes[size]:,} of {count(size, 'node')}" for size in sorted(sizes))
@@ -88,7 +88,7 @@ def sought(voice: AnyVoice, found: WeakestSet, size: int) -> str:
         return f"None of the {count(found.measured, 'set')} tried was seen to {voice.change}."
     among = f"the sets of up to {size}" if found.exhaustive else f"the sets of up to {size} tried so far"
     nodes = together(voice.network, found.best.nodes)
-    return f"Of {among}, {nodes} is the likeliest to change it: the answer {voice.holding(found.best)}."
+    return f"Of {among}, {nodes} is the likeliest to change it: the {voice.NOUN} {voice.holding(found.best)}."
 
 
 def overturn(voice: AnyVoice, turn: Overturn, beside: Iterable[Overturn] = ()) -> str:

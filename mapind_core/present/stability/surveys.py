@@ -61,7 +61,7 @@ def reach(voice: AnyVoice, survey: Survey) -> list[str]:
         measured += f", as well as {count(larger, 'larger set')}"
     lines = [f"{measured}.", settled(survey)]
     if verdict.reach.settled < total and verdict.tone != STABLE:
-        lines[-1] += " Larger sets are not all settled, and more may change the answer."
+        lines[-1] += f" Larger sets are not all settled, and more may change the {voice.NOUN}."
     if Stage.TOGETHER in survey.refusals:
         lines.append("All the candidates together were too many to measure.")
     if verdict.left_out:

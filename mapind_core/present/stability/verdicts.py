@@ -32,7 +32,7 @@ class Told:
 def told(voice: AnyVoice, verdict: Verdict, advising: bool = True) -> Told:
     """Would the answer change? Where the best check and the caution have their own place, leave `advising` off."""
     if not verdict.candidates:
-        advice = "Retract a finding, or mark more nodes as observable, to ask what could change the answer."
+        advice = f"Retract a finding, or mark more nodes as observable, to ask what could change the {voice.NOUN}."
         return Told(verdict.tone, "Nothing is left to observe.", (advice,))
     details = [*_smallest(voice, verdict), *_weakest(voice, verdict)]
     if verdict.tone == FRAGILE and advising and verdict.most_useful:
@@ -137,9 +137,9 @@ def _smallest(voice: AnyVoice, verdict: Verdict) -> list[str]:
     if row is verdict.weakest:
         return lines
     if verdict.as_small == 1 or not whole:
-        return [*lines, f"With {names(voice.network, row.nodes)}, the answer {voice.holding(row)}."]
+        return [*lines, f"With {names(voice.network, row.nodes)}, the {voice.NOUN} {voice.holding(row)}."]
     kind = {1: "single ones", 2: "pairs"}.get(row.size, f"sets of {row.size}")
-    return [*lines, f"Of the {kind}, {nodes} is the likeliest to: the answer {voice.holding(row)}."]
+    return [*lines, f"Of the {kind}, {nodes} is the likeliest to: the {voice.NOUN} {voice.holding(row)}."]
 
 
 def _is_everything(verdict: Verdict, row: Row) -> bool:
@@ -157,10 +157,10 @@ def _weakest(voice: AnyVoice, verdict: Verdict) -> list[str]:
     subject = "The weakest set" if verdict.reach.exhaustive else "The weakest set tried"
     all_together = "both together" if total == 2 else f"all {total:,} together"
     if _is_everything(verdict, weakest):
-        return [f"{subject} is {all_together}: the answer {voice.holding(weakest)}."]
-    lines = [f"{subject} is {together(voice.network, weakest.nodes)}: the answer {voice.holding(weakest)}."]
+        return [f"{subject} is {all_together}: the {voice.NOUN} {voice.holding(weakest)}."]
+    lines = [f"{subject} is {together(voice.network, weakest.nodes)}: the {voice.NOUN} {voice.holding(weakest)}."]
     if everything is not None and weakest.size < total:
-        lines.append(f"With {all_together}, the answer {voice.holding(everything)}.")
+        lines.append(f"With {all_together}, the {voice.NOUN} {voice.holding(everything)}.")
         if round(everything.strength, 3) > round(weakest.strength, 3):
             lines.append(TURNED_BACK)
     return lines

@@ -125,7 +125,7 @@ def same_decision_at_stakes(voice: AnyVoice, row: Row) -> list[str]:
     return [
         f"After seeing {names(voice.network, row.nodes, 3)}, today's decision {voice.holding(row)}.",
         "The rule: act on the answer whose mistakes cost least at your stakes.",
-        f"So we would act today. {voice.answer(3)}",
+        f"By that rule, today: {voice.answer(3)}",
     ]
 
 

@@ -30,7 +30,7 @@ def stability(panel: Panel) -> None:
     voice, picked = panel.voice, state.session.picked
     survey = panel.survey(picked)
     told = verdicts.told(voice, survey.verdict)
-    answer = markup.tag("span", f"The answer: {voice.answer(3)}", cls="mi-muted")
+    answer = markup.tag("span", f"The {voice.NOUN}: {voice.answer(3)}", cls="mi-muted")
     panel.say([told.headline, *told.details, answer], told.tone)
     with panel.left:
         text.caption(

@@ -12,6 +12,7 @@ from mapind_core.data.learning.learn import Learning, learning
 from mapind_core.data.learning.resamples import asking_again, resample
 from mapind_core.network.edits import structure
 from mapind_core.network.origin import Search
+from mapind_core.present.answer.voices import voice
 from mapind_core.present.network.graph import Edge, Overlay, scene
 from mapind_core.present.sensitivity import resampled
 from mapind_core.question import Question
@@ -75,7 +76,7 @@ def test_the_answer_is_counted_in_each_resample(done, repeated):
     held = sum(mi.marginals(other, findings)["lung"][explanation.assignment["lung"]] >= 0.5 for other in repeated)
     found = finish(asking_again(explanation, done.resampled))
     assert 0 < found.held == held < 20 and found.unanswered == 0
-    told = resampled.told(found)
+    told = resampled.told(voice(explanation), found)
     assert f"held in {held} of 20 resamples" in told.headline and "estimate" in told.details[0]
 
 
