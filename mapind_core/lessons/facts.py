@@ -22,8 +22,8 @@ from mapind_core.network.separation_steps import SeparationSteps
 from mapind_core.network.stakes import weight
 from mapind_core.present import sentences
 from mapind_core.present.glossary import PAPER
-from mapind_core.present.planning.wording import estimated
 from mapind_core.present.sensitivity import numbers
+from mapind_core.present.sentences import estimated
 from mapind_core.present.shift import shift_sentences
 from mapind_core.present.taxonomy import graph_sentences
 from mapind_core.present.taxonomy.kinds import EXPLAINING, METHODS, Kind

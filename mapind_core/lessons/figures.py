@@ -148,8 +148,7 @@ def surprises(scene: Scene) -> Bars:
         (sentences.assignment(scene.network, {name: scene.workspace.evidence[name]}), chance, sentences.chance(chance))
         for chance, name in known[:MOST_BARS]
     ]
-    note = f"These are the {MOST_BARS} most surprising of {len(known):,}." if len(known) > MOST_BARS else ""
-    return Bars("The chance of each finding, given the others", rows, 1, note)
+    return Bars("The chance of each finding, given the others", rows, 1, _left_out(len(known), "most surprising"))
 
 
 def sets(kind: schema.Figure, scene: Scene, revealed: bool = True) -> Sets:
@@ -170,5 +169,5 @@ def _chance_in(workspace: Workspace, states: Mapping[str, str]) -> Figure | None
         return None
 
 
-def _left_out(total: int) -> str:
-    return f"These are the {MOST_BARS} likeliest of {total:,}." if total > MOST_BARS else ""
+def _left_out(total: int, which: str = "likeliest") -> str:
+    return f"These are the {MOST_BARS} {which} of {total:,}." if total > MOST_BARS else ""

@@ -25,6 +25,7 @@ def describe(scene: Scene) -> list[str]:
 
 
 def lines_of(scene: Scene) -> Iterator[str]:
+    """Yield the sentences about a scene, some of them empty. A question that has no answer raises its error."""
     network, facts = scene.network, Facts(scene)
     if scene.between:
         yield facts.verdict()

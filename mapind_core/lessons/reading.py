@@ -118,10 +118,8 @@ def _script(text: str) -> schema.File:
     place, path = "", [str(part) for part in first["loc"]]
     if path[0] == "step" and path[1:]:
         place, path = f"step {int(path[1]) + 1}: ", path[2:]
-    key, keys = (
-        ".".join(path),
-        [*schema.File.model_fields, *schema.StepScript.model_fields, *schema.Slider.model_fields],
-    )
+    key = ".".join(path)
+    keys = [*schema.File.model_fields, *schema.StepScript.model_fields, *schema.Slider.model_fields]
     if first["type"] == "missing":
         raise MapindError(f"{place}{key!r} is missing.")
     if first["type"] == "extra_forbidden":

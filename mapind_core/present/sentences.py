@@ -89,6 +89,11 @@ def against(probability: float, threshold: float) -> tuple[str, str]:
     return own, set_percent(threshold) if math.isclose(float(f"{threshold:.4g}"), threshold) else theirs
 
 
+def estimated(figure: str, exact: bool) -> str:
+    """Mark a figure in a sentence if it comes from a sample."""
+    return figure if exact else f"an estimated {figure}"
+
+
 def about(share: str) -> str:
     """Mark a `percent` as an estimate. A bound such as ">99.9%" is left as it stands."""
     return share if share.startswith(("<", ">")) else f"about {share}"
@@ -141,6 +146,7 @@ def named(network: Network, node: str) -> str:
 
 
 def named_state(network: Network, node: str, state: str) -> str:
+    """Write a state's title, for a sentence."""
     return marks.name(network.state_title(node, state))
 
 
@@ -155,7 +161,7 @@ def missing(row: Row) -> str:
     share = percent(1 - row.strength, certain=row.exact and not row.strength)
     if row.strength == 1 and not row.sure:
         share = "<0.1%"
-    return share if row.exact else f"an estimated {share}"
+    return estimated(share, row.exact)
 
 
 def together(network: Network, nodes: Sequence[str]) -> str:
@@ -192,6 +198,7 @@ def setting(network: Network, node: str, words: str) -> str:
 
 
 def settings(network: Network, values: Findings) -> list[str]:
+    """Write each of these nodes as a `setting`."""
     return [setting(network, name, finding(network, name, found)) for name, found in values.items()]
 
 
@@ -235,6 +242,11 @@ def quiet_state(network: Network, node: str) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
+def movement(before: str, after: str) -> str:
+    """Say what a figure does, to follow its subject. Both of its values are as written."""
+    return f"stays at {after}" if before == after else f"goes from {before} to {after}"
+
+
 def span(low: float, high: float) -> str:
     """Say how far some outcomes can take the answer's probability."""
     if chance(low) == chance(high):
@@ -243,6 +255,7 @@ def span(low: float, high: float) -> str:
 
 
 def stakes(network: Network, weights: Mapping[str, Mapping[str, float]]) -> str:
+    """Say what each mistake weighs."""
     each = (
         f"{weight:.4g} where the truth is {assignment(network, {name: state})}"
         for name, by_state in weights.items()
@@ -271,7 +284,7 @@ def strength(row: Row) -> str:
 
 
 def strength_name(discrete: bool) -> str:
-    """Return the glossary's name for the strength of an answer about this node."""
+    """Return the glossary's name for the strength of a discrete answer, or of a continuous one."""
     return "strength" if discrete else "ε-strength"
 
 

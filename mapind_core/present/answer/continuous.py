@@ -19,6 +19,7 @@ from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.sensitivity.perturbations import JointPerturbationPresenter, PerturbationsPresenter
 from mapind_core.present.sentences import (
     count,
+    estimated,
     joined,
     missing,
     named,
@@ -55,7 +56,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
 
     def lay(self) -> ContinuousVoice:
         technical = self.criterion.standardised or self.criterion.distance == JENSEN_SHANNON
-        return LayVoice(self.explanation) if technical and self.criterion.epsilon else self
+        return LayVoice(self.explanation) if technical else self
 
     def answer(self, most: int = 6) -> str:
         top = self.explanation.peaks[0]
@@ -159,8 +160,7 @@ class ContinuousVoice(Voice[ContinuousExplanation, Shift]):
         return [f"Moves the answer by {self.worth(row)} on average", f"ε-strength {strength(row)}"]
 
     def worth(self, row: Shift) -> str:
-        mean = self.amount(row.mean_distance)
-        return mean if row.mean_interval is None else f"an estimated {mean}"
+        return estimated(self.amount(row.mean_distance), exact=row.mean_interval is None)
 
     def benefit(self, row: Shift) -> str:
         return f"moves the answer by {self.worth(row)} on average"

@@ -14,11 +14,11 @@ from mapind_core.present.cases import side_by_side
 from mapind_core.present.planning.trees import TreePresenter
 from mapind_core.present.sensitivity.tipping import TippingPresenter
 from mapind_core.present.sentences import (
-    apart,
     assignment,
     chance,
     count,
     diagnosis,
+    estimated,
     joined,
     percent,
     quiet_state,
@@ -120,7 +120,7 @@ class DiscreteVoice(SolvedVoice[DiscreteExplanation]):
         before, after = chance(self.explanation.probability), chance(self.explanation.right_after(row))
         if before == after:
             return "raises the chance of being right by less than 0.1 points"
-        return f"raises the chance of being right from {before} to {after if row.exact else f'an estimated {after}'}"
+        return f"raises the chance of being right from {before} to {estimated(after, row.exact)}"
 
     def _telling(self, name: str) -> tuple[str, str]:
         """Pair the node with its state in the answer or, if that means absence, with its likeliest other state."""
@@ -135,12 +135,6 @@ class DiscreteVoice(SolvedVoice[DiscreteExplanation]):
 
     def _with_own_chance(self, name: str, state: str) -> str:
         return f"{assignment(self.network, {name: state})} ({chance(self._own_chance(name, state))})"
-
-
-def movement(before: float, after: float) -> str:
-    """Say what a probability does, to follow its subject."""
-    start, end = apart(before, after)
-    return f"stays at {end}" if start == end else f"goes from {start} to {end}"
 
 
 def in_100(probability: float) -> str:

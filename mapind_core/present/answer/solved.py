@@ -16,7 +16,7 @@ from mapind_core.present.answer.voice import Series, Voice
 from mapind_core.present.cases import side_by_side
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.sensitivity.rough import RoughPresenter
-from mapind_core.present.sentences import assignment, joined, names, strength
+from mapind_core.present.sentences import assignment, joined, movement, names, strength
 from mapind_core.present.stability.set_sentences import overturn
 from mapind_core.present.stability.working import of_states
 from mapind_core.sensitivity_analysis.what_if import WhatIf
@@ -62,9 +62,7 @@ class SolvedVoice(Voice[E, Stability]):
         return case.measure
 
     def fall(self, case: WhatIf) -> str:
-        start, end = self.apart(self.explanation.figure, case.measure)
-        move = f"stays at {end}" if start == end else f"goes from {start} to {end}"
-        return f"Today's {self.NOUN} {move}."
+        return f"Today's {self.NOUN} {movement(*self.apart(self.explanation.figure, case.measure))}."
 
     def baseline(self) -> list[WhatIf]:
         return [WhatIf({}, self.explanation.assignment, self.explanation.figure, False)]

@@ -13,9 +13,5 @@ def fell_in(network: Network, name: str, value: float) -> str:
     assert holder is not None
     interval, title = interval_words(*node.bounds()[holder]), network.state_title(name, holder)
     measured = f"{value:.15g} {node.units}".strip()
-    state = (
-        marks.name(title)
-        if title == interval or title.endswith(f"({interval})")
-        else f"{marks.name(title)} ({interval})"
-    )
-    return f"{setting(network, name, measured)} falls in {state}."
+    bounds = "" if title == interval or title.endswith(f"({interval})") else f" ({interval})"
+    return f"{setting(network, name, measured)} falls in {marks.name(title)}{bounds}."

@@ -8,8 +8,8 @@ from typing import Any
 from mapind_core.planning.result import Measurements, MeasurementSet
 from mapind_core.present.answer.presenters import PlanPresenter
 from mapind_core.present.answer.voice import Bar
-from mapind_core.present.planning.wording import USED_UP, approximate, estimated, plan_json, unfinished
-from mapind_core.present.sentences import chance, count, names, number, quantity
+from mapind_core.present.planning.wording import USED_UP, approximate, plan_json, unfinished
+from mapind_core.present.sentences import chance, count, estimated, names, number, quantity
 
 
 class MeasurementsPresenter(PlanPresenter[Measurements]):

@@ -16,11 +16,12 @@ from mapind_core.planning.singles import SingleTest
 from mapind_core.present import markup
 from mapind_core.present.answer.presenters import PlanPresenter, Record
 from mapind_core.present.answer.voice import Bar
-from mapind_core.present.planning.wording import USED_UP, approximate, estimated, plan_json, unfinished
+from mapind_core.present.planning.wording import USED_UP, approximate, plan_json, unfinished
 from mapind_core.present.sentences import (
     chance,
     count,
     diagnosis,
+    estimated,
     joined,
     named,
     number,

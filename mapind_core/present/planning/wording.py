@@ -3,14 +3,9 @@
 from typing import Any
 
 from mapind_core.planning.result import AnyPlan
-from mapind_core.present.sentences import count
+from mapind_core.present.sentences import count, estimated
 
 USED_UP = "Stop here: the tests are used up."
-
-
-def estimated(figure: str, exact: bool) -> str:
-    """Mark a figure in a sentence if it comes from a sample."""
-    return figure if exact else f"an estimated {figure}"
 
 
 def approximate(figure: str, exact: bool) -> str:

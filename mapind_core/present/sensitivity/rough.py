@@ -13,12 +13,7 @@ from mapind_core.present.answer.presenters import AllNumbersPresenter, Exhibit, 
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.bars import Trace
 from mapind_core.present.sensitivity.numbers import estimate, of_trials, tone_of_trials, untried
-from mapind_core.present.sentences import (
-    chance,
-    names,
-    number,
-    percent,
-)
+from mapind_core.present.sentences import chance, names, number, percent
 from mapind_core.present.stability.verdicts import MOST_NAMED, Told
 from mapind_core.sensitivity_analysis.rough import Doubt, NodeDoubt, VerdictDoubt
 from mapind_core.stability.row import Interval
@@ -37,6 +32,7 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
         if found.counted:
             learned = "the cases that it was learned from"
             source = f"{learned}, or else as {source}" if rest else learned
+        uncounted = f"Without counts, and so taken as {number(found.cases)} cases a row: {names(network, rest)}."
         overturned = found.verdict.fragile if found.verdict and _none_can_now(survey) else 0.0
         every = "every probability" if found.untried or voice.explanation.question.deciding else "every number"
         held = f"the {voice.NOUN} held in {of_trials(found.holds, found.draws)}"
@@ -46,9 +42,7 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
             f"{estimate(found)} Its {voice.FIGURE} {lay} in 9 trials of 10.",
             _verdict(voice, found.verdict, survey, bool(found.unwatched)) if found.verdict else "",
             _unwatched(network, found, MOST_NAMED),
-            f"Without counts, and so taken as {number(found.cases)} cases a row: {names(network, rest)}."
-            if rest
-            else "",
+            uncounted if rest else "",
             _thinnest(network, *found.thinnest) if found.thinnest else "",
             untried(network, found.untried),
         )
@@ -70,7 +64,7 @@ class RoughPresenter(AllNumbersPresenter[Doubt]):
         stays = f"The chance that the {self.voice.NOUN} stays, once that is observed."
         return [
             answer,
-            Exhibit("How sure the verdict is", how_often, overturning(self.network, nodes), "overturning"),
+            Exhibit("How sure the verdict is", how_often, _overturning(self.network, nodes), "overturning"),
             Exhibit("Their strength", stays, _strengths(self.network, nodes), "strengths"),
         ]
 
@@ -144,7 +138,7 @@ def probability_range(voice: AnyVoice, doubt: Doubt) -> go.Figure:
     return bars.with_level(figure, voice.break_even()).update_layout(margin_r=130)
 
 
-def overturning(network: Network, nodes: Sequence[NodeDoubt]) -> go.Figure:
+def _overturning(network: Network, nodes: Sequence[NodeDoubt]) -> go.Figure:
     """Draw how often each observation alone could change the answer."""
     often = [doubt.overturns for doubt in nodes[:MOST]]
     trace = bars.trace(often, [f"{share:.0%}" if share in (0, 1) else percent(share) for share in often], theme.ORANGE)

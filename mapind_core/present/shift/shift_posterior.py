@@ -16,13 +16,12 @@ from mapind_core.inference.continuous.gaussian import length
 from mapind_core.network.model import Network
 from mapind_core.present import graph_objects as go
 from mapind_core.present import sentences, theme
+from mapind_core.present.bars import Trace
 from mapind_core.present.theme import SAFE, faint, projected, titled
 from mapind_core.stability.shift.profile import Profile, Snapshot
 
 MOST_PANELS = 12
 ELLIPSE = 2.0  # the Mahalanobis distance of an outline
-
-Trace = dict[str, Any]
 
 
 class _Layer(NamedTuple):

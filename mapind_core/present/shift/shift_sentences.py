@@ -6,7 +6,7 @@ from mapind_core.base.criterion import JENSEN_SHANNON
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.answer import continuous
-from mapind_core.present.sentences import number, numbers_apart, percent, with_units
+from mapind_core.present.sentences import estimated, number, numbers_apart, percent, with_units
 from mapind_core.stability.shift.profile import Profile, Snapshot
 from mapind_core.stability.shift.result import Shift
 from mapind_core.stability.verdict import FRAGILE, OPEN, STABLE, Tone
@@ -125,8 +125,7 @@ def what_if(network: Network, profile: Profile, seen: Snapshot) -> str:
     std, before, after = profile.response.belief.std.tolist(), profile.before.mode.tolist(), seen.mode.tolist()
     moves = []
     for i in sorted(range(len(std)), key=lambda i: -abs(after[i] - before[i]) / (std[i] or 1))[:2]:
-        name, a, b = profile.hypothesis[i], number(before[i], std[i]), number(after[i], std[i])
-        move = f"stays at {a}" if a == b else f"goes from {a} to {b}"
+        name, move = profile.hypothesis[i], sentences.movement(number(before[i], std[i]), number(after[i], std[i]))
         moves.append(f"{sentences.named(network, name)} {with_units(move, network[name].units)}")
     plain = len(moves) == 1 and profile.shift.distance != JENSEN_SHANNON  # the two values say how far it is
     about = "about " if profile.shift.distance == JENSEN_SHANNON and len(std) > 1 else ""
@@ -137,7 +136,7 @@ def what_if(network: Network, profile: Profile, seen: Snapshot) -> str:
 
 def _share(shift: Shift, share: float) -> str:
     """Write a share of the shift's outcomes."""
-    return percent(share, shift.sure) if shift.exact else f"an estimated {percent(share)}"
+    return estimated(percent(share, shift.exact and shift.sure), shift.exact)
 
 
 def _against(within: bool | None) -> str:

@@ -27,8 +27,8 @@ def of_shift(voice: "ContinuousVoice", found: ShiftWorking) -> Markup:
     written = _written(network, voice.explanation.assignment, voice.explanation.std)
     now = [sentences.setting(network, name, value) for name, value in written.items()]
     opening = (
-        f"h* is {sentences.joined(now)}. The distance is "
-        f"{row.distance.title()}, between {between} before and after r, and ε is {voice.amount(row.epsilon)}."
+        f"h* is {sentences.joined(now)}. The distance is {sentences.DISTANCE_NAMES[row.distance]}, "
+        f"between {between} before and after r, and ε is {voice.amount(row.epsilon)}."
     )
     summed = [*zip(found.chances, found.outcomes, strict=False)]
     kept = [chance for chance, seen in summed if seen.distance <= row.epsilon]

@@ -10,14 +10,17 @@ from mapind_core.explanation.taxonomy.reasoning import Rival
 from mapind_core.inference.ranking import TIE, Assignment
 from mapind_core.network.findings import Finding
 from mapind_core.present.answer.continuous import ContinuousVoice
-from mapind_core.present.answer.discrete import DiscreteVoice, movement
+from mapind_core.present.answer.discrete import DiscreteVoice
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.sentences import (
     against,
+    apart,
     assignment,
     chance,
     count,
     diagnosis,
+    estimated,
+    movement,
     named,
     names,
     percent,
@@ -50,7 +53,7 @@ def update(voice: DiscreteVoice, rows: Sequence[tuple[Assignment, float, float]]
     favourite, best, _ = max(rows, key=lambda row: row[1])
     first = f"Before them, the likeliest was {diagnosis(network, favourite, 3)} ({chance(best)})."
     return [
-        f"With the findings, the chance of {voice.subject} {movement(before, after)}.",
+        f"With the findings, the chance of {voice.subject} {movement(*apart(before, after))}.",
         "It was already the likeliest answer." if before >= best * (1 - TIE) else first,
     ]
 
@@ -151,5 +154,4 @@ def most_useful(voice: AnyVoice, verdict: Verdict) -> str:
 
 
 def _same(curve: DecisionCurve, at: int) -> str:
-    share = chance(float(curve.same[at]))
-    return share if curve.after.exact else f"an estimated {share}"
+    return estimated(chance(float(curve.same[at])), curve.after.exact)

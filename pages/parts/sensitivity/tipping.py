@@ -23,12 +23,12 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
     presenter = voice.one_number(found)
     if not found and not presenter.other_lines():
         return
-    explanation, trial = voice.explanation, None
+    explanation, question, trial = voice.explanation, workspace.key(without=["criterion"]), None
     asked, most = st.session_state.get("tipping-lines", (None, 0))
-    shown = found[: most if asked == workspace.key(without=["criterion"]) else tipping.MOST_LINES]
+    shown = found[: most if asked == question else tipping.MOST_LINES]
     for point in shown:
         if (number := tipping.identity(point)) == st.session_state.get("tried-number"):
-            key = "curve", workspace.key(without=["criterion"]), number
+            key = "curve", question, number
             trial = tipping.trial(voice, results.remembered(key, workspace.network, partial(explanation.curve, point)))
     text.legend(tipping.line_key(voice))
     picture = pictures.buttons("lines", curves(voice) if trial else "", presenter.reach(), key=tipping.line_key(voice))
@@ -36,7 +36,7 @@ def show(workspace: Workspace, voice: AnyVoice, found: TippingPoints) -> None:
     data = {"markup": str(markup), "trial": trial, "picture": picture}
     actions.mount("sensitivity/lines.js", "lines", data, partial(_handle, workspace), "sensitivity/lines.css")
     if left := len(found) - len(shown):
-        longer = {"tipping-lines": (workspace.key(without=["criterion"]), 2 * len(shown))}
+        longer = {"tipping-lines": (question, 2 * len(shown))}
         st.button(f"Show more ({left:,} left)", key="more-lines", on_click=st.session_state.update, args=(longer,))
 
 

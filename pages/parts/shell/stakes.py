@@ -48,15 +48,15 @@ def _node(workspace: Workspace, name: str) -> None:
         place = network.discrete(name).states.index(option) + 1
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
             text.show(title(option))
-            weight = _weight(f"{key}-{place}", name, option)
-            pickers.number(f"Stake {place}", weight, label_visibility="collapsed", width=64)
+            stake = _weight(f"{key}-{place}", name, option)
+            pickers.number(f"Stake {place}", stake, label_visibility="collapsed", width=64)
 
 
 def _weight(key: str, name: str, option: str) -> bindings.Binding:
     return bindings.stored(
         key,
         lambda now: weight(now.stakes, name, option),
-        lambda now, weight: stakes.with_weight(now, name, option, weight),
+        lambda now, typed: stakes.with_weight(now, name, option, typed),
         subject=lambda now: now.network.discrete(name).states,
     )
 

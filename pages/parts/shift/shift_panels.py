@@ -87,9 +87,8 @@ def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
     """Show the posterior at a chosen outcome, and the two curves. A change of outcome redraws only this."""
     edits.hear()  # The frame, which does this for the whole page, does not run with a fragment.
     network, profile = workspace.network, profile_of(workspace, nodes)
-    own = str(
-        hash((workspace.key(without=["criterion"]), nodes))
-    )  # The outcome outlives a change of ε, but not of the set.
+    # The outcome outlives a change of ε, but not of the set.
+    own = hash((workspace.key(without=["criterion"]), nodes))
     figure = st.container()
     with st.container(key="outcome", gap="xsmall"):
         if len(profile.choices) > 1:
@@ -104,7 +103,8 @@ def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
             profile = profile_of(workspace, nodes, choice)
         position = _slider(workspace, profile, f"{own}-{profile.choice}") if profile.varying else 0.0
     now = profile.at(position)
-    notes = measuring(network, profile), shift_sentences.what_if(network, profile, now)
+    what_if = shift_sentences.what_if(network, profile, now)
+    notes = measuring(network, profile), what_if
     with figure:
         charts.show(
             shift_posterior.posterior(network, profile, now, 290),
@@ -115,7 +115,7 @@ def explorer(workspace: Workspace, nodes: tuple[str, ...]) -> None:
             text.caption(f"These {shift_posterior.MOST_PANELS} of the {len(profile.hypothesis)} nodes move most.")
     with st.container(key="what-if"):
         tone: markup.Tone = "stable" if now.distance <= profile.shift.epsilon else "fragile"
-        text.notice(shift_sentences.what_if(network, profile, now), tone)
+        text.notice(what_if, tone)
     left, right = st.columns(2)
     with left:
         text.heading("Shift against outcome", "Green: within ε. Grey: likely." if profile.varying else "")

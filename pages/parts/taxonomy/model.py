@@ -49,7 +49,7 @@ def parameters(panel: Panel) -> None:
 def blanket(panel: Panel) -> None:
     network = panel.workspace.network
     with panel.left:
-        name = _node(panel, "The blanket of", "blanket", _first(panel))
+        name = pickers.select("The blanket of", network.nodes, panel.own("blanket", _first(panel)), network.title)
     found = model.markov_blanket(network, name)
     panel.say(graph_sentences.shield(network, [name], found))
     panel.draw(overlays.blanket(network, name, found), [name, *found.nodes], bars=False)
@@ -118,12 +118,6 @@ def separation(panel: Panel) -> None:
 
 def _first(panel: Panel) -> str:
     return (*panel.workspace.hypothesis, *panel.workspace.network.nodes)[0]
-
-
-def _node(panel: Panel, label: str, control: str, default: str) -> str:
-    network = panel.workspace.network
-    chosen: str = pickers.select(label, network.nodes, panel.own(control, default), network.title)
-    return chosen
 
 
 def _nodes(panel: Panel, label: str, control: str, default: list[str], without: list[str]) -> list[str]:
