@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mapind_core.base.assets import WEB
+from mapind_core.base.phrases import count
 from mapind_core.present import sentences
 from mapind_core.session import tables
 from mapind_core.session.workspace import Workspace
@@ -16,7 +17,7 @@ st.html(WEB / "network" / "network.css")
 
 with st.container(key="standing", horizontal=True, vertical_alignment="center", wrap=False):
     unfinished = [sentences.half_typed(network, tables.unmended(workspace)), sentences.not_entered(network)]
-    size = f"{sentences.count(len(network.elements), 'node')} and {sentences.count(len(network.drawn_arcs), 'arc')}"
+    size = f"{count(len(network.elements), 'node')} and {count(len(network.drawn_arcs), 'arc')}"
     finished = f"{size}, with all their numbers entered." if network.elements else "This network is empty."
     if workspace.deciding and workspace.subject:
         finished += " Open Explain to weigh the options."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mapind_core.base import marks
 from mapind_core.base.criterion import JENSEN_SHANNON
 from mapind_core.base.errors import MapindError
+from mapind_core.base.phrases import count
 from mapind_core.explanation.analyses import survey
 from mapind_core.lessons import figures
 from mapind_core.lessons.facts import Facts
@@ -115,7 +116,7 @@ def _overturning(scene: Scene) -> Iterator[str]:
             yield marks.capitalised(f"{scene.voice.merit(row)}.")
     if scene.figure in ("theorem-3.1", "theorem-3.2") and not scene.tried:
         left = len(scene.workspace.candidates)
-        some, sets = sentences.count(left, "node"), sentences.count(2**left - 1, "set")
+        some, sets = count(left, "node"), count(2**left - 1, "set")
         yield f"With {some} left to observe, you could try {sets}."
     for nodes in scene.tried:
         if set(nodes) <= set(scene.workspace.candidates):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import joined
 from mapind_core.present import markup, sentences
 from mapind_core.present.markup import tag
 from mapind_core.present.stability import verdicts
@@ -88,7 +89,7 @@ def _form(workspace: Workspace) -> Iterator[Markup]:
         yield markup.caption(sentences.stakes(network, workspace.stakes))
     if workspace.costs:
         costs = (f"{sentences.named(network, name)} {sentences.number(cost)}" for name, cost in workspace.costs.items())
-        yield markup.caption(f"Costs of tests: {sentences.joined(costs, 6)}.")
+        yield markup.caption(f"Costs of tests: {joined(costs, 6)}.")
     yield markup.block(network.credit, cls="mi-muted mi-credit")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Any
 
+from mapind_core.base.phrases import count
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.answer.voice import AnyVoice
@@ -110,7 +111,7 @@ def question(about: About, asked: Question) -> str:
         said.append(f"Goal: {sentences.goal(network, asked.goal)}.")
     unobservable = asked.unobservable.intersection(asked.unknown).difference(asked.evidence)
     if about >= About.CANDIDATES and unobservable:
-        said.append(f"Marked as not observable, and not considered: {sentences.count(len(unobservable), 'node')}.")
+        said.append(f"Marked as not observable, and not considered: {count(len(unobservable), 'node')}.")
     return " ".join(said)
 
 
@@ -137,7 +138,7 @@ def measuring(network: Network, profile: Profile) -> str:
 
 def source(name: str, rows: int, total: int, sampled: bool) -> str:
     """Say which cases a figure is drawn from."""
-    part = f"the first {rows:,} of {total:,} rows" if rows < total else sentences.count(total, "row")
+    part = f"the first {rows:,} of {total:,} rows" if rows < total else count(total, "row")
     return f"Cases: {part}. {sentences.SAMPLED}" if sampled else f"Cases: {part} of {name}."
 
 

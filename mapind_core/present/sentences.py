@@ -8,8 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mapind_core.base import marks
 from mapind_core.base.criterion import EUCLIDEAN, JENSEN_SHANNON, MANHATTAN
-from mapind_core.base.phrases import count as count
-from mapind_core.base.phrases import joined as joined
+from mapind_core.base.phrases import count, joined
 from mapind_core.network.findings import Finding, Findings
 from mapind_core.network.goals import is_chance
 from mapind_core.network.meanings import ABSENT, WELL

@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from mapind_core.base import phrases
 from mapind_core.planning.result import AnyPlan
 from mapind_core.present import markup, sentences
 from mapind_core.present.answer.presenters import PlanPresenter
@@ -116,10 +117,10 @@ def _singles(workspace: Workspace, plan: PlanPresenter[Any], job: Job[Any]) -> I
     headings, rows = list(records[0]), [list(map(_cell, record.values())) for record in records]
     yield markup.table([headings, *rows[:MOST_SINGLES]], figures=True)
     if rest := rows[MOST_SINGLES:]:
-        yield markup.fold(sentences.count(len(rest), "more test"), markup.table([headings, *rest], figures=True))
+        yield markup.fold(phrases.count(len(rest), "more test"), markup.table([headings, *rest], figures=True))
     if untried := len(workspace.candidates) - len(job.latest):
         reason = "Left out, as too large to compute" if job.finished else "Not yet tried"
-        yield markup.caption(f"{reason}: {sentences.count(untried, 'test')}.")
+        yield markup.caption(f"{reason}: {phrases.count(untried, 'test')}.")
 
 
 def _cell(value: str | float | None) -> str:

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 
 import mapind_core as mi
 from mapind_core.base import marks
+from mapind_core.base.phrases import joined
 from mapind_core.base.work import finish
 from mapind_core.cli import main
 from mapind_core.present import sentences
@@ -43,7 +44,7 @@ def test_a_list_opens_to_all_of_its_items(most):
 
 
 def test_a_list_inside_a_folded_list_opens_with_it():
-    inner = sentences.joined("abcd", 2)
+    inner = joined("abcd", 2)
     assert seen(sentences.more([inner, "e"])) == "And 2 more."
     assert marks.plain(sentences.more([inner, "e"])) == "a, b, c and d e"
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
+from mapind_core.base import phrases
 from mapind_core.lessons.lesson import Lesson
 from mapind_core.lessons.screens import step, text
 from mapind_core.lessons.student import Student
 from mapind_core.lessons.visit import Visit
-from mapind_core.present import markup, sentences
+from mapind_core.present import markup
 from mapind_core.present.markup import tag
 from mapind_core.screens.screen import Screen
 
@@ -38,7 +39,7 @@ def _list(student: Student, title: str) -> Iterator[Markup]:
 def _tile(student: Student, number: int, lesson: Lesson) -> Markup:
     record, steps = student.progress(lesson), len(lesson.steps)
     at = record["at"] if record else 0
-    place = "Finished" if at == steps else f"At step {at + 1} of {steps}" if at else sentences.count(steps, "step")
+    place = "Finished" if at == steps else f"At step {at + 1} of {steps}" if at else phrases.count(steps, "step")
     return text.tile(
         f"Open lesson {number}:",
         {"kind": "open", "lesson": lesson.name},
@@ -72,7 +73,7 @@ def _bar(visit: Visit) -> Markup:
 def _summing_up(student: Student, visit: Visit) -> Markup:
     lesson, (right, made) = visit.lesson, visit.score
     points = (tag("li", text.prose(point)) for point in lesson.script.takeaways)
-    score = f"You were right in {right} of {sentences.count(made, 'prediction')}." if made else ""
+    score = f"You were right in {right} of {phrases.count(made, 'prediction')}." if made else ""
     if (at_first := sum(answer.result == "right" for answer in visit.answers.values())) != right:
         score += f" Of your first answers, which are the ones that you hand in, you had {at_first} right."
     title = "To take away" if lesson.script.takeaways else "The end"

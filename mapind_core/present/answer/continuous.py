@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from mapind_core.base.criterion import JENSEN_SHANNON, Criterion
 from mapind_core.base.limits import STEADY_STRENGTH
+from mapind_core.base.phrases import count, joined
 from mapind_core.explanation.continuous import ContinuousExplanation, NamedPeak
 from mapind_core.network.model import Network
 from mapind_core.present import graph_objects as go
@@ -18,9 +19,7 @@ from mapind_core.present.planning.measurements import MeasurementsPresenter
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.sensitivity.perturbations import JointPerturbationPresenter, PerturbationsPresenter
 from mapind_core.present.sentences import (
-    count,
     estimated,
-    joined,
     missing,
     named,
     names,

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from markupsafe import Markup
 
+from mapind_core.base.phrases import count
 from mapind_core.explanation.decision import Decision
 from mapind_core.present import bars
 from mapind_core.present.answer import causes, outcomes, policies
@@ -18,7 +19,6 @@ from mapind_core.present.sensitivity.utilities import UtilityTippingPresenter
 from mapind_core.present.sentences import (
     apart,
     assignment,
-    count,
     goal,
     names,
     number,

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from mapind_core.base.errors import TooLarge
 from mapind_core.base.marks import capitalised
+from mapind_core.base.phrases import count, joined
 from mapind_core.explanation.discrete import DiscreteExplanation
 from mapind_core.inference.ranking import MOST_TIES
 from mapind_core.present.answer.solved import SolvedVoice
@@ -13,18 +14,7 @@ from mapind_core.present.answer.voice import Bar
 from mapind_core.present.cases import side_by_side
 from mapind_core.present.planning.trees import TreePresenter
 from mapind_core.present.sensitivity.tipping import TippingPresenter
-from mapind_core.present.sentences import (
-    assignment,
-    chance,
-    count,
-    diagnosis,
-    estimated,
-    joined,
-    percent,
-    quiet_state,
-    span,
-    states,
-)
+from mapind_core.present.sentences import assignment, chance, diagnosis, estimated, percent, quiet_state, span, states
 from mapind_core.stability.result import Stability
 from mapind_core.stability.verdict import Verdict
 

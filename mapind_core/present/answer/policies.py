@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from mapind_core.base.phrases import count, joined
 from mapind_core.inference.policies import Policy, Rule
 from mapind_core.network.model import Network
-from mapind_core.present.sentences import assignment, count, joined
+from mapind_core.present.sentences import assignment
 
 MOST_CASES = 40  # that a sentence lists for one option, even when it is unfolded
 

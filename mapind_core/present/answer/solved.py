@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from markupsafe import Markup
 
 from mapind_core.base.errors import TooLarge
+from mapind_core.base.phrases import joined
 from mapind_core.explanation.solved import SolvedExplanation
 from mapind_core.network.findings import Findings
 from mapind_core.present import graph_objects as go
@@ -16,7 +17,7 @@ from mapind_core.present.answer.voice import Series, Voice
 from mapind_core.present.cases import side_by_side
 from mapind_core.present.sensitivity import findings, what_ifs
 from mapind_core.present.sensitivity.rough import RoughPresenter
-from mapind_core.present.sentences import assignment, joined, movement, names, strength
+from mapind_core.present.sentences import assignment, movement, names, strength
 from mapind_core.present.stability.set_sentences import overturn
 from mapind_core.present.stability.working import of_states
 from mapind_core.sensitivity_analysis.what_if import WhatIf

@@ -1,5 +1,6 @@
 """The words for a discrete answer with stakes. It is a decision, and need not be the most probable answer."""
 
+from mapind_core.base.phrases import count
 from mapind_core.network.stakes import staked_state, threshold
 from mapind_core.present.answer.discrete import DiscreteVoice, in_100
 from mapind_core.present.planning.trees import StakedTreePresenter
@@ -7,7 +8,6 @@ from mapind_core.present.sentences import (
     against,
     assignment,
     chance,
-    count,
     diagnosis,
     named_state,
     percent,

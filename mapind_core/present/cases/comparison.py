@@ -12,11 +12,12 @@ from markupsafe import Markup
 
 from mapind_core.base import marks
 from mapind_core.base.assets import WEB
+from mapind_core.base.phrases import count, joined
 from mapind_core.explanation.comparison import Compared, Comparison
 from mapind_core.present import sentences, templates, web
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.sentences import count, joined, names
+from mapind_core.present.sentences import names
 from mapind_core.present.stability import surveys, verdicts
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.stability.verdict import FRAGILE, STABLE

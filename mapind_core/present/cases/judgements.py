@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import count, joined
 from mapind_core.data.judging.auc import Area, Comparison
 from mapind_core.data.judging.judgement import STRONG, WEAK, Basis, Judgement
 from mapind_core.data.judging.metrics import Classified, Estimated, Mean
@@ -13,9 +14,7 @@ from mapind_core.present import sentences
 from mapind_core.present.sentences import (
     apart,
     chance,
-    count,
     diagnosis,
-    joined,
     named,
     named_state,
     number,

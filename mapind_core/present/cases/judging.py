@@ -8,12 +8,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from mapind_core.base.marks import capitalised
+from mapind_core.base.phrases import count
 from mapind_core.data.judging.judgement import STRONG, WEAK, Judgement
 from mapind_core.data.judging.metrics import Classified, Estimated, Mean
 from mapind_core.data.judging.record import Band
 from mapind_core.present import theme
 from mapind_core.present.cases import judgements
-from mapind_core.present.sentences import chance, count, strength_name
+from mapind_core.present.sentences import chance, strength_name
 
 HEIGHT = 290
 MOST_STATES = 20

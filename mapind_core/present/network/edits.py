@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import joined
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import arcs_into
 from mapind_core.present.answer.choices import NOW_A_CHOICE
-from mapind_core.present.sentences import joined, named, named_state, names
+from mapind_core.present.sentences import named, named_state, names
 from mapind_core.session.editing import Losses
 
 NEW_STATE = "In the tables of this node's children, the new state's rows are averages of the others. Check them."

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import count
 from mapind_core.explanation.beliefs import Beliefs
 from mapind_core.network.choices import hanging
 from mapind_core.network.findings import Evidence
@@ -122,7 +123,7 @@ def _arc(arc: Arc, confidence: float | None) -> Edge:
 
 
 def _about_confidence(origin: Origin, on_every_arc: bool) -> str:
-    resamples = sentences.count(origin.search.bootstrap if origin.search else 0, "resample")
+    resamples = count(origin.search.bootstrap if origin.search else 0, "resample")
     key = f"An arc's figure is the share of {resamples} that join its ends, in either direction."
     return key if on_every_arc else f"{key} An arc without one was required, or has been edited since."
 

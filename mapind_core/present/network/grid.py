@@ -10,6 +10,7 @@ from typing import Any
 
 from mapind_core.base import marks
 from mapind_core.base.errors import MapindError
+from mapind_core.base.phrases import count
 from mapind_core.network.edits.numbers import Grid
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
@@ -53,7 +54,7 @@ def sheet(workspace: Workspace, name: str, handles: Handles, page: int = 0) -> d
 
     advice = [place(row) + fault for row, fault in list(faults.items())[:FAULTS]]
     if len(faults) > FAULTS:
-        advice.append(f"And {sentences.count(len(faults) - FAULTS, 'more marked row')}.")
+        advice.append(f"And {count(len(faults) - FAULTS, 'more marked row')}.")
     columns = zip(_column_addresses(network, name, handles), grid.headings, strict=True)
     return {
         "discrete": grid.discrete,

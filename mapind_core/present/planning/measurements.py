@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from mapind_core.base.phrases import count
 from mapind_core.planning.result import Measurements, MeasurementSet
 from mapind_core.present.answer.presenters import PlanPresenter
 from mapind_core.present.answer.voice import Bar
 from mapind_core.present.planning.wording import USED_UP, approximate, plan_json, unfinished
-from mapind_core.present.sentences import chance, count, estimated, names, number, quantity
+from mapind_core.present.sentences import chance, estimated, names, number, quantity
 
 
 class MeasurementsPresenter(PlanPresenter[Measurements]):

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import count, joined
 from mapind_core.network.findings import Finding, Findings
 from mapind_core.network.model import Network
 from mapind_core.planning.merging import Box, merged
@@ -19,10 +20,8 @@ from mapind_core.present.answer.voice import Bar
 from mapind_core.present.planning.wording import USED_UP, approximate, plan_json, unfinished
 from mapind_core.present.sentences import (
     chance,
-    count,
     diagnosis,
     estimated,
-    joined,
     named,
     number,
     percent,

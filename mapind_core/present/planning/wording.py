@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from mapind_core.base.phrases import count
 from mapind_core.planning.result import AnyPlan
-from mapind_core.present.sentences import count, estimated
+from mapind_core.present.sentences import estimated
 
 USED_UP = "Stop here: the tests are used up."
 

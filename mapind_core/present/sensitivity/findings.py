@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from mapind_core.base import marks
 from mapind_core.base.limits import VALUE_REACH, VALUE_STEP
+from mapind_core.base.phrases import joined
 from mapind_core.present.answer.voice import AnyVoice
-from mapind_core.present.sentences import assignment, chance, finding, joined, more, named, names, quantity, setting
+from mapind_core.present.sentences import assignment, chance, finding, more, named, names, quantity, setting
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.findings import FindingDoubt, FindingDoubts
 from mapind_core.sensitivity_analysis.what_if import WhatIf

@@ -4,12 +4,13 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from mapind_core.base.marks import capitalised, plain
+from mapind_core.base.phrases import count
 from mapind_core.network.model import Network
 from mapind_core.present import theme
 from mapind_core.present.answer.presenters import AllNumbersPresenter, Exhibit, Listing, OneNumberPresenter, Record
 from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.sensitivity.numbers import condition, estimate, of_trials, tone_of_trials, untried
-from mapind_core.present.sentences import YES_OR_NO, count, named, set_percent
+from mapind_core.present.sentences import YES_OR_NO, named, set_percent
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.perturbation import JointPerturbation, Perturbation, Perturbations
 from mapind_core.stability.survey import Survey

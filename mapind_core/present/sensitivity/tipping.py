@@ -12,13 +12,14 @@ from markupsafe import Markup
 
 from mapind_core.base.limits import MOST_FACTOR, NEAR_FACTOR
 from mapind_core.base.marks import html, plain
+from mapind_core.base.phrases import count
 from mapind_core.network.model import Network
 from mapind_core.present import sentences, theme
 from mapind_core.present.answer.presenters import Listing, OneNumberPresenter, Record
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.network.graph import Mark, Overlay
 from mapind_core.present.sensitivity.numbers import condition, factor, shares, untried
-from mapind_core.present.sentences import assignment, count
+from mapind_core.present.sentences import assignment
 from mapind_core.present.stability.verdicts import Told
 from mapind_core.sensitivity_analysis.curve import Curve, scale
 from mapind_core.sensitivity_analysis.tipping import TippingPoint, TippingPoints

@@ -3,6 +3,7 @@
 import math
 
 from mapind_core.base.criterion import JENSEN_SHANNON
+from mapind_core.base.phrases import joined
 from mapind_core.network.model import Network
 from mapind_core.present import sentences
 from mapind_core.present.answer import continuous
@@ -117,7 +118,7 @@ def outcome(network: Network, profile: Profile, seen: Snapshot, most: int = 3) -
             said.append(sentences.assignment(network, {name: value}))
         else:
             said.append(sentences.setting(network, name, sentences.quantity(network, name, value, spreads[name])))
-    return sentences.joined(said, most)
+    return joined(said, most)
 
 
 def what_if(network: Network, profile: Profile, seen: Snapshot) -> str:
@@ -131,7 +132,7 @@ def what_if(network: Network, profile: Profile, seen: Snapshot) -> str:
     about = "about " if profile.shift.distance == JENSEN_SHANNON and len(std) > 1 else ""
     size = "" if plain else f"a shift of {about}{amount(network, profile, seen.distance)}, "
     side = _against(seen.distance <= profile.shift.epsilon)
-    return f"If {outcome(network, profile, seen)}, {sentences.joined(moves)}: {size}{side}."
+    return f"If {outcome(network, profile, seen)}, {joined(moves)}: {size}{side}."
 
 
 def _share(shift: Shift, share: float) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from mapind_core.base.criterion import JENSEN_SHANNON
+from mapind_core.base.phrases import joined
 from mapind_core.network.model import Network
 from mapind_core.network.nodes import Array
 from mapind_core.present import markup, sentences
@@ -27,7 +28,7 @@ def of_shift(voice: "ContinuousVoice", found: ShiftWorking) -> Markup:
     written = _written(network, voice.explanation.assignment, voice.explanation.std)
     now = [sentences.setting(network, name, value) for name, value in written.items()]
     opening = (
-        f"h* is {sentences.joined(now)}. The distance is {sentences.DISTANCE_NAMES[row.distance]}, "
+        f"h* is {joined(now)}. The distance is {sentences.DISTANCE_NAMES[row.distance]}, "
         f"between {between} before and after r, and ε is {voice.amount(row.epsilon)}."
     )
     summed = [*zip(found.chances, found.outcomes, strict=False)]

@@ -5,6 +5,7 @@ from itertools import chain, groupby, zip_longest
 
 from markupsafe import Markup
 
+from mapind_core.base.phrases import count, joined
 from mapind_core.present import markup, sentences
 from mapind_core.present.answer.voice import AnyVoice
 from mapind_core.present.stability import heat_tables
@@ -75,11 +76,11 @@ def no_room(sets: dict[Adds, list[Row]]) -> str:
     """Count the sets that add something and are not shown."""
     alone, together, more = (len(sets[kind]) for kind in Adds)
     kinds = {
-        f"{sentences.count(alone, 'node')} that {'matters' if alone == 1 else 'matter'} alone": alone,
-        f"{sentences.count(together, 'pair')} that {'matters' if together == 1 else 'matter'} only together": together,
-        f"{sentences.count(more, 'pair')} that {'does' if more == 1 else 'do'} more than either node": more,
+        f"{count(alone, 'node')} that {'matters' if alone == 1 else 'matter'} alone": alone,
+        f"{count(together, 'pair')} that {'matters' if together == 1 else 'matter'} only together": together,
+        f"{count(more, 'pair')} that {'does' if more == 1 else 'do'} more than either node": more,
     }
-    return f"No room for {sentences.joined(words for words, some in kinds.items() if some)}."
+    return f"No room for {joined(words for words, some in kinds.items() if some)}."
 
 
 def adding_nothing(by: Colouring, found: Additions, shown: set[str]) -> Iterator[tuple[str, list[str]]]:
@@ -90,7 +91,7 @@ def adding_nothing(by: Colouring, found: Additions, shown: set[str]) -> Iterator
         else:
             yield f"Of {len(idle):,} other nodes, none {by.acts} alone or makes a pair noticeably {by.more}.", idle
     if unsettled := [name for name in found.unsettled if name not in shown]:
-        others = sentences.count(len(unsettled), "other node")
+        others = count(len(unsettled), "other node")
         yield f"Nothing found yet for {others}, with some sets untried or only estimated.", unsettled
 
 

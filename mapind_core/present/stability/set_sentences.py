@@ -3,18 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from mapind_core.base.phrases import count, joined
 from mapind_core.present.answer.voice import AnyVoice
-from mapind_core.present.sentences import (
-    contrasted,
-    count,
-    joined,
-    more,
-    named,
-    names,
-    percent,
-    settings,
-    together,
-)
+from mapind_core.present.sentences import contrasted, more, named, names, percent, settings, together
 from mapind_core.stability.result import Overturn
 from mapind_core.stability.row import Row
 from mapind_core.stability.sets.result import NodeClass

@@ -1,7 +1,8 @@
 """How far a survey went, and which of its figures are exact."""
 
+from mapind_core.base.phrases import count
 from mapind_core.present.answer.voice import AnyVoice
-from mapind_core.present.sentences import count, names
+from mapind_core.present.sentences import names
 from mapind_core.stability.scan import count_subsets
 from mapind_core.stability.survey import Stage, Survey
 from mapind_core.stability.verdict import STABLE

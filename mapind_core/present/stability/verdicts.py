@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import count
 from mapind_core.present.answer.voice import AnyVoice
-from mapind_core.present.sentences import count, missing, names, together
+from mapind_core.present.sentences import missing, names, together
 from mapind_core.stability.row import Row
 from mapind_core.stability.survey import Survey
 from mapind_core.stability.verdict import FRAGILE, STABLE, Tone, Verdict

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from mapind_core.base.phrases import count
 from mapind_core.network.model import Network
 from mapind_core.present import markup, sentences
-from mapind_core.present.sentences import count, percent
+from mapind_core.present.sentences import percent
 from mapind_core.stability.row import Row, Subset
 from mapind_core.stability.working import Rest, Term, Working
 

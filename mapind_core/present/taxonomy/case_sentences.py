@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import count
 from mapind_core.explanation.taxonomy.decision import DecisionCurve
 from mapind_core.explanation.taxonomy.evidence import MostProbable, Reading
 from mapind_core.explanation.taxonomy.reasoning import Rival
@@ -17,7 +18,6 @@ from mapind_core.present.sentences import (
     apart,
     assignment,
     chance,
-    count,
     diagnosis,
     estimated,
     movement,

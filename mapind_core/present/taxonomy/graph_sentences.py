@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
+from mapind_core.base.phrases import count, joined
 from mapind_core.explanation.explain import Explanation
 from mapind_core.explanation.taxonomy.model import Arc, Blanket, Parameters, factorisation
 from mapind_core.explanation.taxonomy.paths import Path, Paths, colliders
 from mapind_core.network.model import Network
 from mapind_core.network.separation_steps import SeparationSteps
-from mapind_core.present.sentences import chance, count, joined, named, names, tally
+from mapind_core.present.sentences import chance, named, names, tally
 from mapind_core.question import Question
 
 

@@ -9,10 +9,11 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
+from mapind_core.base.phrases import count, joined
 from mapind_core.data.cases.answers import FRAGILE, YES
 from mapind_core.data.cases.results import Results
 from mapind_core.data.tables.table_output import csv_bytes
-from mapind_core.present import markup, sentences
+from mapind_core.present import markup
 from mapind_core.present.answer.voices import voice_class
 from mapind_core.present.cases import case_figures as figures
 from mapind_core.present.cases import case_tables, needs, tallies
@@ -69,13 +70,13 @@ def _errors(cases: Results) -> None:
     """List each message in whole, which a table's cell has no room for."""
     if not (found := case_tables.errors(cases)):
         return
-    label = f"{sentences.count(cases.tally.errors, 'row')} with an error"
+    label = f"{count(cases.tally.errors, 'row')} with an error"
     with st.expander(label, expanded=len(found) <= OPEN_ERRORS, icon=":material/warning:"):
         for message, rows in islice(found.items(), MOST_ERRORS):
-            which = sentences.joined(map(str, rows), 12)
+            which = joined(map(str, rows), 12)
             text.show(markup.tag("b", f"Row{'s' if len(rows) > 1 else ''} {which}: "), message)
         if len(found) > MOST_ERRORS:
-            text.caption(f"The file of results has {sentences.count(len(found) - MOST_ERRORS, 'more message')}.")
+            text.caption(f"The file of results has {count(len(found) - MOST_ERRORS, 'more message')}.")
 
 
 def _needed(cases: Results, which: str) -> None:
@@ -110,7 +111,7 @@ def _plots(cases: Results, key: Hashable, which: str) -> None:
         weakest = figures.weakest(cases)
         start = partial(cases.singles, weakest)
         if singles := table_upload.result("case-singles", (key, *weakest), "Trying each node", start):
-            shown = f"The weakest {len(weakest)} of {sentences.count(different, 'different result')}"
+            shown = f"The weakest {len(weakest)} of {count(different, 'different result')}"
             extent = f"{shown}, and up to {figures.MOST_NODES} nodes. A blank cell is already observed."
             picture = pictures.buttons("case-heatmap", extent, which)
             figure = offered(heat_tables.heatmap(*figures.heatmap(cases, singles)), picture)

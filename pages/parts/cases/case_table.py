@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mapind_core.base.errors import labelled
+from mapind_core.base.phrases import count
 from mapind_core.data.cases.results import accumulating
 from mapind_core.data.cases.sheet import hideable
 from mapind_core.data.cases.table_run import TableRun, for_every_row
@@ -167,7 +168,7 @@ def _run(run: TableRun, table: Table, validation: Validation, lead: DeltaGenerat
                     "Count them as missing", on_click=table_upload.add_codes, args=("cases", cases.sheet.suspects)
                 )
         case_results.conclusion(cases, _is_sampled())
-    about = f"{table.name}: {sentences.count(table.count, 'row')}. The sidebar's findings are not used here."
+    about = f"{table.name}: {count(table.count, 'row')}. The sidebar's findings are not used here."
     doubt = cases.sheet.doubt  # It is shown above, with its button.
     notes = [note for note in Output.of(cases.sheet).notes() if not (doubt and doubt in note)]
     text.caption(" ".join([about, *map(labelled, notes)]))

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from mapind_core.base.errors import MapindError
+from mapind_core.base.phrases import joined
 from mapind_core.data.learning.columns import KINDS
 from mapind_core.data.learning.cuts import checked_cuts
 from mapind_core.data.learning.dataset import Dataset
@@ -13,7 +14,6 @@ from mapind_core.data.learning.understanding import understanding
 from mapind_core.data.tables.table import Table
 from mapind_core.network.model import Network
 from mapind_core.network.origin import Reading
-from mapind_core.present.sentences import joined
 from pages.parts.widgets import bindings, pickers, table_upload, text
 
 _NUMERIC = {"auto": "Binned if any column has states", "bins": "Binned into states", "gaussian": "Gaussian nodes"}

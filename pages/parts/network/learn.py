@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from mapind_core.base.limits import MOST_COLUMNS, MOST_RESAMPLES
+from mapind_core.base.phrases import count
 from mapind_core.data.learning.dataset import Dataset
 from mapind_core.data.learning.learn import Learning, learning
 from mapind_core.network.model import Network
@@ -13,7 +14,6 @@ from mapind_core.network.origin import Search
 from mapind_core.present.network import edits
 from mapind_core.present.network.layout import laid_out
 from mapind_core.present.scripts import learning_script
-from mapind_core.present.sentences import count
 from mapind_core.session import editing
 from mapind_core.session.workspace import Workspace
 from pages.parts.network import column_preview

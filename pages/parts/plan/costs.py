@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from mapind_core.base.numerals import unambiguous
+from mapind_core.base.phrases import count
 from mapind_core.present import sentences
 from mapind_core.present.answer import choices
 from mapind_core.screens.plan import loss
@@ -37,7 +38,7 @@ def show(workspace: Workspace) -> None:
     if any(map(edits.is_refused, ["cost-lines", _cost_box(_test(workspace)), "wrong"])):
         text.notice("Under Costs, an entry was refused.", "warning")
     elif workspace.costs:
-        text.caption(f"Costs are set for {sentences.count(len(workspace.costs), 'test')}.")
+        text.caption(f"Costs are set for {count(len(workspace.costs), 'test')}.")
 
 
 def _one_test(workspace: Workspace) -> None:

@@ -6,8 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mapind_core.base import marks
+from mapind_core.base.phrases import count
 from mapind_core.formats.examples import catalogue
-from mapind_core.present import markup, sentences
+from mapind_core.present import markup
 from mapind_core.present.scripts import question_script
 from mapind_core.session.named_cases import new_case
 from mapind_core.session.workspace import Workspace
@@ -46,7 +47,7 @@ def show(workspace: Workspace) -> None:
             text.caption("Every page considers only the nodes that can really be observed.")
             question_pickers.observable(workspace)
     if unobservable := workspace.unobservable.difference(workspace.network.choices):
-        text.caption(f"{sentences.count(len(unobservable), 'node')} marked as not observable.")
+        text.caption(f"{count(len(unobservable), 'node')} marked as not observable.")
     with st.container(horizontal=True, gap="xxsmall", wrap=False, key="takeaways"):
         report.control(workspace)
         share.control(workspace)
@@ -58,7 +59,7 @@ def show(workspace: Workspace) -> None:
     network = workspace.network
     if network.description:  # It comes last, so that no control moves under the pointer when it is edited.
         _description(marks.literal(network.description))
-    size = f"{sentences.count(len(network.elements), 'node')}, {sentences.count(len(network.drawn_arcs), 'arc')}. "
+    size = f"{count(len(network.elements), 'node')}, {count(len(network.drawn_arcs), 'arc')}. "
     text.show(size, network.credit, cls="mi-muted mi-credit")
 
 

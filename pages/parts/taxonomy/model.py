@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from mapind_core.base.phrases import count
 from mapind_core.explanation.taxonomy import model
 from mapind_core.explanation.taxonomy.paths import open_paths
 from mapind_core.network.findings import Evidence
@@ -30,7 +31,7 @@ def factorisation(panel: Panel) -> None:
     with panel.left:
         text.show(*(markup.tag("span", factors[name]) for name in shown), cls="mi-factors")
         if near:
-            rest = sentences.count(len(factors) - len(shown), "more factor")
+            rest = count(len(factors) - len(shown), "more factor")
             text.caption(
                 f"These are for the nodes nearest to {sentences.named(network, _first(panel))}. There are {rest}."
             )
