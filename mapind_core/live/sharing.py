@@ -139,7 +139,8 @@ def sharing(held: Workspace, folder: FilePath | None = None) -> Work[bytes]:
             if packed > MAX_LIVE_TABLE_BYTES:
                 raise TooLarge(f"The network's tables would take the live file past its {_MEGABYTES} MB. {_REPORT}")
             yield Pause()
-    results.explanation(held)
+    if not (held.hypothesis and held.needed_choices):  # A choice may be left to the reader.
+        results.explanation(held)
     runtime = yield from inside(fetching(folder))
     html = yield from inside(writing(runtime, held))
     yield html.encode()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from markupsafe import Markup
 
@@ -20,8 +21,10 @@ from mapind_core.session.workspace import Workspace
 def screen(session: Session, authors: Workspace) -> Screen:
     """Return the page. The plan and the doubts are left for after it is drawn, so that a click is answered at once."""
     workspace, explained = session.workspace, explain.screen(session)
-    sections, working, glance = [explained.markup], explained.working, Markup()
-    if unanswered.is_answered(workspace):
+    sections, working = [explained.markup], explained.working
+    if reason := unanswered.reason(workspace):
+        glance = _glance(reason.kicker, reason.said[0], reason.tone)
+    else:
         further = _plan(session), _doubts(session)
         sections += [each.markup for each in further]
         working += tuple(name for each in further for name in each.working)
@@ -30,7 +33,7 @@ def screen(session: Session, authors: Workspace) -> Screen:
         tag("header", *_header(workspace, authors)),
         tag("nav", *_tools(session, authors), cls="mi-controls", aria_label="Steps"),
         tag("div", glance, cls="mi-glance mi-results", aria_hidden="true"),
-        tag("aside", *_form(workspace), cls="mi-stack"),
+        tag("aside", *_form(workspace, authors), cls="mi-stack"),
         tag("main", *(tag("section", section, cls="mi-section") for section in sections)),
         tag("div", refusal(session), role="alert"),
     )
@@ -68,17 +71,23 @@ def _at_a_glance(session: Session) -> Markup:
     """Return the answer and the verdict in two lines, which stay in sight on a screen too small for the cards."""
     voice, verdict = cards.voice(session.workspace), surveys.current(session, session.picked).verdict
     said, _ = verdicts.lead(voice, verdict) or (verdicts.told(voice, verdict).headline, "")
-    lines = tag("b", marks.capitalised(voice.answer(most=2))), tag("div", said)
-    return markup.block(tag("div", *lines, cls=f"mi-notice mi-{verdict.tone}"))
+    return _glance(marks.capitalised(voice.answer(most=2)), said, verdict.tone)
 
 
-def _form(workspace: Workspace) -> Iterator[Markup]:
+def _glance(first: str, second: str, tone: markup.Tone) -> Markup:
+    return markup.block(tag("div", tag("b", first), tag("div", second), cls=f"mi-notice mi-{tone}"))
+
+
+def _form(workspace: Workspace, authors: Workspace) -> Iterator[Markup]:
     """Yield the cases, and a list for each choice and for each node that can be observed or has been."""
     network, asked = workspace.network, () if workspace.deciding else workspace.hypothesis
     yield tag("div", _cases(workspace) if workspace.cases else "")
     choices = list(dict.fromkeys([*network.choices, *(workspace.choices if workspace.deciding else ())]))
     hidden = {*choices, *asked, *workspace.unobservable.difference(workspace.given)}
-    groups = {"Choices": choices, "What is known": [name for name in network.nodes if name not in hidden]}
+    # The case's own findings lead. The reader's do not, since a list must stay put while it is used.
+    first = chain(*workspace.case(workspace.open_case)) if workspace.open_case else authors.given
+    known = [name for name in dict.fromkeys([*first, *network.nodes]) if name not in hidden]
+    groups = {"Choices": choices, "What is known": known}
     for heading, names in groups.items():
         lists = tag("div", *(findings.select(workspace, name) for name in names), cls="mi-selects")
         yield tag("div", markup.heading(heading) + lists if names else "")

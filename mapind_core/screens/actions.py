@@ -73,7 +73,7 @@ def changed(action: Action, workspace: Workspace) -> Workspace:
         case {"kind": "case", "name": name}:
             return named_cases.switch_case(workspace, name)
         case {"kind": "clear"}:
-            return named_cases.new_case(workspace)
+            return workspace.clear_evidence()
     raise ValueError(f"There is no action {action['kind']!r}.")
 
 

@@ -116,6 +116,17 @@ def test_a_walk_shows_what_python_says(opened, example, tmp_path):
     assert mi.load_workspace(tmp_path / "saved.json") == walk.reader.session.workspace
 
 
+def test_on_a_phone_a_tapped_cell_s_meaning_and_the_list_in_use_are_in_sight(opened):
+    phone = {"viewport": {"width": 360, "height": 500}, "has_touch": True, "is_mobile": True}
+    shown = opened(mi.example_workspace("asia"), **phone).settle().page
+    shown.locator(".mi-heatmap").evaluate("(heatmap) => heatmap.scrollIntoView()")
+    shown.locator(".mi-heatmap button").first.tap()
+    expect(shown.locator(".mi-picked")).to_be_in_viewport(ratio=0.9)
+    select = shown.locator("aside select").first
+    select.evaluate("(select) => { scrollBy(0, select.getBoundingClientRect().top); select.focus(); }")
+    assert select.bounding_box()["y"] >= shown.locator(".mi-glance").bounding_box()["height"]
+
+
 def test_with_scripts_off_the_author_s_screen_stands_and_nothing_can_be_chosen(opened):
     workspace = with_cases(mi.example_workspace("asia"))
     shown = opened(workspace, java_script_enabled=False).page

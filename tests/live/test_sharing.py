@@ -111,6 +111,30 @@ def test_the_reader_goes_on_from_the_graph_that_the_author_s_screen_shows():
     assert (shown["scope"], reader.screen().parts["graph"]["scope"]) == ("near", "all")
 
 
+def test_a_choice_may_be_left_to_the_reader(runtime, tmp_path):
+    mi.share(mi.Workspace(mi.example("frost"), {}, ("buds",)), tmp_path / "out.html")
+    reader = Reader(unpacked(tmp_path / "out.html")[0])
+    glance, _, rest = reader.screen().markup.partition("<aside")
+    assert "Make one choice first" in glance and 'aria-live="polite"' in rest
+    reader.take({"kind": "observe", "node": "protect", "state": reader.authors.network["protect"].states[0]})
+    assert "Make one choice first" not in reader.screen().markup
+
+
+def test_a_case_s_findings_lead_the_form_and_its_words_outlast_them(clinic):
+    reader = Reader(clinic)
+
+    def lists():
+        return re.findall(r'<select aria-label="(.*?)"', reader.screen().markup)[1:]
+
+    assert (before := lists())[0] == "Short of breath"
+    reader.take({"kind": "clear"})
+    reader.take({"kind": "observe", "node": "tub", "state": "yes"})
+    assert lists() == before
+    assert "Bob-noteszq" in reader.screen().markup and "have been changed" in reader.screen().markup
+    reader.take({"kind": "case", "name": "Annzq"})
+    assert lists()[:2] == ["Abnormal X-ray", "Smoker"]
+
+
 def wide(parents):
     roots = [mi.DiscreteNode(f"r{i}", ("a", "b"), (), [0.5, 0.5]) for i in range(parents)]
     table = np.random.default_rng(0).dirichlet([1, 1, 1], size=[2] * parents)
