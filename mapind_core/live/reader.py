@@ -10,6 +10,7 @@ from mapind_core.screens.actions import take
 from mapind_core.screens.screen import Download, Screen
 from mapind_core.session.file_names import SAVED, network_file
 from mapind_core.session.history import History
+from mapind_core.session.named_cases import switch_case
 from mapind_core.session.session import Session
 from mapind_core.session.workspace import Workspace
 
@@ -34,6 +35,8 @@ class Reader:
                 self.session.work(names, TURN)
             case {"kind": "start-again"}:
                 self.session.act(lambda _: self.authors)
+            case {"kind": "case", "name": name}:
+                self.session.act(lambda workspace: switch_case(self._as_written(workspace), name))
             case {"kind": "save"}:
                 from mapind_core.formats import saved  # only now, since the formats are slow to import
 
@@ -54,3 +57,8 @@ class Reader:
                 self.take({"kind": "work", "jobs": screen.working})
                 yield Pause()
         yield screen
+
+    def _as_written(self, workspace: Workspace) -> Workspace:
+        """Put the author's findings back. Words that no case holds become one on leaving, and are about those."""
+        own = self.authors
+        return replace(workspace, evidence=own.evidence, interventions=own.interventions, tests_done=own.tests_done)

@@ -7,7 +7,7 @@ from mapind_core.network.codes import refuse_codes
 from mapind_core.present.markup import Action
 from mapind_core.present.network import layout
 from mapind_core.screens import graph
-from mapind_core.session import cells, costs, named_cases, plan_steps
+from mapind_core.session import cells, costs, plan_steps
 from mapind_core.session.session import Session
 from mapind_core.session.workspace import Workspace
 
@@ -70,8 +70,6 @@ def changed(action: Action, workspace: Workspace) -> Workspace:
             return plan_steps.start_afresh(workspace)
         case {"kind": "max-tests", "value": count}:
             return costs.with_max_tests(workspace, count)
-        case {"kind": "case", "name": name}:
-            return named_cases.switch_case(workspace, name)
         case {"kind": "clear"}:
             return workspace.clear_evidence()
     raise ValueError(f"There is no action {action['kind']!r}.")

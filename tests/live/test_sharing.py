@@ -135,6 +135,14 @@ def test_a_case_s_findings_lead_the_form_and_its_words_outlast_them(clinic):
     assert lists()[:2] == ["Abnormal X-ray", "Smoker"]
 
 
+def test_the_author_s_words_never_become_a_case_with_the_reader_s_findings(clinic):
+    reader = Reader(with_report_text(new_case(clinic).observe({"asia": "yes"}), "A traveller", "Is low risk."))
+    reader.take({"kind": "observe", "node": "xray", "state": "yes"})
+    for name in "Annzq", "A traveller":
+        reader.take({"kind": "case", "name": name})
+    assert reader.session.workspace.given == {"asia": "yes"} and "Is low risk." in reader.screen().markup
+
+
 def wide(parents):
     roots = [mi.DiscreteNode(f"r{i}", ("a", "b"), (), [0.5, 0.5]) for i in range(parents)]
     table = np.random.default_rng(0).dirichlet([1, 1, 1], size=[2] * parents)
