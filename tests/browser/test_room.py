@@ -5,6 +5,11 @@ from playwright.sync_api import expect
 from tests.browser.test_explain import ALL_IN_SIGHT
 
 TEXT_SIZE = "(element) => parseFloat(getComputedStyle(element).fontSize)"
+SPILLING = """(cells) => cells.filter((cell) => {
+  const figure = document.createRange();
+  figure.selectNodeContents(cell);
+  return figure.getBoundingClientRect().width > cell.clientWidth + 1;
+}).map((cell) => cell.textContent)"""
 
 
 def test_a_projector_shows_every_page_in_the_bar_and_both_figures_and_can_present(dashboard):
@@ -33,6 +38,10 @@ def test_a_projector_shows_every_page_in_the_bar_and_both_figures_and_can_presen
     assert dashboard.canvas().evaluate(ALL_IN_SIGHT)
     expect(dashboard.keys("Escape").sidebar).to_be_visible()
     assert headline.evaluate(TEXT_SIZE) == usual
+
+    cells = dashboard.example("A car that will not start").plot().locator("button")
+    expect(cells).to_have_count(21)
+    assert not cells.evaluate_all(SPILLING)
 
 
 def test_the_keyboard_alone_picks_a_cell_observes_a_state_and_draws_an_arc(dashboard):

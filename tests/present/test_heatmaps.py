@@ -13,7 +13,7 @@ from mapind_core.data.tables.spreadsheet import as_csv
 from mapind_core.formats.examples import example_workspace
 from mapind_core.present import report
 from mapind_core.present.answer.voices import voice
-from mapind_core.present.stability import heatmaps, tables
+from mapind_core.present.stability import heat_tables, heatmaps, tables
 from mapind_core.present.stability.colourings import ByStrength
 from mapind_core.stability.additions import Adds, additions
 from mapind_core.stability.result import Stability
@@ -169,3 +169,9 @@ def test_cannot_almost_never_not_known_and_not_tried_each_have_their_own_look():
     signs = ["".join(sign.itertext()) for sign in root.find(".//*[@class='mi-heat-signs']")]
     assert signs == ["•Adds little", "–Cannot change it", "✕Not known", "○Not tried", "≈Estimate"]
     assert list(tables.of_rows(COINS, rows)["Can change the answer"]) == ["yes", "no", "not known"]
+
+
+def test_a_long_name_may_break_after_an_underscore_and_stays_text():
+    ramp = ByStrength(COINS).ramp([])
+    label = ElementTree.fromstring(heat_tables.table(ramp, heat_tables.Grid(["<i>_mean_flow"], [""], {}))).find(".//th")
+    assert list(label.itertext()) == ["<i>_", "mean_", "flow"] and len(label.findall(".//wbr")) == 2

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from mapind_core.base import marks
 from mapind_core.present.markup import Action, tag
 
 _STEPS = 20  # patches in the key's band of colours
@@ -85,7 +86,8 @@ def table(ramp: Ramp, grid: Grid) -> Markup:
         number = tag("b", str(y + 1)) if grid.triangle and len(grid.rows) > 1 else ""
         places = [(y, x) for x in range(y + 1 if grid.triangle else len(grid.columns))]
         cells = (_cell(ramp, grid.cells[place], place == stop) if place in grid.cells else "" for place in places)
-        heading = tag("th", tag("div", tag("span", label), number), scope="row")
+        breakable = marks.html(label).replace("_", Markup("_<wbr/>"))
+        heading = tag("th", tag("div", tag("span", breakable), number), scope="row")
         lines.append(tag("tr", heading, *(tag("td", cell) for cell in cells)))
     shape = f"--columns: {len(grid.columns)}; --rows: {len(grid.rows)}"
     return tag("table", _head(grid), tag("tbody", *lines), cls="mi-triangle" if grid.triangle else "", style=shape)
