@@ -1,7 +1,5 @@
 """The Explain screen, with the forms and the table that go with it."""
 
-import streamlit as st
-
 from mapind_core.screens import cards, explain, unanswered
 from mapind_core.session import surveys
 from pages.parts.explain import opened_case
@@ -15,6 +13,6 @@ screens.page(explain.screen, "explain")
 if unanswered.is_answered(workspace):
     voice = cards.voice(workspace)
     if voice.criterion:
-        with sidebar.page_form(), st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with sidebar.page_form():
             surveying.tolerance_box(workspace, voice)
     charts.scan_table(voice, surveys.so_far(state.session), "scan")

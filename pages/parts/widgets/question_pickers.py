@@ -44,7 +44,7 @@ def epsilon(criterion: Criterion, key: str = "epsilon") -> None:
         optional=True,
         placeholder=sentences.number(criterion.epsilon),
         label_visibility="collapsed",
-        width=140,
+        width=100,
     )
 
 

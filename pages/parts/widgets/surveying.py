@@ -27,6 +27,7 @@ def tolerance_box(workspace: Workspace, words: AnyVoice) -> None:
     if (criterion := words.criterion) is None:
         return
     units = unit(workspace.network, workspace.hypothesis, criterion)
-    with st.container(width="content"):
-        text.show("Tolerance ", markup.term("ε"), f" ({units})" if units else "")
-    question_pickers.epsilon(criterion)
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        with st.container(width="content"):
+            text.show("Tolerance ", markup.term("ε"), f" ({units})" if units else "")
+        question_pickers.epsilon(criterion)
