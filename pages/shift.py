@@ -103,7 +103,7 @@ with right:
     surveying.show_progress()
     surveying.show_refusals(survey)
     if rows:
-        extent = heatmap_extent(survey)
+        extent = heatmap_extent(voice, survey)
         figure = offered(heatmaps.of_survey(voice, survey, picked=nodes), pictures.buttons("heatmap", extent))
         screens.show(figure, "heatmap", lambda action: pick(action["nodes"]))
         text.caption(extent)

@@ -45,7 +45,7 @@ with st.container(key="panels"):
     left, right = st.columns([11, 10])
 with left:
     screens.show(sheet(state.session, voice, survey), "sheet")
-    legend = [(CLASS_MARKS[kind].colour, words) for kind, words in set_sentences.class_names(survey).items()]
+    legend = [(CLASS_MARKS[kind].colour, words) for kind, words in set_sentences.class_names(voice, survey).items()]
     text.legend(legend)
     overlay = Overlay({name: CLASS_MARKS[kind] for name, kind in survey.classes.items()})
     canvas.show(
@@ -61,11 +61,10 @@ with left:
         ),
     )
 with right:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        looks = {"placeholder": "Try any set of nodes", "label_visibility": "collapsed", "wrap": True}
-        any_set = bindings.Binding("any-set", lambda: state.session.picked, pick)
-        pickers.several("Try any set", candidates, any_set, network.title, **looks)
-        surveying.tolerance_box(workspace, voice)
+    looks = {"placeholder": "Try any set of nodes", "label_visibility": "collapsed", "wrap": True}
+    any_set = bindings.Binding("any-set", lambda: state.session.picked, pick)
+    pickers.several("Try any set", candidates, any_set, network.title, **looks)
+    surveying.tolerance_box(workspace, voice)
     surveying.show_progress()
     surveying.show_refusals(survey)
     if sets and not survey.stage and not sets.complete and (size := sets.searched_size + 1) <= len(candidates):

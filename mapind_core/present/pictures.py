@@ -33,6 +33,11 @@ class Caption:
     about: About = About.ANSWER
     faded: str = "Faded nodes play no part here."  # what a graph means by a faded card that has no tag
 
+    def calling_it(self, noun: str) -> "Caption":
+        """Return the caption with the page's own word for the answer, such as "decision"."""
+        title, reading, faded = (said.replace("answer", noun) for said in (self.title, self.reading, self.faded))
+        return Caption(title, reading, self.about, faded)
+
 
 _WITHIN = "Green: the answer moves by at most ε. Grey: how likely each outcome is."
 _TRIALS = "Each trial draws all the network's probabilities anew."

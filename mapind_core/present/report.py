@@ -190,7 +190,7 @@ def _sets(words: AnyVoice, survey: Survey) -> dict[str, Any]:
         "table": table,
         "left_out": " ".join(left_out),
         "heatmap": heatmaps.of_survey(words, survey, clickable=False),
-        "heatmap_hint": hint + surveys.heatmap_extent(survey),
+        "heatmap_hint": hint + surveys.heatmap_extent(words, survey),
     }
 
 

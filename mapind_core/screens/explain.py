@@ -54,7 +54,7 @@ def _sets(session: Session, voice: AnyVoice, survey: Survey) -> Iterator[Markup]
         notes.append(markup.notice("Every node is observed, asked about, or cannot be observed."))
     yield tag("div", *notes)
     if survey.small:
-        measure, extent = session.store.get("measure", "strength"), heatmap_extent(survey)
+        measure, extent = session.store.get("measure", "strength"), heatmap_extent(voice, survey)
         figure = heatmaps.of_survey(voice, survey, measure, session.picked)
         yield pictures.offered(figure, pictures.buttons(session.workspace, "heatmap", extent))
         yield markup.row(markup.caption(extent), _measures(voice, survey, measure))

@@ -30,7 +30,7 @@ def buttons(workspace: Workspace, caption: str | Caption, *notes: str, key: Key 
 
     Give as `notes` whatever the page says of the figure's limits, since a slide must claim no more than the page.
     """
-    told = _caption(caption)
+    told = _caption(workspace, caption)
     sheet = [
         markup.tag("div", told.title, cls="mi-picture-title"),
         *_lines(_subject(workspace, told.about)),
@@ -58,7 +58,8 @@ def of_graph(
         return Markup()
     roles = {"set" if card["choice"] else card["role"] for card in scene["nodes"]}
     whole_key = [*(_ROLES[role] for role in _ROLES if role in roles), *key]
-    return buttons(workspace, caption, pictures.graph_reading(scene, _caption(caption)), *notes, key=whole_key)
+    reading = pictures.graph_reading(scene, _caption(workspace, caption))
+    return buttons(workspace, caption, reading, *notes, key=whole_key)
 
 
 def offered(figure: Markup, picture: Markup, cls: str = "") -> Markup:
@@ -66,8 +67,11 @@ def offered(figure: Markup, picture: Markup, cls: str = "") -> Markup:
     return markup.tag("div", markup.tag("div", figure, cls=cls), picture, cls="mi-saves")
 
 
-def _caption(caption: str | Caption) -> Caption:
-    return CAPTIONS[caption] if isinstance(caption, str) else caption
+def _caption(workspace: Workspace, caption: str | Caption) -> Caption:
+    if isinstance(caption, Caption):
+        return caption
+    named = CAPTIONS[caption]
+    return named.calling_it(voice(results.explanation(workspace)).NOUN) if named.about >= About.ANSWER else named
 
 
 def _subject(workspace: Workspace, about: About) -> Iterator[str]:

@@ -47,7 +47,7 @@ def _about(voice: AnyVoice, row: Row) -> Iterator[Markup]:
         yield markup.caption(help_later)
     elif row.inert:
         term = markup.term("MAP-independent")
-        yield markup.caption("The answer is ", term, " of this set. With further nodes it may not be.")
+        yield markup.caption(f"The {voice.NOUN} is ", term, " of this set. With further nodes it may not be.")
     else:
         yield markup.caption(*holds, markup.term(voice.TERMS[-1], voice.WORTH), f": {voice.merit(row)}.")
 

@@ -25,7 +25,7 @@ def test_a_picture_names_its_question_and_what_was_left_out():
     for words in said.values():
         assert "Chest clinic (ASIA)" in words and "Bronchitis" in words
         assert "Visit to Asia: yes and Short of breath: yes" in words and "weighs 9" in words
-    assert "not considered: 3 nodes" in said["What further observations could do to the answer"]
+    assert "not considered: 3 nodes" in said["What further observations could do to the decision"]
 
 
 def test_names_stay_text():

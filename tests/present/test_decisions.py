@@ -13,7 +13,9 @@ from mapind_core.present import bars, theme
 from mapind_core.present.answer import policies
 from mapind_core.present.answer.voices import voice
 from mapind_core.present.sensitivity import findings, tipping
-from mapind_core.present.stability import heatmaps, verdicts
+from mapind_core.present.stability import heatmaps, set_sentences, verdicts
+from mapind_core.present.stability.surveys import heatmap_extent
+from mapind_core.screens import pictures
 from tests.present.heatmap_cells import cells
 from tests.reading import texts
 
@@ -174,6 +176,14 @@ def test_a_decision_is_called_by_one_name_in_every_sentence():
         ):
             said = " ".join([told.headline, *told.details])
             assert noun in said and "answer" not in said, said
+        heatmap = heatmaps.of_survey(words, survey) + heatmap_extent(words, survey)
+        for shown in heatmap, str(set_sentences.class_names(words, survey).values()):
+            assert noun in shown and "answer" not in shown, shown
+
+
+def test_a_picture_calls_a_decision_by_the_name_that_its_page_does():
+    buttons = pictures.buttons(mi.example_workspace("frost"), "heatmap")
+    assert "could do to the best option" in buttons and "answer" not in buttons
 
 
 def test_the_sliders_curves_are_values_and_cross_at_the_tipping_point():

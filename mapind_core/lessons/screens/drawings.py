@@ -57,7 +57,8 @@ def _factorisation(scene: Scene) -> Markup:
 
 def _plan(scene: Scene) -> Markup:
     tree, picture = scene.voice.plan(scene.plan).tree(), pictures.buttons(scene.workspace, "plan", key=trees.KEY)
-    heading = markup.heading("The plan", "Beside each outcome is its chance. An orange ending changes the answer.")
+    reading = f"Under each outcome is its chance. An orange ending changes the {scene.voice.NOUN}."
+    heading = markup.heading("The plan", reading if scene.plan.opening else "")
     return heading + markup.block(pictures.offered(tree, picture, "mi-plan mi-lesson-plan"))
 
 

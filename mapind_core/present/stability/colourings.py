@@ -13,7 +13,7 @@ from mapind_core.stability.row import Interval, Row, Subset
 Measure = Literal["strength", "gain"]
 
 TITLES = {
-    "strength": "Strength: chance that the answer holds",
+    "strength": "Strength: chance that the {noun} holds",
     "ε-strength": "ε-strength: chance of moving by ε or less",
     "gain": "Gain: rise in the chance of being right",
     "saving": "Loss saved: fall in the cost of mistakes",
@@ -61,7 +61,8 @@ class Colouring(ABC):
         """Return the scale of colours that holds these cells."""
         light, dark = self.ends([cell.value for cell in cells if cell.value is not None])
         ticks = [self.written(value) for value in (light, (light + dark) / 2, dark)]
-        return Ramp(TITLES[self.name], theme.BLUES if self.name == "span" else theme.SCALE, (light, dark), ticks)
+        title = TITLES[self.name].format(noun=self.voice.NOUN)
+        return Ramp(title, theme.BLUES if self.name == "span" else theme.SCALE, (light, dark), ticks)
 
     def cell(self, row: Row, title: str, look: Look = Look.PLAIN, narrow: bool = False) -> Cell:
         """Return a set's cell. `look` is how it is drawn if it lies on the scale."""
@@ -116,10 +117,9 @@ class ByGain(Colouring):
 class BySpan(Colouring):
     """How far each set can move the answer's probability, where none can change the answer."""
 
-    name, acts, more = "span", "can move the answer's probability", "more telling"
-
     def __init__(self, voice: AnyVoice, spans: Mapping[Subset, Interval]) -> None:
         super().__init__(voice)
+        self.name, self.acts, self.more = "span", f"can move the {voice.NOUN}'s probability", "more telling"
         self.spans = spans
 
     def effect(self, row: Row) -> Effect:

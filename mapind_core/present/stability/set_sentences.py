@@ -62,9 +62,10 @@ def largest(voice: AnyVoice, survey: Survey, most: int = 2) -> list[str]:
     return lines
 
 
-def class_names(survey: Survey) -> dict[NodeClass, str]:
+def class_names(voice: AnyVoice, survey: Survey) -> dict[NodeClass, str]:
     """Return the legend. "Not tried" is there only while some node is."""
     legend = {kind: kind.value.capitalize() for kind in NodeClass}
+    legend[NodeClass.CAN_CHANGE] = f"Can change the {voice.NOUN}"
     if not (survey.sets and survey.sets.complete):
         size = survey.verdict.reach.settled
         legend[NodeClass.NOT_NEEDED] += f", in sets of up to {size}" if size > 1 else " alone"

@@ -80,18 +80,19 @@ def exactness(voice: AnyVoice, survey: Survey) -> list[str]:
     elif found.measured:
         lines.append("The figures of every set measured are exact. Nothing was estimated by sampling.")
     if found.undecided:
-        lines.append(f"For {count(found.undecided, 'set')}, sampling could not tell whether the answer can change.")
+        undecided = count(found.undecided, "set")
+        lines.append(f"For {undecided}, sampling could not tell whether the {voice.NOUN} can change.")
     return lines
 
 
-def heatmap_extent(survey: Survey) -> str:
+def heatmap_extent(voice: AnyVoice, survey: Survey) -> str:
     """Say what a heatmap shows in place of strengths, and how much of it is untried or estimated."""
     if not (rows := survey.small):
         return ""
     notes = []
     if survey.shows_spans:
         none = "None of these can" if all(row.changes is False for row in rows) else "None of these was found to"
-        notes.append(f"{none} change the answer, but the darker ones move its probability further.")
+        notes.append(f"{none} change the {voice.NOUN}, but the darker ones move its probability further.")
     if len(rows) < (planned := count_subsets(len(survey.candidates), 2)):
         notes.append(f"{len(rows):,} of {planned:,} sets were tried.")
     if estimated := sum(not row.exact for row in rows):

@@ -29,9 +29,8 @@ def stability(panel: Panel) -> None:
         return
     voice, picked = panel.voice, state.session.picked
     survey = panel.survey(picked)
-    told = verdicts.told(voice, survey.verdict)
-    answer = markup.tag("span", f"The {voice.NOUN}: {voice.answer(3)}", cls="mi-muted")
-    panel.say([told.headline, *told.details, answer], told.tone)
+    with panel.sentence:
+        text.conclusion(cards.verdict(voice, survey, with_answer=True))
     with panel.left:
         text.caption(
             "To be ",
@@ -42,7 +41,7 @@ def stability(panel: Panel) -> None:
     if survey.small:
         figure = heatmaps.of_survey(voice, survey, picked=picked)
         with panel.right:
-            extent = heatmap_extent(survey)
+            extent = heatmap_extent(voice, survey)
             screens.show(offered(figure, pictures.buttons("heatmap", extent)), "heatmap")
             text.caption(extent)
 
