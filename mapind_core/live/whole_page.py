@@ -43,7 +43,10 @@ def screen(session: Session, authors: Workspace) -> Screen:
 def _header(workspace: Workspace, authors: Workspace) -> Iterator[Markup]:
     network, (title, notes) = workspace.network, workspace.settings.report_text
     heading = marks.literal(title.strip() or workspace.open_case or "")
-    yield tag("div", network.name if heading else "", cls="mi-kicker")
+    # A title that belongs to no case is that of the whole file, so it stays in sight above a case's own.
+    whole = "" if authors.open_case or workspace.open_case is None else authors.settings.report_title.strip()
+    above = whole if whole and whole != title.strip() else network.name
+    yield tag("div", marks.literal(above) if heading else "", cls="mi-kicker")
     yield tag("h1", heading or network.name or "A Bayesian network")
     yield markup.block(marks.literal(notes.strip()), cls="mi-notes")
     if workspace.open_case in workspace.cases:

@@ -16,6 +16,7 @@ from mapind_core.live import packing, sharing
 from mapind_core.live.reader import Reader
 from mapind_core.live.worker import READER
 from mapind_core.session.named_cases import new_case, save_case, with_report_text
+from tests.reading import texts
 
 
 def unpacked(path):
@@ -177,3 +178,10 @@ def test_a_bad_output_is_refused(no_download, tmp_path, capsys, output, cause):
     with pytest.raises(SystemExit):
         main(["share", str(tmp_path / "asia.bif"), "-H", "lung", "--output", str(tmp_path / output)])
     assert cause in capsys.readouterr().err
+
+
+def test_the_file_s_own_title_stays_in_sight_when_a_case_is_opened():
+    asia = mi.example_workspace("asia")
+    reader = Reader(with_report_text(replace(asia, cases={"Smoker": {"smoke": "yes"}}), "Chest clinic rounds", ""))
+    reader.take({"kind": "case", "name": "Smoker"})
+    assert texts(reader.screen().markup, "header > .mi-kicker, h1") == ["Chest clinic rounds", "Smoker"]

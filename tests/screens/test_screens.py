@@ -16,6 +16,7 @@ from mapind_core.present.stability.verdicts import TURNED_BACK
 from mapind_core.screens import explain, findings, plan
 from mapind_core.screens.actions import take
 from mapind_core.screens.graph import WIDEST_BESIDE
+from mapind_core.session import surveys
 from mapind_core.session.history import History
 from mapind_core.session.session import Session
 from tests.oracle import random_case
@@ -111,3 +112,15 @@ def test_a_list_shows_an_uncertain_finding_and_can_replace_or_retract_it():
     assert session.workspace.evidence["smoke"] == "no"
     take(session, json.loads(options[0]["data-action"]))
     assert "smoke" not in session.workspace.evidence
+
+
+def test_a_screen_waits_for_its_work_which_can_be_stopped_and_let_go_on(monkeypatch):
+    monkeypatch.setattr(surveys, "LARGE", 0)  # so that the screen is drawn before the survey starts
+    session = session_on(mi.example_workspace("car").observe({"gauge": {"low": 3, "fine": 1}}))
+    waiting = explain.screen(session)
+    assert waiting.working == ("survey",) and "Checking" not in waiting.markup
+    take(session, {"kind": "stop", "job": "survey"})
+    stopped = explain.screen(session)
+    assert not stopped.working and "Go on surveying" in stopped.markup and "It is not known yet" in stopped.markup
+    take(session, {"kind": "resume", "job": "survey"})
+    assert "Checking" in finished(explain.screen, session).markup

@@ -24,8 +24,8 @@ export class Controls {
     this.all = button(this.scopes, "All nodes", "Draw the whole network", () => canvas.send({ kind: "scope", scope: "all" }));
 
     const zoom = element("span", tools, { className: "mi-group mi-zoom" });
-    button(zoom, "−", "Zoom out", () => viewport.show({ scale: canvas.network.getScale() * 0.8 }));
-    button(zoom, "+", "Zoom in", () => viewport.show({ scale: canvas.network.getScale() * 1.25 }));
+    button(zoom, "−", "Zoom out", () => viewport.show({ scale: canvas.network.getScale() * 0.8 })).ariaLabel = "Zoom out";
+    button(zoom, "+", "Zoom in", () => viewport.show({ scale: canvas.network.getScale() * 1.25 })).ariaLabel = "Zoom in";
     button(zoom, "Fit", "Fit the drawing to the frame", () => viewport.fit());
   }
 

@@ -169,6 +169,8 @@ def _weakest(voice: AnyVoice, verdict: Verdict) -> list[str]:
 
 def _still_open(verdict: Verdict) -> str:
     total = len(verdict.candidates)
+    if not verdict.cleared and total == 1:
+        return "The one candidate is not settled."
     if not verdict.cleared:
         return f"{verdict.reach.singles:,} of the {count(total, 'candidate')} have been tried alone."
     if verdict.together is not None and verdict.together.changes is None:
