@@ -53,13 +53,14 @@ def test_one_question_has_one_verdict(name, tmp_path, capsys):
     ex = mi.explain(network, workspace.evidence, workspace.hypothesis)
     survey = mi.survey(ex, tests, epsilon=epsilon)
     verdict, words = survey.verdict, voice(ex.reframed(criterion=survey.criterion))
-    told, brief = verdicts.told(words, verdict), verdicts.told(words, verdict, advising=False)
+    told, (brief, further) = verdicts.told(words, verdict), verdicts.at_a_glance(words, verdict, advising=False)
     checks = words.plan(ex.plan(tests)).lead(bool(survey.left_out))
 
     page = Page("explain", workspace)
-    lead = verdicts.lead(words, verdict) or (told.headline,)
+    lead = brief.headline, *brief.details
     assert all(seen(line) in page.text for line in (*lead, *told.details))
-    assert seen(told.headline, *told.details) in page.go("taxonomy", method="stability").text
+    card = page.go("taxonomy", method="stability").text
+    assert all(seen(line) in card for line in (*lead, *told.details))
     assert all(seen(line) in page.go("taxonomy", method="sentences").text for line in [told.headline, *checks])
     assert seen(lead[0]) in page.go("subsets").text
     assert page.go("taxonomy", method="next").texts(".mi-headline")[0] == seen(checks[0])
@@ -70,6 +71,7 @@ def test_one_question_has_one_verdict(name, tmp_path, capsys):
     html = mi.report(ex, candidates=tests, epsilon=epsilon, seconds=600)
     sheet = sheets(html)[0]
     assert all(seen(line) in sheet for line in [brief.headline, *brief.details, *checks])
+    assert all(seen(line) in sheets(html)[1] for line in further)
 
     mi.save_workspace(workspace, tmp_path / "question.json")
     main(["explain", str(tmp_path / "question.json"), "--json", "--seconds", "600"])

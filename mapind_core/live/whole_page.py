@@ -73,8 +73,8 @@ def _tools(session: Session, authors: Workspace) -> Iterator[Markup]:
 def _at_a_glance(session: Session) -> Markup:
     """Return the answer and the verdict in two lines, which stay in sight on a screen too small for the cards."""
     voice, verdict = cards.voice(session.workspace), surveys.current(session, session.picked).verdict
-    said, _ = verdicts.lead(voice, verdict) or (verdicts.told(voice, verdict).headline, "")
-    return _glance(marks.capitalised(voice.answer(most=2)), said, verdict.tone)
+    told, _ = verdicts.at_a_glance(voice, verdict)
+    return _glance(marks.capitalised(voice.answer(most=2)), told.headline, told.tone)
 
 
 def _glance(first: str, second: str, tone: markup.Tone) -> Markup:

@@ -83,6 +83,7 @@ def drawn_nodes(dossier: Dossier) -> Sequence[str]:
 
 def _first_page(words: AnyVoice, survey: Survey) -> dict[str, Any]:
     explanation, network, verdict = words.explanation, words.network, survey.verdict
+    told, further = verdicts.at_a_glance(words, verdict, advising=False)
     bars, examples, several = words.bars(), verdicts.examples(words, survey), len(explanation.hypothesis) > 1
     question, right = explanation.question, words.chance_right()
     seen, chosen = sentences.seen_and_chosen(network, question.evidence)
@@ -102,7 +103,8 @@ def _first_page(words: AnyVoice, survey: Survey) -> dict[str, Any]:
         "choices": listed(chosen) + listed(question.interventions, " (set)"),
         "sureness": words.sureness(),
         "right": None if right is None else _right_in_100(right),
-        "verdict": verdicts.told(words, verdict, advising=False),
+        "verdict": told,
+        "further": further,
         "examples": examples,
         "brackets": words.LAST_FIGURE if bars and examples else "",
         "scope": verdicts.scope(words, verdict),

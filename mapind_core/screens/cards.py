@@ -58,15 +58,11 @@ def bars(workspace: Workspace, voice: AnyVoice) -> str:
 
 def verdict(voice: AnyVoice, survey: Survey, with_answer: bool = False) -> Markup:
     """Would the answer change? Ask for it `with_answer` on a page that does not show that already."""
-    told = verdicts.told(voice, survey.verdict)
+    told, further = verdicts.at_a_glance(voice, survey.verdict)
     reminder = markup.tag("span", f"{voice.HEADING}: {voice.answer(most=3)}", cls="mi-muted") if with_answer else ""
     kicker = "Would it change if we looked further?"
-    if (lead := verdicts.lead(voice, survey.verdict)) is None:
-        return markup.card(kicker, told.headline, " ".join(told.details), reminder, tone=told.tone)
-    headline, others = lead
-    details = [line for line in told.details if line != others]
-    folded = markup.fold("More figures", *(markup.tag("p", line) for line in details)) if details else ""
-    return markup.card(kicker, headline, others, reminder, folded, tone=told.tone)
+    folded = markup.fold("More figures", *(markup.tag("p", line) for line in further)) if further else ""
+    return markup.card(kicker, told.headline, " ".join(told.details), reminder, folded, tone=told.tone)
 
 
 def search(survey: Survey) -> Markup:

@@ -25,7 +25,8 @@ def screen(session: Session) -> Screen:
     workspace, picked = session.workspace, session.picked
     voice, survey = cards.voice(workspace), surveys.current(session, picked)
     lead = markup.conclusion(cards.answer(session, voice), cards.verdict(voice, survey), cards.each_alone(voice))
-    hint = "Click a state to observe it, and again to retract it."
+    what = "state" if workspace.network.sizes else "value"
+    hint = f"Click a {what} to observe it, and again to retract it."
     # What a clicked cell means stands over the graph, so that it covers nothing and the cell stays put.
     left = tag("div", sheet(session, voice, survey)), markup.row(markup.heading("The network", hint)), slot("graph")
     panels = tag("div", *left, cls="mi-network"), tag("div", *_sets(session, voice, survey), cls="mi-results")

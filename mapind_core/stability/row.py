@@ -69,6 +69,10 @@ class Row(ABC):
         """Return whether the nodes are worth enough to be recommended."""
         return bool(self.changes)
 
+    def changes_far_more_than(self, other: "Row") -> bool:
+        """Return whether this set changes the answer more than twice as often as another."""
+        return 1 - self.strength > 2 * (1 - other.strength)
+
     def written(self, field: str) -> str:
         """Return one field as a notebook shows it. Only a sure strength reads as 1."""
         value = float(settled(self.strength, self.sure)) if field == "strength" else getattr(self, field)

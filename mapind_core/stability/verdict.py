@@ -69,7 +69,7 @@ class Verdict:
         changing = [row for row in self.useful if row.changes]
         named = next((row for row in changing if row.size == smallest.size), smallest)
         for other in (smallest, *changing[:1]):
-            if 1 - other.strength > 2 * (1 - named.strength):
+            if other.changes_far_more_than(named):
                 named = other
         return named
 

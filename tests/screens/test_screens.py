@@ -124,3 +124,22 @@ def test_a_screen_waits_for_its_work_which_can_be_stopped_and_let_go_on(monkeypa
     assert not stopped.working and "Go on surveying" in stopped.markup and "It is not known yet" in stopped.markup
     take(session, {"kind": "resume", "job": "survey"})
     assert "Checking" in finished(explain.screen, session).markup
+
+
+def test_the_working_with_stakes_shows_the_scores_that_are_compared():
+    workspace = mi.example_workspace("asia").with_hypothesis(["lung"]).with_stakes({"lung": {"yes": 9}})
+    ill = mi.marginals(workspace.network, {**workspace.evidence, "xray": "no"})["lung"]["yes"]
+    session = session_on(workspace)
+    session.pick(["xray"])
+    take(session, {"kind": "working", "value": True})
+    rows = texts(finished(explain.screen, session).markup, ".mi-working tr")
+    assert f"no (1 × {percent(1 - ill)}) holds" in rows[1]
+    assert re.search(r"yes \(9 × [\d.]+%\) loses \(1 × [\d.]+%\)", rows[2])
+
+
+def test_a_set_that_changes_the_answer_far_more_often_is_not_folded_away():
+    tests = ["bilirubin", "le_cells", "platelet"]
+    workspace = mi.example_workspace("hepar2").with_observable(tests)
+    changed = 1 - mi.explain(workspace.network, workspace.evidence, "PBC").stability(tests).strength
+    card = texts(finished(explain.screen, session_on(workspace)).markup, ".mi-card")[1]
+    assert f"Checking all 3 together would do so in {percent(changed)}." in card.partition("More figures")[0]

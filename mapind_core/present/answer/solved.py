@@ -84,6 +84,10 @@ class SolvedVoice(Voice[E, Stability]):
     def overturning(self, row: Stability) -> Sequence[Overturn]:
         return row.overturning
 
+    def weighted(self, answer: Mapping[str, str], figure: str) -> str:
+        """Write an answer's figure as the score by which answers are compared."""
+        return figure
+
     def working(self, found: Working) -> Markup:
         return of_states(self, found)
 

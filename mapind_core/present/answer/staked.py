@@ -1,7 +1,10 @@
 """The words for a discrete answer with stakes. It is a decision, and need not be the most probable answer."""
 
+import math
+from collections.abc import Mapping
+
 from mapind_core.base.phrases import count
-from mapind_core.network.stakes import staked_state, threshold
+from mapind_core.network.stakes import staked_state, threshold, weight
 from mapind_core.present.answer.discrete import DiscreteVoice, in_100
 from mapind_core.present.planning.trees import StakedTreePresenter
 from mapind_core.present.sentences import (
@@ -23,7 +26,8 @@ class StakedVoice(DiscreteVoice):
     WORTH, GAIN, BEST, NOUN = "Loss saved", "saving", "best at your stakes", "decision"
     CHANGE_ANY = "change the decision at your stakes"
     WHY_UNLIKE = "which is the best combination at your stakes"
-    SCORE = "w(h) P(h | r, e), where w(h) is the stake on h"
+    GIVEN = "w(h) × P(h | r, e)"
+    SCORE = f"{GIVEN}, where w(h) is the stake on h"
     TERMS = ("strength", "stakes", "loss saved")
 
     def answer(self, most: int = 6) -> str:
@@ -71,6 +75,10 @@ class StakedVoice(DiscreteVoice):
         )
         why = "It is chosen because, at your stakes, its mistakes cost least on average."
         return list(filter(None, [right, self.ties() or why, self.weights(), self.spread()]))
+
+    def weighted(self, answer: Mapping[str, str], figure: str) -> str:
+        stake = math.prod(weight(self.explanation.stakes, name, state) for name, state in answer.items())
+        return f"{stake:.4g} × {figure}"
 
     def weights(self) -> str:
         return stakes(self.network, self.explanation.stakes)

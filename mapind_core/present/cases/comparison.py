@@ -154,10 +154,9 @@ def _remarks(words: AnyVoice) -> list[str]:
 def _verdict(words: AnyVoice, case: Compared) -> Told:
     """Return the verdict as Explain gives it, and how far the search went if it was cut short."""
     assert case.survey is not None
-    told = verdicts.told(words, case.survey.verdict, advising=False)
-    headline, *details = verdicts.lead(words, case.survey.verdict) or (told.headline, *told.details)
+    told, _ = verdicts.at_a_glance(words, case.survey.verdict, advising=False)
     unfinished = ["The search has not reached its end."] if case.survey.stage and case.survey.candidates else []
-    return Told.of(told.tone, headline, *details, *surveys.refusals(case.survey), *unfinished)
+    return Told.of(told.tone, told.headline, *told.details, *surveys.refusals(case.survey), *unfinished)
 
 
 def _finding(comparison: Comparison, case: Compared, name: str) -> str:

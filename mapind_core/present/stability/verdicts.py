@@ -48,14 +48,23 @@ def told(voice: AnyVoice, verdict: Verdict, advising: bool = True) -> Told:
     return Told.of(verdict.tone, headline(voice, verdict), *details)
 
 
-def lead(voice: AnyVoice, verdict: Verdict) -> tuple[str, str] | None:
-    """Return what to check and how often that would change the answer, and then how many other sets could."""
+def at_a_glance(voice: AnyVoice, verdict: Verdict, advising: bool = True) -> tuple[Told, list[str]]:
+    """Return what to say first, and the further figures that can be folded away.
+
+    A fragile verdict leads with what to check and how often that would change the answer. Any other is told whole.
+    """
+    whole = told(voice, verdict, advising)
     if (row := verdict.to_check) is None:
-        return None
+        return whole, []
     how_often = f"Checking {together(voice.network, row.nodes)} would {voice.change} in {missing(row)} of cases."
+    others = _how_many_alone(voice, verdict) or whole.headline
     if len(verdict.candidates) == 1:
-        return how_often, "It is the only test that is considered." if verdict.left_out else ""
-    return how_often, _how_many_alone(voice, verdict) or headline(voice, verdict)
+        others = "It is the only test that is considered." if verdict.left_out else ""
+    weakest, worse = verdict.weakest, ""
+    if weakest and weakest.changes_far_more_than(row):  # Folding this away would make the answer look too steady.
+        nodes = _all_together(verdict) if _is_everything(verdict, weakest) else together(voice.network, weakest.nodes)
+        worse = f"Checking {nodes} would do so in {missing(weakest)}."
+    return Told.of(whole.tone, how_often, others, worse), [line for line in whole.details if line != others]
 
 
 def headline(voice: AnyVoice, verdict: Verdict) -> str:
@@ -143,6 +152,11 @@ def _smallest(voice: AnyVoice, verdict: Verdict) -> list[str]:
     return [*lines, f"Of the {kind}, {nodes} is the likeliest to: the {voice.NOUN} {voice.holding(row)}."]
 
 
+def _all_together(verdict: Verdict) -> str:
+    total = len(verdict.candidates)
+    return "both together" if total == 2 else f"all {total:,} together"
+
+
 def _is_everything(verdict: Verdict, row: Row) -> bool:
     """Return whether to call the set all the candidates together: the others add nothing, and it is long."""
     if verdict.together is None or row.nodes != verdict.together.nodes:
@@ -156,7 +170,7 @@ def _weakest(voice: AnyVoice, verdict: Verdict) -> list[str]:
     if weakest is None:
         return []
     subject = "The weakest set" if verdict.reach.exhaustive else "The weakest set tried"
-    all_together = "both together" if total == 2 else f"all {total:,} together"
+    all_together = _all_together(verdict)
     if _is_everything(verdict, weakest):
         return [f"{subject} is {all_together}: the {voice.NOUN} {voice.holding(weakest)}."]
     lines = [f"{subject} is {together(voice.network, weakest.nodes)}: the {voice.NOUN} {voice.holding(weakest)}."]

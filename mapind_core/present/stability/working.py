@@ -30,7 +30,7 @@ def of_states(voice: "SolvedVoice[Any]", found: Working) -> Markup:
     alone = len(found.terms) == 1
     for term in found.terms:
         outcome = sentences.states(network, term.outcome) or "any"
-        then = f"{sentences.states(network, term.best)} ({voice.amount(term.best_figure)})"
+        then = f"{sentences.states(network, term.best)} ({voice.weighted(term.best, voice.amount(term.best_figure))})"
         rows.append([outcome, percent(term.chance, alone), then, _keeps(voice, term)])
     kept = [term.chance for term in found.terms if term.keeps]
     notes = [idle(network, found.idle), voice.weights()]
@@ -85,7 +85,8 @@ def _adds_up(terms: Sequence[str], result: str) -> bool:
 def _keeps(voice: "SolvedVoice[Any]", term: Term) -> str:
     if term.keeps:
         return markup.tag("b", "holds, by a tie" if term.tied else "holds")
-    return f"loses ({voice.apart(term.own_figure, term.best_figure)[0]})"
+    own, _ = voice.apart(term.own_figure, term.best_figure)
+    return f"loses ({voice.weighted(voice.explanation.assignment, own)})"
 
 
 def _unlisted(network: Network, row: Row) -> str:
