@@ -7,6 +7,7 @@ from itertools import chain
 from markupsafe import Markup
 
 from mapind_core.base import marks
+from mapind_core.base.errors import MapindError
 from mapind_core.base.phrases import joined
 from mapind_core.present import markup, sentences
 from mapind_core.present.markup import tag
@@ -19,25 +20,34 @@ from mapind_core.session.workspace import Workspace
 
 
 def screen(session: Session, authors: Workspace) -> Screen:
-    """Return the page. The plan and the doubts are left for after it is drawn, so that a click is answered at once."""
-    workspace, explained = session.workspace, explain.screen(session)
-    sections, working = [explained.markup], explained.working
-    if reason := unanswered.reason(workspace):
-        glance = _glance(reason.kicker, reason.said[0], reason.tone)
-    else:
-        further = _plan(session), _doubts(session)
-        sections += [each.markup for each in further]
-        working += tuple(name for each in further for name in each.working)
-        glance = _at_a_glance(session)
+    """Return the page. Its form and its Undo are there even if the results are refused."""
+    workspace = session.workspace
+    try:
+        glance, results = _results(session)
+    except MapindError as error:
+        glance, results = Markup(), Screen(markup.notice(error.labelled, "error"))
     page = (
         tag("header", *_header(workspace, authors)),
         tag("nav", *_tools(session, authors), cls="mi-controls", aria_label="Steps"),
         tag("div", glance, cls="mi-glance mi-results", aria_hidden="true"),
         tag("aside", *_form(workspace, authors), cls="mi-stack"),
-        tag("main", *(tag("section", section, cls="mi-section") for section in sections)),
+        tag("main", results.markup),
         tag("div", refusal(session), role="alert"),
     )
-    return replace(explained, markup=tag("div", *page, cls="mi-live"), working=working)
+    return replace(results, markup=tag("div", *page, cls="mi-live"))
+
+
+def _results(session: Session) -> tuple[Markup, Screen]:
+    """Return the results at a glance and in full. The plan and the doubts come later, so that a click is quick."""
+    screens = [explained := explain.screen(session)]
+    if reason := unanswered.reason(session.workspace):
+        glance = _glance(reason.kicker, reason.said[0], reason.tone)
+    else:
+        screens += _plan(session), _doubts(session)
+        glance = _at_a_glance(session)
+    sections = Markup().join(tag("section", each.markup, cls="mi-section") for each in screens)
+    working = tuple(name for each in screens for name in each.working)
+    return glance, replace(explained, markup=sections, working=working)
 
 
 def _header(workspace: Workspace, authors: Workspace) -> Iterator[Markup]:

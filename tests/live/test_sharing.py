@@ -11,10 +11,12 @@ import numpy as np
 import pytest
 
 import mapind_core as mi
+from mapind_core.base.errors import TooLarge
 from mapind_core.cli import main
 from mapind_core.live import packing, sharing
 from mapind_core.live.reader import Reader
 from mapind_core.live.worker import READER
+from mapind_core.screens import cards
 from mapind_core.session.named_cases import new_case, save_case, with_report_text
 from tests.reading import texts
 
@@ -185,3 +187,19 @@ def test_the_file_s_own_title_stays_in_sight_when_a_case_is_opened():
     reader = Reader(with_report_text(replace(asia, cases={"Smoker": {"smoke": "yes"}}), "Chest clinic rounds", ""))
     reader.take({"kind": "case", "name": "Smoker"})
     assert texts(reader.screen().markup, "header > .mi-kicker, h1") == ["Chest clinic rounds", "Smoker"]
+
+
+def test_a_refusal_that_comes_while_drawing_is_said_and_can_be_undone(monkeypatch):
+    def refuse(*_):
+        raise TooLarge("That needs too large a table.")
+
+    reader = Reader(mi.example_workspace("car"))
+    before = texts(reader.screen().markup, ".mi-glance")
+    reader.take({"kind": "observe", "node": "radio", "state": "silent"})
+    with monkeypatch.context() as patch:
+        patch.setattr(cards, "verdict", refuse)
+        refused = reader.screen()
+    assert texts(refused.markup, "main") == ["That needs too large a table."] and not refused.working
+    assert "Undo" in texts(refused.markup, "nav button:not([disabled])")
+    reader.take({"kind": "undo"})
+    assert texts(reader.screen().markup, ".mi-glance") == before
