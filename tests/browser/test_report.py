@@ -110,7 +110,8 @@ def test_the_download_has_what_was_just_typed_and_is_never_stale(dashboard, open
     report = opened(made(dashboard))
     expect(report.locator("h1")).to_have_text("Mrs A")
     expect(report.locator(".notes")).to_have_text("Seen on *Tuesday*.")
-    expect(report.locator(".verdict")).to_contain_text("4 pairs can")
+    expect(report.locator(".verdict")).to_contain_text("Checking Smoker with TB or cancer would change the answer")
+    expect(report.locator(".verdict + ul")).to_contain_text("4 pairs can")
 
     dashboard.sidebar.get_by_text("What can be observed").click()
     dashboard.settle().choose("observable", "Smoker").press("Report")
