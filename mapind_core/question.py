@@ -67,7 +67,7 @@ class Question:
     @property
     def discrete(self) -> bool:
         """Whether the answer gives states, and not values."""
-        return self.deciding or all(map(self.network.is_discrete, self.hypothesis))
+        return self.deciding or self.network.are_discrete(self.hypothesis)
 
     @property
     def subject(self) -> tuple[str, ...]:

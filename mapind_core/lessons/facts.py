@@ -218,7 +218,7 @@ class Facts:
         """Return the chance that these states reach the threshold once the step's `measure` is observed."""
         nodes = self._scene.unseen
         share = self._scene.discrete.same_decision(nodes, states, threshold)
-        return Figure(share, estimated(sentences.chance(share), all(map(self._scene.network.is_discrete, nodes))))
+        return Figure(share, estimated(sentences.chance(share), self._scene.network.are_discrete(nodes)))
 
     def overturn(self, nodes: Names | None = None) -> str:
         """Return the likeliest outcome that changes the explanation, as a sentence."""

@@ -21,7 +21,7 @@ def worked_sum(scene: Scene) -> Markup:
     """Lay out the chance of the watched states, given the findings. Every other node is summed out."""
     network, evidence = scene.posterior.network, scene.posterior.evidence
     unknown = [name for name in network.nodes if name not in evidence.states]
-    if evidence.likelihoods or not all(map(network.is_discrete, network.nodes)):
+    if evidence.likelihoods or not network.are_discrete(network.nodes):
         raise MapindError("A worked sum needs a discrete network, and each finding to be one state.")
     if math.prod(network.sizes[name] for name in unknown) > MOST_TERMS:
         raise MapindError(f"A worked sum can have at most {MOST_TERMS} terms.")

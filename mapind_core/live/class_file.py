@@ -95,7 +95,7 @@ def _networks(lesson: Lesson) -> list[Network]:
 
 
 def _is_discrete(network: Network) -> bool:
-    return all(map(network.is_discrete, network.nodes))
+    return network.are_discrete(network.nodes)
 
 
 def _packed(lesson: Lesson) -> Lesson:

@@ -217,6 +217,10 @@ class Network:
     def is_discrete(self, name: str) -> bool:
         return isinstance(self[name], DiscreteNode)
 
+    def are_discrete(self, names: Iterable[str]) -> bool:
+        """Return whether none of these nodes is continuous."""
+        return all(map(self.is_discrete, names))
+
     def known(self, names: str | Iterable[str], utilities: bool = False) -> tuple[str, ...]:
         """Return one name or several as a tuple without repeats. Each must be a node or, if allowed, a utility."""
         if isinstance(names, str) or not isinstance(names, Iterable):

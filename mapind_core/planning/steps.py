@@ -65,7 +65,7 @@ class Builder:
 
     def _fork(self, path: Path, test: str) -> Fork:
         if (path, test) not in self.forks:
-            discrete = all(map(self.network.is_discrete, (test, *dict(path))))
+            discrete = self.network.are_discrete((test, *dict(path)))
             self.forks[path, test] = self._exact_fork(path, test) if discrete else self._sampled_fork(path, test)
         return self.forks[path, test]
 

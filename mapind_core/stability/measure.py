@@ -69,7 +69,7 @@ class DiscreteGauge(Gauge):
             yield [self.measure(subset)]
 
     def measure_if_cheap(self, nodes: Subset) -> Stability | None:
-        if not all(map(self.solution.network.is_discrete, self.requisite(nodes))):
+        if not self.solution.network.are_discrete(self.requisite(nodes)):
             return None
         try:
             with memory_budget(min(QUICK_BYTES, 8 * room())):
@@ -78,7 +78,7 @@ class DiscreteGauge(Gauge):
             return None
 
     def measure_coarsely(self, nodes: Subset) -> Stability:
-        if not all(map(self.solution.network.is_discrete, nodes)):
+        if not self.solution.network.are_discrete(nodes):
             return self.measure(nodes)
         if self.solution.certain or not self.requisite(nodes):
             return Stability.harmless(nodes)
@@ -90,13 +90,13 @@ class DiscreteGauge(Gauge):
 
     @property
     def tabulates(self) -> bool:
-        discrete = all(map(self.solution.network.is_discrete, self.candidates))
+        discrete = self.solution.network.are_discrete(self.candidates)
         listed = self.solution.possible is not None
         return discrete and listed and table_entries(self.solution, self.candidates) <= QUICK_BYTES // 8
 
     def spanning(self, subsets: list[Subset]) -> Iterator[dict[Subset, Interval]]:
         solution = self.solution
-        discrete = [subset for subset in subsets if all(map(solution.network.is_discrete, subset))]
+        discrete = [subset for subset in subsets if solution.network.are_discrete(subset)]
         for part, tree in _trees(solution, discrete) if solution.possible is not None else [(discrete, None)]:
             if tree is not None:
                 for step in tree.spans():

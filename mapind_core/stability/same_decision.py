@@ -32,7 +32,7 @@ class Decisions:
 def decisions(solution: Solution, nodes: Subset, thresholds: Array, standard_error: float) -> Decisions:
     """Return the chances of acting and of waiting once `nodes` are observed, for each threshold."""
     needed = solution.requisite(nodes)
-    if not all(map(solution.network.is_discrete, needed)):
+    if not solution.network.are_discrete(needed):
 
         def reached(_: object, judged: Outcomes) -> Array:
             return np.asarray(solution.figures(judged) >= SLACK * thresholds[:, None], float)

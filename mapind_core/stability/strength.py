@@ -28,7 +28,7 @@ def stability(solution: Solution, nodes: Subset, standard_error: float = STANDAR
     needed = solution.requisite(nodes)
     if not needed:
         return Stability.harmless(nodes)
-    if not all(map(solution.network.is_discrete, needed)):
+    if not solution.network.are_discrete(needed):
         return hybrid_stability(solution, nodes, standard_error)
     try:
         return exact_stability(solution, nodes)

@@ -61,7 +61,7 @@ def working(solution: Solution, row: Row) -> Working:
 
     if outcomes_of(nodes) > MOST_TERMS:
         nodes = solution.requisite(nodes)
-    if not row.exact or not all(map(network.is_discrete, nodes)):
+    if not row.exact or not network.are_discrete(nodes):
         return Working(row)
     if outcomes_of(nodes) > MOST_WORKED:
         raise TooLarge(f"The working goes through at most {MOST_WORKED:,} outcomes. Choose fewer nodes.")

@@ -114,7 +114,7 @@ def table(voice: AnyVoice, doubts: FindingDoubts) -> list[list[str]]:
 
 
 def _measured(voice: AnyVoice) -> bool:
-    return not all(map(voice.network.is_discrete, voice.explanation.observations))
+    return not voice.network.are_discrete(voice.explanation.observations)
 
 
 def _outcome(voice: AnyVoice, case: WhatIf) -> str:

@@ -87,7 +87,7 @@ def overturn(voice: AnyVoice, turn: Overturn, beside: Iterable[Overturn] = ()) -
     """Describe one outcome that changes the explanation, told apart from those that it stands `beside`."""
     outcome = contrasted(_observed(voice, turn), (_observed(voice, other) for other in beside))
     then = f"{voice.becomes(turn.assignment)} ({voice.amount(turn.confidence)})"
-    if not all(map(voice.network.is_discrete, turn.outcome)):
+    if not voice.network.are_discrete(turn.outcome):
         return f"If, for example, {outcome}, {then}."
     # An outcome that is too rare for a float is still possible.
     return f"If {outcome} (a chance of {percent(turn.probability) if turn.probability else '<0.1%'}), {then}."

@@ -91,7 +91,7 @@ def _keeps(voice: "SolvedVoice[Any]", term: Term) -> str:
 
 def _unlisted(network: Network, row: Row) -> str:
     why = "There are too many outcomes to list."
-    if not all(map(network.is_discrete, row.nodes)):
+    if not network.are_discrete(row.nodes):
         why = "A continuous node has endlessly many outcomes, so the sum becomes an integral."
     if row.exact:
         return f"{why} The answer is proved to hold after every one of them."

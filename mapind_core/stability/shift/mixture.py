@@ -80,7 +80,7 @@ class Response:
         posterior, network = belief.posterior, belief.posterior.network
         outcomes = count_cases(network, filter(network.is_discrete, nodes))
         components = count_components(posterior, (*nodes, *belief.hypothesis)) // outcomes
-        if components > MOST_COMPONENTS and not all(map(network.is_discrete, nodes)):
+        if components > MOST_COMPONENTS and not network.are_discrete(nodes):
             raise _too_many(network, nodes, components)
         return cls(belief, Update.of(posterior, belief.hypothesis, nodes))
 
